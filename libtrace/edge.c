@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: MIT */
+#include "edge.h"
+
+#include "clock.h"
+#include "lane.h"
+#include "module.h"
+#include "registry.h"
+
+/* Every one of the first intervals is sampled, then this many for each doubling of their number. */
+#define ALL_SAMPLED_BITS 8
+#define SAMPLES_PER_DOUBLING_BITS 6
+
+static void *find_or_add(const struct cell_key *key, size_t size, enum cell_need need)
+{
+	struct cell *cell = registry_find(key);
+
+	if (cell)
+		return cell;
+	cell = record_allocate(size, need);
+	return cell ? registry_add(key, cell) : NULL;
+}
+
+static struct edge_cell *add_edge(const struct cell_key *key)
+{
+	struct cell_key function_key = { CELL_FUNCTION,
+					 { [FUNCTION_MODULE] = PLACE_MODULE(key->words[EDGE_SITE]),
+					   [FUNCTION_PLACE] = key->words[EDGE_FUNCTION] } };
+	struct function_cell *function =
+		find_or_add(&function_key, sizeof(*function), CELL_ESSENTIAL);
+	struct edge_cell *edge = function ? record_allocate(sizeof(*edge), CELL_ESSENTIAL) : NULL;
+
+	if (!edge)
+		return NULL;
+	edge->number = fetch_add(&record.run->edge_count, 1);
+	edge->function = record_unit_of(function);
+	return registry_add(key, &edge->cell);
+}
+
+static struct edge_cell *edge_of(const struct call *call, uint64_t calls)
+{
+	struct cell_key key = { .kind = CELL_EDGE };
+	int err = module_place_call(call, key.words);
+	struct edge_cell *edge = err ? NULL : registry_find(&key);
+
+	if (!err && !edge)
+		edge = add_edge(&key);
+	if (!edge)
+		record_lose(calls, err == -ENOENT ? LOSS_NO_MODULE : record_shortage());
+	return edge;
+}
+
+/* A thread that read the clock a while ago is still in the hook, so its call is in the latest. */
+static uint64_t tally_advance(uint64_t *tally, uint32_t interval)
+{
+	for (;;) {
+		uint64_t old = load(tally), new = TALLY(TALLY_COUNT(old) + 1, interval);
+
+		if (TALLY_COUNT(old) && TALLY_LATEST(old) >= interval)
+			return old;
+		if (compare_swap(tally, old, new))
+			return new;
+	}
+}
+
+static uint32_t sample_stride(uint32_t ordinal)
+{
+	if (ordinal < 1u << ALL_SAMPLED_BITS)
+		return 1;
+	return 1u << (31 - __builtin_clz(ordinal) - SAMPLES_PER_DOUBLING_BITS);
+}
+
+static void sample_edge(const struct edge_cell *edge, uint64_t intervals)
+{
+	uint32_t ordinal = TALLY_COUNT(intervals) - 1, stride = sample_stride(ordinal);
+	struct cell_key key = {
+		CELL_SAMPLE,
+		{ [SAMPLE_BLOCK] = edge->number / EDGES_PER_SAMPLE, [SAMPLE_ORDINAL] = ordinal }
+	};
+	uint32_t bit = edge->number % EDGES_PER_SAMPLE;
+	struct sample_cell *sample;
+
+	/* A fixed place in each stretch could fall into step with a periodic workload. */
+	if ((ordinal ^ record_mix(0, ordinal & -stride) >> 32) & (stride - 1))
+		return;
+	sample = registry_find(&key);
+	if (!sample) {
+		sample = record_allocate(sizeof(*sample), CELL_OPTIONAL);
+		if (!sample)
+			return;
+		sample->interval = TALLY_LATEST(intervals);
+		sample->stride = stride;
+		sample = registry_add(&key, &sample->cell);
+	}
+	if (!(load(&sample->bits[bit / 32]) & 1u << bit % 32))
+		__atomic_fetch_or(&sample->bits[bit / 32], 1u << bit % 32, __ATOMIC_RELAXED);
+}
+
+static void note_interval(const struct edge_cell *edge, uint32_t interval)
+{
+	struct function_cell *function = record_cell_at(edge->function);
+	uint64_t intervals = tally_advance(&record.header->intervals, interval);
+
+	tally_advance(&function->hits, TALLY_LATEST(intervals));
+	sample_edge(edge, intervals);
+}
+
+static struct counter *counter_of(const struct edge_cell *edge, uint32_t lane)
+{
+	struct cell_key key = {
+		CELL_COUNTERS,
+		{ [COUNTERS_BLOCK] = edge->number / COUNTERS_PER_CELL, [COUNTERS_LANE] = lane }
+	};
+	struct counters_cell *cell = find_or_add(&key, sizeof(*cell), CELL_OPTIONAL);
+
+	return cell ? &cell->counters[edge->number % COUNTERS_PER_CELL] : NULL;
+}
+
+static void leave_hint(const struct call *call, const struct edge_cell *edge, uint64_t deadline)
+{
+	struct hints *hints = lane_acquire();
+	struct counter *counter =
+		hints && hints_enable(hints) ? counter_of(edge, hints->lane) : NULL;
+
+	if (!counter)
+		return;
+	counter->key = call_key(call);
+	counter->caller = call->caller;
+	store(&counter->deadline, deadline);
+	hints_insert(hints, call, counter);
+}
+
+void edge_count(const struct call *call, uint64_t calls)
+{
+	struct edge_cell *edge = edge_of(call, calls);
+	struct interval now;
+
+	if (!edge)
+		return;
+	now = clock_read_interval();
+	note_interval(edge, now.number);
+	fetch_add(&edge->calls, calls);
+	leave_hint(call, edge, now.deadline);
+}

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "call.h"
+
+/*
+ * Counts calls the long way: registers what is new, notes the interval, and
+ * leaves a hint for next time. It takes no lock and may be re-entered.
+ */
+void edge_count(const struct call *call, uint64_t calls);

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: MIT */
+#include "finish.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <linux/futex.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "aside.h"
+#include "clock.h"
+#include "lane.h"
+#include "launch.h"
+#include "message.h"
+#include "process.h"
+#include "record.h"
+#include "settings.h"
+
+#define LATER "; the next hotorder command writes them"
+
+static uid_t user_at_start;
+static int filters_at_start;
+static bool parent_forked_under_them;
+
+void finish_prepare(void)
+{
+	int of_parent;
+
+	user_at_start = geteuid();
+	if (prctl(PR_GET_SECCOMP) <= 0)
+		return;
+	filters_at_start = process_count_filters(false);
+	of_parent = process_count_filters(true);
+	/* A parent that we cannot see is a container's runtime. */
+	parent_forked_under_them = of_parent < 0 || of_parent >= filters_at_start;
+}
+
+/*
+ * A seccomp filter may answer clone with death. This catches the filters that
+ * did not pass through our wrappers: we trust only those that our own parent
+ * was able to start us under.
+ */
+static bool may_launch(void)
+{
+	return prctl(PR_GET_SECCOMP) <= 0 ||
+	       (parent_forked_under_them && process_count_filters(false) == filters_at_start);
+}
+
+/* `hotorder record` holds a read lock until just before it finishes. */
+static bool recorder_will_finish(int directory)
+{
+	struct flock lock = { .l_type = F_WRLCK };
+
+	return !fcntl(directory, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
+}
+
+static bool is_our_turn(void)
+{
+	int directory, err = 0;
+	bool wanted;
+
+	lanes_mark_exiting(getpid());
+	if (lanes_have_running_process(getppid()))
+		return false; /* it shares our record, and a server must not wait on each child */
+	directory = record_open_directory();
+	if (directory < 0)
+		return false;
+	wanted = record_is_in_directory(directory) && !recorder_will_finish(directory);
+	if (wanted)
+		err = (int)checked(syscall(SYS_faccessat, directory, ".", W_OK));
+	close(directory);
+	/* Dropping privileges is no fault, and loses nothing. */
+	if (err && geteuid() == user_at_start && record_may_complain())
+		message("results are not written in ", settings.directory, ": ", message_error(err),
+			LATER);
+	return wanted && !err;
+}
+
+static void run_tool(void)
+{
+	char id[32], log_file[PATH_MAX + 32], strategy[sizeof(settings.strategy) + 32];
+	char *arguments[] = { "hotorder",  "finish", "--input", settings.directory,
+			      "--exiting", id,	     NULL };
+	char *environment[] = { log_file, strategy, NULL };
+	bool quiet = load(&record.run->complained) || !message_stream_is_intact();
+	int status;
+
+	snprintf(id, sizeof(id), "%016" PRIx64, record.header->id);
+	snprintf(log_file, sizeof(log_file), "HOTORDER_LOG_FILE=%s", settings.log_file);
+	snprintf(strategy, sizeof(strategy), "HOTORDER_STRATEGY=%s", settings.strategy);
+	status = launch_tool(arguments, environment, quiet);
+	if (status < 0 && record_may_complain())
+		message("results are not written in ", settings.directory,
+			": cannot run the hotorder command: ", message_error(status), LATER);
+	else if (status > 0 && WIFSIGNALED(status) && record_may_complain())
+		message("results are not written in ", settings.directory,
+			": the hotorder command died of SIG",
+			sigabbrev_np(WTERMSIG(status)) ? sigabbrev_np(WTERMSIG(status)) : "RT",
+			LATER);
+}
+
+/* Without us the process would be gone by now, so nothing that happens in the wait may reach it. */
+static void finish(void *unused)
+{
+	static const struct itimerval stopped;
+	uint64_t pending = signals_pending();
+
+	(void)unused;
+	if (!may_launch() || !is_our_turn())
+		return;
+	store(&process.finishing, true);
+	clock_close_fast_path();
+	setitimer(ITIMER_REAL, &stopped, NULL);
+	setitimer(ITIMER_VIRTUAL, &stopped, NULL);
+	setitimer(ITIMER_PROF, &stopped, NULL);
+
+	run_tool();
+
+	signals_discard_new(UINT64_MAX, pending);
+	store(&process.finishing, false);
+	clock_open_fast_path();
+}
+
+void finish_run(void)
+{
+	int saved_errno = errno;
+
+	if (settings.finish && !process_is_sandboxed())
+		aside_run(finish, NULL);
+	errno = saved_errno;
+}
+
+void finish_hold_other_thread(void)
+{
+	while (load(&process.finishing))
+		syscall(SYS_futex, &process.aside_lock, FUTEX_WAIT_PRIVATE, 1, NULL);
+}

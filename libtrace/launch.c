@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A child with no exit signal sends no SIGCHLD and is hidden from wait(), but
+ * exec undoes both. So a middle child, which never execs, runs the tool. Both
+ * share our memory until then, with all signals blocked; the tool unblocks them.
+ */
+#include "launch.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "paths.h"
+#include "settings.h"
+
+#define CHILD_STACK_BYTES (8 << 10)
+
+struct launch {
+	char path[PATH_MAX + sizeof(PATH_LIBDIR_TO_BINDIR) + 32];
+	char *const *arguments;
+	char *const *environment;
+	bool quiet;
+	int result;
+};
+
+/* The directories beside a copied library may be anybody's, as those of /tmp are. */
+static bool try_beside_library(char *path, size_t size, const char *directory)
+{
+	const char *slash = strrchr(settings.library, '/');
+	struct stat library, tool;
+
+	if (!slash)
+		return false;
+	snprintf(path, size, "%.*s/%s/hotorder", (int)(slash - settings.library), settings.library,
+		 directory);
+	return !stat(settings.library, &library) && !stat(path, &tool) && S_ISREG(tool.st_mode) &&
+	       (tool.st_uid == library.st_uid || !tool.st_uid);
+}
+
+/* Never through PATH, which is the program's. */
+static void find_tool(char *path, size_t size)
+{
+	if (!try_beside_library(path, size, PATH_LIBDIR_TO_BINDIR) &&
+	    !try_beside_library(path, size, "../tools"))
+		snprintf(path, size, "%s/hotorder", PATH_BINDIR);
+}
+
+static int run_child(int (*child)(void *), struct launch *launch, int exit_signal)
+{
+	char stack[CHILD_STACK_BYTES] __attribute__((aligned(16)));
+	pid_t pid =
+		clone(child, stack + sizeof(stack), CLONE_VM | CLONE_VFORK | exit_signal, launch);
+	int status = 0;
+
+	if (pid < 0)
+		return -errno;
+	while (waitpid(pid, &status, __WALL) < 0 && errno == EINTR)
+		;
+	return status;
+}
+
+static int exec_tool(void *context)
+{
+	struct launch *launch = context;
+
+	close_range(launch->quiet ? STDERR_FILENO : STDERR_FILENO + 1, ~0u, 0);
+	close(STDIN_FILENO);
+	close(STDOUT_FILENO);
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		open("/dev/null",
+		     fd == STDERR_FILENO && !launch->quiet ? O_RDWR | O_CLOEXEC : O_RDWR);
+	execve(launch->path, launch->arguments, launch->environment);
+	launch->result = -errno;
+	return 0;
+}
+
+static int wait_for_tool(void *context)
+{
+	struct launch *launch = context;
+	int status;
+
+	signal(SIGCHLD, SIG_DFL); /* an ignored one would take the status with it */
+	status = run_child(exec_tool, launch, SIGCHLD);
+	if (!launch->result)
+		launch->result = status;
+	return 0;
+}
+
+int launch_tool(char *const arguments[], char *const environment[], bool quiet)
+{
+	struct launch launch = { .arguments = arguments,
+				 .environment = environment,
+				 .quiet = quiet };
+	int status;
+
+	find_tool(launch.path, sizeof(launch.path));
+	/* The children's stacks are parts of ours that stay untouched while we wait. */
+	status = run_child(wait_for_tool, &launch, 0);
+	return launch.result ? launch.result : status;
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* What the runtime knows about this process, as against the run that it shares with its forks. */
+#pragma once
+
+#include "base.h"
+
+/* The kernel zeroes this in every new process, however that was made. */
+struct process {
+	uint32_t aside_lock;
+	uint32_t unloading; /* calls of dlclose in progress */
+	uint32_t pid_namespace; /* 0 until it is known */
+	bool finishing;
+} __attribute__((aligned(MAX_PAGE_SIZE)));
+
+extern struct process process HIDDEN;
+
+/* Above 0, any system call may be fatal. Forks inherit it, as they do the filter. */
+extern uint32_t process_filters HIDDEN;
+
+/* How many of process.unloading are this thread's own. */
+extern THREAD_LOCAL uint32_t thread_unloading HIDDEN;
+
+static inline bool process_is_sandboxed(void)
+{
+	return load(&process_filters) != 0;
+}
+
+/* False while another thread may be taking a module away from under a cached address. */
+static inline bool process_addresses_are_stable(void)
+{
+	return load(&process.unloading) == thread_unloading;
+}
+
+/* Copies the first line of a /proc file that holds the text. Returns NULL without one. */
+char *process_find_line(const char *path, const char *text, char *line, size_t size);
+
+/* How many seccomp filters the kernel reports for this thread or its parent, or -ENOENT. */
+int process_count_filters(bool of_parent);

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "base.h"
+
+/* Starts the run if it has not started. Returns whether calls can be counted. */
+bool run_start(void);
+bool run_is_recording(void);

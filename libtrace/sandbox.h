@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+/*
+ * Under a seccomp filter any system call may be fatal, so from here on the
+ * runtime makes none. This first gets all that counting could later ask for.
+ */
+void sandbox_enter(void);
+
+/* The filter was refused after all. */
+void sandbox_cancel(void);

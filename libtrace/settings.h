@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* What we take from the process as it starts, before the program can change it. */
+#pragma once
+
+#include <limits.h>
+
+#include "base.h"
+#include "record-format.h"
+
+struct settings {
+	bool secure; /* setuid or the like: nothing below is set */
+	bool finish;
+	bool bad_interval;
+	uint32_t interval_ms;
+	char strategy[sizeof(((struct record_header *)0)->strategy)];
+	/* Absolute, or empty where the path could not be had. */
+	char *directory;
+	char *log_file;
+	char *library;
+};
+
+extern struct settings settings HIDDEN;
+
+/* The caller is inside aside_run(). Only the first call has an effect. */
+void settings_capture(void);
