@@ -18,3 +18,4 @@ paths.h: Makefile
 	} >$@.new && mv $@.new $@
 
 include libtrace/Makefile.am
+include tools/Makefile.am

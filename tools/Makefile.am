@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: MIT
+bin_PROGRAMS = tools/hotorder
+tool_cppflags = $(AM_CPPFLAGS) -iquote $(srcdir)/tools $(GLIB_CFLAGS) $(JSON_CFLAGS) $(DW_CFLAGS) \
+	$(ELF_CFLAGS) $(ZLIB_CFLAGS)
+tool_libs = tools/libcore.a $(GLIB_LIBS) $(JSON_LIBS) $(DW_LIBS) $(ELF_LIBS) $(ZLIB_LIBS) $(IBERTY_LIBS)
+tools_hotorder_SOURCES = tools/main.c
+tools_hotorder_CPPFLAGS = $(tool_cppflags)
+tools_hotorder_LDADD = $(tool_libs)
+
+noinst_LIBRARIES = tools/libcore.a
+ARFLAGS = cr
+tools_libcore_a_CPPFLAGS = $(tool_cppflags)
+tools_libcore_a_SOURCES = \
+	tools/base/bitset.h \
+	tools/base/choice.c tools/base/choice.h \
+	tools/base/error.c tools/base/error.h \
+	tools/base/file.c tools/base/file.h \
+	tools/base/symbol.c tools/base/symbol.h \
+	tools/base/text.c tools/base/text.h \
+	tools/cmd/command.c tools/cmd/command.h \
+	tools/cmd/config.c \
+	tools/cmd/finish.c \
+	tools/cmd/info.c \
+	tools/cmd/input.c tools/cmd/input.h \
+	tools/cmd/order.c \
+	tools/cmd/record.c \
+	tools/cmd/report.c \
+	tools/cmd/results.c tools/cmd/results.h \
+	tools/cmd/summary.c tools/cmd/summary.h \
+	tools/elf/dwarf.c tools/elf/dwarf.h \
+	tools/elf/file.c tools/elf/file.h \
+	tools/elf/program.c tools/elf/program.h \
+	tools/elf/ranges.c tools/elf/ranges.h \
+	tools/elf/resolver.c tools/elf/resolver.h \
+	tools/elf/search.c tools/elf/search.h \
+	tools/elf/source-path.c tools/elf/source-path.h \
+	tools/elf/symbols.c tools/elf/symbols.h \
+	tools/layout/strategy.c tools/layout/strategy.h \
+	tools/output/csv.c \
+	tools/output/json-value.h \
+	tools/output/json.c \
+	tools/output/ld.c \
+	tools/output/msvc.c \
+	tools/output/order.h \
+	tools/output/report.h \
+	tools/output/table.c \
+	tools/profile/directory.c tools/profile/directory.h \
+	tools/profile/fields.c tools/profile/fields.h \
+	tools/profile/format.h \
+	tools/profile/intervals.c tools/profile/intervals.h \
+	tools/profile/merge.c \
+	tools/profile/names.c tools/profile/names.h \
+	tools/profile/prepare.c tools/profile/prepare.h \
+	tools/profile/profile.c tools/profile/profile.h \
+	tools/profile/raw.c tools/profile/raw.h \
+	tools/profile/read.c \
+	tools/profile/resolve.c tools/profile/resolve.h \
+	tools/profile/snapshot.c tools/profile/snapshot.h \
+	tools/profile/write.c \
+	tools/trace/child.c tools/trace/child.h \
+	tools/trace/preload.c tools/trace/preload.h

@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: MIT */
+#include "base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+#define READ_STEP (64 << 10)
+
+void descriptor_close(descriptor fd)
+{
+	int saved_errno = errno;
+
+	if (fd >= 0)
+		close(fd);
+	errno = saved_errno;
+}
+
+char *folder_path(const struct folder *folder, const char *name)
+{
+	return folder ? g_build_filename(folder->path, name, NULL) : g_strdup(name);
+}
+
+static int open_in(const struct folder *folder, const char *name, int flags, GError **error)
+{
+	int fd = folder ? openat(folder->fd, name, flags | O_CLOEXEC | O_NOFOLLOW) :
+			  open(name, flags | O_CLOEXEC);
+	int cause = errno;
+	g_autofree char *path = fd < 0 ? folder_path(folder, name) : NULL;
+	struct stat status;
+
+	if (fd >= 0)
+		return fd;
+	if (folder && !fstatat(folder->fd, name, &status, AT_SYMLINK_NOFOLLOW) &&
+	    S_ISLNK(status.st_mode)) {
+		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,
+			    "%s is a symbolic link, which hotorder does not follow there", path);
+		return -1;
+	}
+	errno = cause;
+	error_set_errno(error, "cannot open %s", path);
+	return -1;
+}
+
+struct folder *folder_open(const struct folder *parent, const char *name, GError **error)
+{
+	int fd = open_in(parent, name, O_RDONLY | O_DIRECTORY, error);
+	struct folder *folder;
+
+	if (fd < 0)
+		return NULL;
+	folder = g_new(struct folder, 1);
+	*folder = (struct folder){ fd, folder_path(parent, name) };
+	return folder;
+}
+
+void folder_free(struct folder *folder)
+{
+	if (!folder)
+		return;
+	close(folder->fd);
+	g_free(folder->path);
+	g_free(folder);
+}
+
+bool folder_has(const struct folder *folder, const char *name)
+{
+	struct stat status;
+
+	return !fstatat(folder->fd, name, &status, AT_SYMLINK_NOFOLLOW);
+}
+
+GPtrArray *folder_list(const struct folder *folder, GError **error)
+{
+	struct dirent **entries;
+	int count = scandirat(folder->fd, ".", &entries, NULL, alphasort);
+	GPtrArray *names;
+
+	if (count < 0) {
+		error_set_errno(error, "cannot list %s", folder->path);
+		return NULL;
+	}
+	names = g_ptr_array_new_with_free_func(g_free);
+	for (int i = 0; i < count; i++) {
+		if (strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0)
+			g_ptr_array_add(names, g_strdup(entries[i]->d_name));
+		free(entries[i]);
+	}
+	free(entries);
+	return names;
+}
+
+int file_open(const struct folder *folder, const char *name, GError **error)
+{
+	int fd = open_in(folder, name, O_RDONLY | O_NONBLOCK | O_NOCTTY, error);
+	g_autofree char *path = NULL;
+	struct stat status;
+
+	if (fd < 0 || (!fstat(fd, &status) && S_ISREG(status.st_mode)))
+		return fd;
+	close(fd);
+	path = folder_path(folder, name);
+	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "%s is not a regular file", path);
+	return -1;
+}
+
+static bool read_all(int fd, const char *path, size_t limit, GString *content, GError **error)
+{
+	struct stat status;
+	size_t step = fstat(fd, &status) ? 0 : (size_t)status.st_size;
+
+	while (step <= limit && content->len <= limit) {
+		size_t length = content->len;
+		ssize_t got;
+
+		g_string_set_size(content, length + step + 1);
+		got = read(fd, content->str + length, step + 1);
+		if (got < 0)
+			return fail_errno(error, "cannot read %s", path);
+		g_string_set_size(content, length + (size_t)got);
+		if (!got)
+			return true;
+		step = MIN(READ_STEP, limit);
+	}
+	return fail(error, "%s is larger than the limit of %s", path, COUNTED(limit, "byte"));
+}
+
+GString *file_read(const struct folder *folder, const char *name, size_t limit, GError **error)
+{
+	g_auto(descriptor) fd =
+		folder ? file_open(folder, name, error) : open_in(NULL, name, O_RDONLY, error);
+	g_autofree char *path = folder_path(folder, name);
+	g_autoptr(GString) content = g_string_new(NULL);
+
+	return fd >= 0 && read_all(fd, path, limit, content, error) ? g_steal_pointer(&content) :
+								      NULL;
+}
+
+bool file_starts_with(const struct folder *folder, const char *name, const char *prefix)
+{
+	g_auto(descriptor) fd = file_open(folder, name, NULL);
+	char start[128] = "";
+
+	if (fd < 0 || read(fd, start, sizeof(start) - 1) < 0)
+		return false;
+	return g_str_has_prefix(start + (g_str_has_prefix(start, "\xef\xbb\xbf") ? 3 : 0), prefix);
+}
+
+static bool write_all(int fd, const GString *content)
+{
+	for (size_t done = 0; done < content->len;) {
+		ssize_t written = write(fd, content->str + done, content->len - done);
+
+		if (written < 0)
+			return false;
+		done += (size_t)written;
+	}
+	return true;
+}
+
+bool file_replace(const struct folder *folder, const char *name, const GString *content,
+		  GError **error)
+{
+	g_autoptr(GString) old = file_read(folder, name, content->len, NULL);
+	g_autofree char *temporary = g_strdup_printf(TEMPORARY_PREFIX "%08x", g_random_int());
+	g_autofree char *path = folder_path(folder, name);
+	bool written;
+	int fd;
+
+	if (old && g_string_equal(old, content))
+		return true;
+	fd = openat(folder->fd, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	if (fd < 0)
+		return fail_errno(error, "cannot write %s", path);
+	written = write_all(fd, content);
+	if (!close(fd) && written && !renameat(folder->fd, temporary, folder->fd, name))
+		return true;
+	error_set_errno(error, "cannot write %s", path);
+	unlinkat(folder->fd, temporary, 0);
+	return false;
+}
+
+static bool write_in_place(const char *path, const GString *content, GError **error)
+{
+	g_auto(descriptor) fd =
+		open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_CLOEXEC, 0666);
+
+	return (fd >= 0 && write_all(fd, content)) || fail_errno(error, "cannot write %s", path);
+}
+
+bool file_write_output(const char *path, const GString *content, GError **error)
+{
+	g_autofree char *directory = NULL, *name = NULL;
+	g_autoptr(Folder) folder = NULL;
+	struct stat status;
+
+	if (!path || !strcmp(path, "-"))
+		return (!fflush(stdout) && write_all(STDOUT_FILENO, content)) ||
+		       fail_errno(error, "cannot write to standard output");
+	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
+		return write_in_place(path, content, error);
+	directory = g_path_get_dirname(path);
+	name = g_path_get_basename(path);
+	folder = folder_open(NULL, directory, error);
+	if (!folder)
+		g_prefix_error(error, "cannot write %s: ", path);
+	return folder && file_replace(folder, name, content, error);
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* Reading and replacing files, in directories where others may have planted links. */
+#pragma once
+
+#include <fcntl.h>
+
+#include "base/error.h"
+
+#define TEMPORARY_PREFIX ".hotorder-"
+
+/* An open directory. No symbolic link directly in it is followed. */
+struct folder {
+	int fd;
+	char *path;
+};
+
+typedef int descriptor;
+void descriptor_close(descriptor fd);
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(descriptor, descriptor_close, -1)
+
+/* With no parent, name is the user's own path, and may go through links. */
+struct folder *folder_open(const struct folder *parent, const char *name, GError **error);
+void folder_free(struct folder *folder);
+typedef struct folder Folder;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Folder, folder_free)
+
+char *folder_path(const struct folder *folder, const char *name);
+bool folder_has(const struct folder *folder, const char *name);
+
+/* The names in it, sorted. */
+GPtrArray *folder_list(const struct folder *folder, GError **error);
+
+/* Opens a regular file, never waiting on a pipe or device. The folder may be NULL, as above. */
+int file_open(const struct folder *folder, const char *name, GError **error);
+
+/* Reads a whole file. A user's own path may also be a pipe. */
+GString *file_read(const struct folder *folder, const char *name, size_t limit, GError **error);
+bool file_starts_with(const struct folder *folder, const char *name, const char *prefix);
+
+/* Replaces a file in one step. One that already has the content keeps its time. */
+bool file_replace(const struct folder *folder, const char *name, const GString *content,
+		  GError **error);
+
+/* The same for a user's path, which may also be a link, a device, or NULL for standard output. */
+bool file_write_output(const char *path, const GString *content, GError **error);

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* What a symbol's spelling tells. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define MAX_NAME_BYTES (1 << 20)
+
+/* A function as one build of a module names it. */
+struct function_name {
+	const char *symbol;
+	const char *file; /* NULL if unknown; part of the identity if local */
+	const char *const *aliases; /* the other symbols at its address, sorted; never NULL */
+	uint64_t size; /* 0 if it has no code of its own there */
+	uint32_t line; /* 0 if unknown */
+	bool local;
+};
+
+/* Owns strings and lists of strings, which are freed together. */
+struct string_pool {
+	GStringChunk *strings;
+	GPtrArray *lists;
+};
+
+void string_pool_init(struct string_pool *pool);
+void string_pool_clear(struct string_pool *pool);
+const char *string_pool_add(struct string_pool *pool, const char *text);
+const char *string_pool_share(struct string_pool *pool, const char *text);
+const char *const *string_pool_add_list(struct string_pool *pool, const char *const *list);
+
+struct function_name function_name_copy(const struct function_name *name, struct string_pool *pool);
+bool function_name_has_symbol(const struct function_name *name, const char *symbol);
+
+/* The length of a symbol without what compilers add: ".isra.0", ".cold", ".llvm.123". */
+size_t symbol_stem_length(const char *symbol);
+char *symbol_stem(const char *symbol);
+
+/* The qualified C++ or Rust name, or else a copy of the symbol. */
+char *symbol_demangle(const char *symbol);
+
+/* Adds the other variants (C1 and C2, or D1 and D2) of a constructor or destructor. */
+void symbol_add_variants(const char *symbol, GPtrArray *variants);

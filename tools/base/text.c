@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <string.h>
+
+static bool is_printable(gunichar character)
+{
+	GUnicodeType type = g_unichar_type(character);
+
+	return g_unichar_validate(character) && type != G_UNICODE_CONTROL &&
+	       type != G_UNICODE_FORMAT && type != G_UNICODE_LINE_SEPARATOR &&
+	       type != G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
+void text_append_printable(GString *out, const char *text)
+{
+	while (*text) {
+		const char *end = text;
+
+		while (g_ascii_isprint(*end))
+			end++;
+		if (end == text && is_printable(g_utf8_get_char_validated(text, -1)))
+			end = g_utf8_next_char(text);
+		if (end == text)
+			g_string_append_printf(out, "\\x%02x", (unsigned char)*end++);
+		else
+			g_string_append_len(out, text, end - text);
+		text = end;
+	}
+}
+
+char *text_printable(const char *text)
+{
+	GString *out = g_string_new(NULL);
+
+	text_append_printable(out, text);
+	return g_string_free(out, false);
+}
+
+/* A profile is mostly numbers, and g_string_append_printf allocates for each. */
+void text_append_number(GString *out, uint64_t number)
+{
+	char digits[20], *first = digits + sizeof(digits);
+
+	do
+		*--first = (char)('0' + number % 10);
+	while (number /= 10);
+	g_string_append_len(out, first, digits + sizeof(digits) - first);
+}
+
+struct short_text text_grouped(uint64_t number)
+{
+	struct short_text result = { "" };
+	char digits[24], *next = result.text;
+	int length = g_snprintf(digits, sizeof(digits), "%" PRIu64, number);
+
+	for (int i = 0; i < length; i++) {
+		if (i && (length - i) % 3 == 0)
+			*next++ = ',';
+		*next++ = digits[i];
+	}
+	return result;
+}
+
+struct short_text text_counted(uint64_t number, const char *noun)
+{
+	struct short_text result;
+
+	g_snprintf(result.text, sizeof(result.text), "%s %s%s", GROUPED(number), noun,
+		   number == 1 ? "" : "s");
+	return result;
+}
+
+char *text_for_shell(const char *word)
+{
+	static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+.,/:=@%";
+
+	return *word && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
+}
+
+bool text_matches_any(const char *name, char *const *globs)
+{
+	if (!globs)
+		return true;
+	for (; *globs; globs++)
+		if (!strcmp(*globs, name) || !fnmatch(*globs, name, 0))
+			return true;
+	return false;
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void strings_sort_unique(GPtrArray *strings)
+{
+	guint kept = 0;
+
+	g_ptr_array_sort(strings, compare_strings);
+	for (guint i = 0; i < strings->len; i++)
+		if (!kept || strcmp(strings->pdata[kept - 1], strings->pdata[i]) != 0)
+			strings->pdata[kept++] = strings->pdata[i];
+	g_ptr_array_set_size(strings, (int)kept);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/* Names and numbers, as people read them. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Writes control characters and invalid UTF-8 as \xNN, so that a name cannot drive a terminal. */
+void text_append_printable(GString *out, const char *text);
+char *text_printable(const char *text);
+
+void text_append_number(GString *out, uint64_t number);
+
+struct short_text {
+	char text[64];
+};
+
+struct short_text text_grouped(uint64_t number);
+struct short_text text_counted(uint64_t number, const char *noun);
+
+/* "1,234" and "1,234 calls". Each lasts to the end of the full expression. */
+#define GROUPED(number) (text_grouped(number).text)
+#define COUNTED(number, noun) (text_counted(number, noun).text)
+
+/* Quotes a word for a shell if it needs that. */
+char *text_for_shell(const char *word);
+
+/* True if there are no globs, or one matches. A name always matches itself. */
+bool text_matches_any(const char *name, char *const *globs);
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* For an array that does not own its strings. */
+void strings_sort_unique(GPtrArray *strings);

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cmd/command.h"
+#include "cmd/input.h"
+#include "profile/format.h"
+
+static void print_time(const char *title, uint64_t ms)
+{
+	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc((gint64)(ms / 1000));
+	g_autofree char *text = g_date_time_format(time, "%F %T UTC");
+
+	printf("%-11s %s\n", title, text);
+}
+
+static void print_runs(const struct profile *profile)
+{
+	uint64_t earliest = ABSENT, latest = 0, intervals = 0;
+
+	for (guint i = 0; i < profile->functions->len; i++) {
+		const struct function *function = profile->functions->pdata[i];
+
+		earliest = MIN(earliest, function->since_ms);
+		latest = MAX(latest, function->until_ms);
+	}
+	for (guint i = 0; i < profile->runs->len; i++)
+		intervals = count_add(intervals,
+				      ((const struct run *)profile->runs->pdata[i])->intervals);
+	printf("Runs:       %s", GROUPED(profile->run_count));
+	if (profile->runs->len == KEPT_RUNS && profile->run_count > KEPT_RUNS)
+		printf(" (the layout is guided by a sample of %d)\n", KEPT_RUNS);
+	else
+		printf(" (%s)\n", COUNTED(intervals, "interval"));
+	if (earliest == ABSENT)
+		return;
+	print_time("First run:", earliest);
+	print_time("Last run:", latest);
+}
+
+static void print_module(const struct profile *profile, const struct module *module)
+{
+	struct totals totals = profile_totals(profile, module);
+	g_autofree char *name = text_printable(module->name);
+
+	printf("\n%s (%s)\n  %s, %s, %s of code\n", name, module_kind_names[module->kind],
+	       COUNTED(totals.functions, "function"), COUNTED(totals.calls, "call"),
+	       COUNTED(totals.bytes, "byte"));
+	for (guint i = 0; i < module->builds->len; i++) {
+		g_autofree char *id =
+			text_printable(g_array_index(module->builds, struct module_build, i).id);
+
+		printf("  build %s\n", id);
+	}
+}
+
+static void print_losses(const struct profile *profile)
+{
+	printf("State:      %s\n", profile->losses->len ? "incomplete" : "whole");
+	for (guint i = 0; i < profile->losses->len; i++) {
+		g_autofree char *text =
+			loss_describe(&g_array_index(profile->losses, struct loss, i));
+		g_autofree char *printable = text_printable(text);
+
+		printf("  %s\n", printable);
+	}
+}
+
+static int run(const struct command *command, char **arguments, GError **error)
+{
+	g_auto(InputOptions) input = { 0 };
+	g_autoptr(Profile) profile = NULL;
+	struct totals totals;
+
+	if (!command_parse_options(command, arguments, input_option_entries(&input), NULL, error))
+		return -1;
+	profile = input_read(&input, error);
+	if (!profile)
+		return -1;
+	totals = profile_totals(profile, NULL);
+	print_runs(profile);
+	printf("Functions:  %s\n", GROUPED(totals.functions));
+	printf("Calls:      %s\n", GROUPED(totals.calls));
+	printf("Call edges: %s\n", GROUPED(profile->edges->len));
+	print_losses(profile);
+	for (guint i = 0; i < profile->modules->len; i++)
+		print_module(profile, profile->modules->pdata[i]);
+	return 0;
+}
+
+const struct command command_info = {
+	.name = "info",
+	.summary = "Describe a profile: its runs, its modules, and anything that it lacks",
+	.run = run,
+};

@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+#include "cmd/input.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "cmd/command.h"
+#include "cmd/results.h"
+#include "profile/format.h"
+#include "record-format.h"
+
+#define MAX_LISTED 20
+
+const GOptionEntry *input_option_entries(struct input_options *options)
+{
+	const GOptionEntry entries[] = {
+		OPTION_LIST("input", 'i', &options->paths, "INPUT",
+			    "Read this data directory or profile (default: hotorder.data)"),
+		OPTION_LIST("symbols", 0, &options->symbols, "FILE|DIR",
+			    "Look here for binaries that were moved, stripped or rebuilt"),
+		G_OPTION_ENTRY_NULL,
+	};
+
+	memcpy(options->entries, entries, sizeof(entries));
+	return options->entries;
+}
+
+void input_options_clear(struct input_options *options)
+{
+	g_strfreev(options->paths);
+	g_strfreev(options->symbols);
+}
+
+const char *input_default(void)
+{
+	return variable_or("HOTORDER_DIR", RECORD_DEFAULT_DIRECTORY);
+}
+
+struct profile *input_read_one(const char *path, struct symbol_sources *sources, GError **error)
+{
+	struct fold fold = { .sources = sources, .write_results = results_write };
+	struct profile *profile;
+
+	if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+		g_set_error(
+			error, HOTORDER_ERROR, ERROR_FAILED,
+			"there is no %s; run `hotorder record -- COMMAND` first, or name the data with -i",
+			path);
+		return NULL;
+	}
+	if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+		return profile_read(NULL, path, error);
+	profile = directory_fold(path, &fold, error);
+	if (fold.not_saved)
+		say("the results in %s are not up to date: %s", path, fold.not_saved->message);
+	g_clear_error(&fold.not_saved);
+	return profile;
+}
+
+struct profile *input_read(const struct input_options *options, GError **error)
+{
+	g_autoptr(SymbolSources) sources = symbol_sources_new(options->symbols, error);
+	g_autoptr(Profile) all = NULL;
+
+	if (!sources)
+		return NULL;
+	all = input_read_one(options->paths ? options->paths[0] : input_default(), sources, error);
+	if (!all || !options->paths || !options->paths[1])
+		return g_steal_pointer(&all);
+	for (char **path = options->paths + 1; *path; path++) {
+		g_autoptr(Profile) next = input_read_one(*path, sources, error);
+
+		if (!next)
+			return NULL;
+		profile_merge(all, next);
+	}
+	profile_normalise(all);
+	return g_steal_pointer(&all);
+}
+
+char *loss_describe(const struct loss *loss)
+{
+	return g_strdup_printf("%s of %s %s missing: %s",
+			       loss->calls == ABSENT ? "the calls" : COUNTED(loss->calls, "call"),
+			       COUNTED(loss->runs, "run"), loss->calls == 1 ? "is" : "are",
+			       loss->cause);
+}
+
+void warn_of_losses(const struct profile *profile)
+{
+	for (guint i = 0; i < MIN(profile->losses->len, MAX_LISTED); i++) {
+		g_autofree char *text =
+			loss_describe(&g_array_index(profile->losses, struct loss, i));
+
+		say("the profile is incomplete: %s", text);
+	}
+	if (profile->losses->len > MAX_LISTED)
+		say_more("`hotorder info` lists %u more.", profile->losses->len - MAX_LISTED);
+}
+
+struct profile *input_read_functions(const struct input_options *options, GError **error)
+{
+	g_autoptr(Profile) profile = input_read(options, error);
+
+	if (!profile)
+		return NULL;
+	warn_of_losses(profile);
+	if (profile->functions->len)
+		return g_steal_pointer(&profile);
+	g_set_error(
+		error, HOTORDER_ERROR, ERROR_FAILED, "there are no functions to show%s",
+		profile->losses->len ?
+			"" :
+			": nothing was recorded; build the program with -finstrument-functions");
+	return NULL;
+}
+
+void set_module_error(const struct profile *profile, const char *problem, GError **error)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	for (guint i = 0; i < MIN(profile->modules->len, MAX_LISTED); i++)
+		g_string_append_printf(list, "%s%s", i ? ", " : "",
+				       ((const struct module *)profile->modules->pdata[i])->name);
+	if (profile->modules->len > MAX_LISTED)
+		g_string_append(list, " and more that `hotorder info` lists");
+	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "%s; the modules are %s", problem,
+		    list->str);
+}

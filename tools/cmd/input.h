@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/* The INPUTs of the commands that read profiles. */
+#pragma once
+
+#include "profile/directory.h"
+
+struct input_options {
+	char **paths;
+	char **symbols;
+	GOptionEntry entries[3];
+};
+
+typedef struct input_options InputOptions;
+
+/* Returns the table of -i and --symbols. */
+const GOptionEntry *input_option_entries(struct input_options *options);
+void input_options_clear(struct input_options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(InputOptions, input_options_clear)
+
+const char *input_default(void);
+
+/* A data directory, which is first brought up to date, or a profile file. */
+struct profile *input_read_one(const char *path, struct symbol_sources *sources, GError **error);
+
+/* All the inputs, merged. */
+struct profile *input_read(const struct input_options *options, GError **error);
+
+/* The same, but warns of what is lost, and fails if there is no function. */
+struct profile *input_read_functions(const struct input_options *options, GError **error);
+
+char *loss_describe(const struct loss *loss);
+void warn_of_losses(const struct profile *profile);
+
+/* Fails with `problem` and a list of the modules. */
+void set_module_error(const struct profile *profile, const char *problem, GError **error);

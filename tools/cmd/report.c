@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: MIT */
+#include <string.h>
+#include <unistd.h>
+
+#include "base/choice.h"
+#include "base/text.h"
+#include "cmd/command.h"
+#include "cmd/input.h"
+#include "layout/strategy.h"
+#include "output/report.h"
+
+#define TERMINAL_ROWS 40
+
+struct selection {
+	char **modules, **names;
+	uint64_t limit;
+	const struct sort_key *sort;
+};
+
+static int compare_by_name(const void *left, const void *right)
+{
+	const struct report_row *a = left, *b = right;
+	int order = strcmp(a->name, b->name);
+
+	return order ? order : function_compare(a->function, b->function);
+}
+
+static const struct sort_key {
+	const char *name;
+	GCompareFunc compare;
+} sort_keys[] = { { "calls", function_compare_by_calls },
+		  { "hits", function_compare_by_hits },
+		  { "first", function_compare_by_first_call },
+		  { "name", compare_by_name } };
+
+static const struct format {
+	const char *name;
+	void (*write)(FILE *stream, const struct report *report);
+} formats[] = { { "table", output_table }, { "csv", output_csv }, { "json", output_json } };
+
+static bool is_named(const struct report_row *row, char *const *globs)
+{
+	const char *parameters = strrchr(row->name, '(');
+	g_autofree char *bare =
+		parameters ? g_strndup(row->name, (size_t)(parameters - row->name)) : NULL;
+
+	return text_matches_any(row->name, globs) ||
+	       text_matches_any(row->function->name.symbol, globs) ||
+	       (bare && text_matches_any(bare, globs));
+}
+
+static GArray *select_rows(const struct profile *profile, const struct selection *selection)
+{
+	GArray *rows = report_rows(profile);
+
+	for (guint i = rows->len; i--;) {
+		const struct report_row *row = &g_array_index(rows, struct report_row, i);
+
+		if (!text_matches_any(row->function->module->name, selection->modules) ||
+		    !is_named(row, selection->names))
+			g_array_remove_index_fast(rows, i);
+	}
+	g_array_sort(rows, selection->sort->compare);
+	return rows;
+}
+
+static void print_report(const struct profile *profile, const struct selection *selection,
+			 const struct format *format)
+{
+	g_autoptr(GArray) rows = select_rows(profile, selection);
+	guint all = rows->len;
+
+	if (selection->limit && selection->limit < all)
+		g_array_set_size(rows, (guint)selection->limit);
+	format->write(stdout, &(struct report){ profile, rows });
+	fflush(stdout);
+	if (!all)
+		say("no function matches; `hotorder info` lists the modules, and globs need quotes");
+	else if (rows->len < all && isatty(STDOUT_FILENO))
+		say("%u of %s; --limit 0 shows them all", rows->len, COUNTED(all, "function"));
+}
+
+static int run(const struct command *command, char **arguments, GError **error)
+{
+	g_auto(InputOptions) input = { 0 };
+	g_autofree char *format_name = NULL, *sort = NULL, *limit = NULL;
+	g_auto(GStrv) modules = NULL, names = NULL;
+	const GOptionEntry options[] = {
+		OPTION_TEXT("format", 0, &format_name, "FORMAT",
+			    "table (the default), csv or json"),
+		OPTION_TEXT("sort", 0, &sort, "KEY", "calls (the default), hits, first or name"),
+		OPTION_TEXT("limit", 'n', &limit, "N",
+			    "Show N rows; 0 is all (default: 40 on a terminal)"),
+		OPTION_LIST("module", 0, &modules, "GLOB", "Show only these modules"),
+		OPTION_LIST("name", 0, &names, "GLOB",
+			    "Show only functions with this name or symbol"),
+		G_OPTION_ENTRY_NULL,
+	};
+	g_autoptr(Profile) profile = NULL;
+	const struct format *format;
+	struct selection selection;
+
+	if (!command_parse_options(command, arguments, options, input_option_entries(&input),
+				   error))
+		return -1;
+	format = CHOOSE(formats, "format", format_name, error);
+	selection =
+		(struct selection){ modules, names, 0,
+				    format ? CHOOSE(sort_keys, "sort key", sort, error) : NULL };
+	if (!selection.sort)
+		return -1;
+	if (format->write == output_table && isatty(STDOUT_FILENO))
+		selection.limit = TERMINAL_ROWS;
+	if (limit && !parse_number(limit, "--limit", 0, UINT32_MAX, &selection.limit, error))
+		return -1;
+	profile = input_read_functions(&input, error);
+	if (profile)
+		print_report(profile, &selection, format);
+	return 0;
+}
+
+const struct command command_report = {
+	.name = "report",
+	.summary = "List the functions that ran, with their calls and hits",
+	.run = run,
+};

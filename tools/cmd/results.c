@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT */
+#include "cmd/results.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "cmd/command.h"
+#include "layout/strategy.h"
+#include "output/order.h"
+#include "output/report.h"
+
+#define HASH_DIGITS 8
+
+/* A SONAME can hold anything. One that had to be changed gets a hash, to stay apart from others. */
+char *results_script_name(const struct module *module)
+{
+	size_t most = NAME_MAX - strlen(SCRIPT_SUFFIX) - HASH_DIGITS - 1;
+	g_autofree char *safe = g_strndup(module->name, most);
+
+	for (char *byte = safe; *byte; byte++)
+		if (*byte == '/' || g_ascii_iscntrl(*byte))
+			*byte = '_';
+	if (!strcmp(safe, module->name))
+		return g_strconcat(safe, SCRIPT_SUFFIX, NULL);
+	return g_strdup_printf("%s-%08x" SCRIPT_SUFFIX, safe, g_str_hash(module->name));
+}
+
+static bool write_script(const struct folder *directory, const struct profile *profile,
+			 const struct module *module, const struct strategy *strategy,
+			 GError **error)
+{
+	g_autoptr(GPtrArray) functions =
+		strategy_order(strategy, profile, &(GPtrArray){ (void **)&module, 1 });
+	g_autofree char *name = results_script_name(module);
+	g_autoptr(GString) script = g_string_new(NULL);
+
+	output_ld(script, &(struct order){ module->name, strategy->name, functions });
+	return file_replace(directory, name, script, error);
+}
+
+static bool write_calls(const struct folder *directory, const struct profile *profile,
+			GError **error)
+{
+	const char *moved = variable_or("HOTORDER_LOG_FILE", NULL);
+	g_autoptr(GArray) rows = report_rows(profile);
+	g_autoptr(GString) log = g_string_new(NULL);
+
+	g_array_sort(rows, function_compare_by_calls);
+	output_call_counts(log, &(struct report){ profile, rows });
+	return moved ? file_write_output(moved, log, error) :
+		       file_replace(directory, CALLS_FILE, log, error);
+}
+
+bool results_write(const struct folder *directory, const struct profile *profile,
+		   const char *strategy_name, GError **error)
+{
+	const struct strategy *strategy = strategy_find(strategy_name, NULL);
+
+	if (!strategy)
+		strategy = strategy_find(NULL, NULL);
+	for (guint i = 0; i < profile->modules->len; i++) {
+		const struct module *module = profile->modules->pdata[i];
+
+		if (module->kind != MODULE_KIND_VIRTUAL &&
+		    !write_script(directory, profile, module, strategy, error))
+			return false;
+	}
+	return write_calls(directory, profile, error);
+}

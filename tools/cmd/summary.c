@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+#include "cmd/summary.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "cmd/input.h"
+#include "cmd/results.h"
+#include "elf/program.h"
+
+static const struct module *busiest_module(const struct profile *profile)
+{
+	const struct module *best = NULL;
+
+	for (guint i = 0; i < profile->modules->len; i++) {
+		const struct module *module = profile->modules->pdata[i];
+
+		if (!best || module->kind > best->kind ||
+		    (module->kind == best->kind && module->function_count > best->function_count))
+			best = module;
+	}
+	return best;
+}
+
+void summary_print(const struct profile *profile, const char *directory)
+{
+	const struct module *module = busiest_module(profile);
+	struct totals totals = profile_totals(profile, NULL);
+	g_autofree char *quoted = text_for_shell(directory);
+	bool is_default = !strcmp(directory, input_default());
+
+	warn_of_losses(profile);
+	if (!module)
+		return;
+	say("%s has %s to %s, in %s, from %s", directory, COUNTED(totals.calls, "call"),
+	    COUNTED(totals.functions, "function"), COUNTED(profile->modules->len, "module"),
+	    COUNTED(profile->run_count, "run"));
+	say_more("To see them: hotorder report%s%s", is_default ? "" : " -i ",
+		 is_default ? "" : quoted);
+	if (module->kind != MODULE_KIND_VIRTUAL) {
+		g_autofree char *name = results_script_name(module);
+		g_autofree char *path = g_build_filename(directory, name, NULL);
+		g_autofree char *script = text_for_shell(path);
+
+		say_more("To relink:   build with -ffunction-sections, and link with %s%s",
+			 strchr(script, ',') ? "-T " : "-Wl,-T,", script);
+	}
+}
+
+void summary_explain_nothing(const char *command, const char *program_path)
+{
+	struct program program =
+		program_path ? program_inspect(program_path) : (struct program){ 0 };
+
+	if (program.is_privileged)
+		say("nothing was recorded: %s is setuid, setgid or has capabilities, so the loader "
+		    "ignores preloads; record a copy without them",
+		    command);
+	else if (program.is_static)
+		say("nothing was recorded: %s is statically linked, so nothing can be preloaded into it; "
+		    "link the -finstrument-functions build without -static",
+		    command);
+	else if (program.is_foreign)
+		say("nothing was recorded: %s has another word size than the hotorder library",
+		    command);
+	else if (program.is_instrumented)
+		say("nothing was recorded: %s is instrumented, but none of that code ran, or it could "
+		    "not write its record",
+		    command);
+	else
+		say("nothing was recorded: %s is not instrumented, and ran nothing that is; "
+		    "build the program with -finstrument-functions",
+		    command);
+}

@@ -1,0 +1,247 @@
+/* SPDX-License-Identifier: MIT */
+#include "elf/dwarf.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+#include "elf/ranges.h"
+#include "elf/source-path.h"
+
+#define MAX_DEPTH 512 /* of nested entries, so that a malformed file cannot exhaust the stack */
+#define MAX_ORIGIN_LINKS 16
+
+struct unit {
+	Dwarf_Die die;
+	GArray *ranges; /* of scopes; NULL until the unit is first needed */
+	GPtrArray *scopes;
+	GHashTable *copies_by_origin;
+};
+
+struct debug_info {
+	Dwarf *dwarf;
+	GPtrArray *units;
+	GArray *ranges; /* of units */
+	char *build_directory;
+	GHashTable *relative_paths; /* by the address of libdw's string */
+};
+
+static void add_ranges(GArray *ranges, Dwarf_Die *die, void *owner, uint32_t depth)
+{
+	Dwarf_Addr base, start, end;
+
+	/* Linkers move the ranges of discarded code to 0 or 1. */
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
+		if (start > 1 && start < end)
+			ranges_add(ranges, start, end, depth, owner);
+}
+
+static const char *string_attribute(Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+static void unit_free(void *pointer)
+{
+	struct unit *unit = pointer;
+
+	g_clear_pointer(&unit->ranges, g_array_unref);
+	g_clear_pointer(&unit->scopes, g_ptr_array_unref);
+	g_clear_pointer(&unit->copies_by_origin, g_hash_table_unref);
+	g_free(unit);
+}
+
+/* clang writes no .debug_aranges, so the units' own ranges are the index. */
+static void index_units(struct debug_info *info)
+{
+	Dwarf_Die die, split;
+	uint8_t type;
+
+	for (Dwarf_CU *cu = NULL;
+	     !dwarf_get_units(info->dwarf, cu, &cu, NULL, &type, &die, &split);) {
+		struct unit *unit;
+
+		if (type != DW_UT_compile && type != DW_UT_skeleton)
+			continue;
+		unit = g_new0(struct unit, 1);
+		unit->die = type == DW_UT_skeleton && split.addr ? split : die;
+		g_ptr_array_add(info->units, unit);
+		add_ranges(info->ranges, &die, unit, 0);
+		source_path_widen(&info->build_directory, string_attribute(&die, DW_AT_comp_dir));
+	}
+	ranges_sort(info->ranges);
+}
+
+struct debug_info *debug_info_open(const struct elf_file *file)
+{
+	Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	struct debug_info *info;
+
+	if (!dwarf)
+		return NULL;
+	info = g_new0(struct debug_info, 1);
+	info->dwarf = dwarf;
+	info->units = g_ptr_array_new_with_free_func(unit_free);
+	info->ranges = ranges_new();
+	info->relative_paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	index_units(info);
+	if (!info->ranges->len)
+		g_clear_pointer(&info, debug_info_free);
+	return info;
+}
+
+void debug_info_free(struct debug_info *info)
+{
+	if (!info)
+		return;
+	g_ptr_array_unref(info->units);
+	g_array_unref(info->ranges);
+	g_hash_table_unref(info->relative_paths);
+	g_free(info->build_directory);
+	dwarf_end(info->dwarf);
+	g_free(info);
+}
+
+const void *scope_origin(const struct scope *scope)
+{
+	Dwarf_Die die = scope->die;
+	Dwarf_Attribute link;
+
+	for (int i = 0; i < MAX_ORIGIN_LINKS && dwarf_attr(&die, DW_AT_abstract_origin, &link); i++)
+		if (!dwarf_formref_die(&link, &die))
+			break;
+	return die.addr;
+}
+
+const GSList *scope_copies(const struct scope *scope)
+{
+	return g_hash_table_lookup(scope->unit->copies_by_origin, scope_origin(scope));
+}
+
+static void add_copy(struct unit *unit, struct scope *scope)
+{
+	void *origin = (void *)scope_origin(scope);
+	GSList *copies = g_hash_table_lookup(unit->copies_by_origin, origin);
+
+	g_hash_table_steal(unit->copies_by_origin, origin);
+	g_hash_table_insert(unit->copies_by_origin, origin, g_slist_prepend(copies, scope));
+}
+
+static struct scope *add_scope(struct unit *unit, Dwarf_Die *die, const struct scope *parent,
+			       uint32_t depth)
+{
+	guint first = unit->ranges->len;
+	struct scope *scope = g_new(struct scope, 1);
+
+	add_ranges(unit->ranges, die, scope, depth);
+	if (unit->ranges->len == first) {
+		g_free(scope);
+		return NULL;
+	}
+	*scope = (struct scope){ *die, parent, unit,
+				 g_array_index(unit->ranges, struct range, first).start };
+	g_ptr_array_add(unit->scopes, scope);
+	if (!parent)
+		add_copy(unit, scope);
+	return scope;
+}
+
+/* Code can be defined almost anywhere: gcc puts a lambda's inside a type inside a function. */
+static void index_children(struct unit *unit, Dwarf_Die *die, const struct scope *parent,
+			   uint32_t depth)
+{
+	Dwarf_Die child;
+
+	if (depth == MAX_DEPTH || dwarf_child(die, &child))
+		return;
+	do {
+		const struct scope *scope;
+
+		switch (dwarf_tag(&child)) {
+		case DW_TAG_subprogram:
+			index_children(unit, &child, add_scope(unit, &child, NULL, depth),
+				       depth + 1);
+			break;
+		case DW_TAG_inlined_subroutine:
+			scope = parent ? add_scope(unit, &child, parent, depth) : NULL;
+			index_children(unit, &child, scope ? scope : parent, depth + 1);
+			break;
+		case DW_TAG_lexical_block:
+		case DW_TAG_try_block:
+		case DW_TAG_catch_block:
+		case DW_TAG_namespace:
+		case DW_TAG_module:
+		case DW_TAG_class_type:
+		case DW_TAG_structure_type:
+		case DW_TAG_union_type:
+			index_children(unit, &child, parent, depth + 1);
+			break;
+		default:
+			break;
+		}
+	} while (!dwarf_siblingof(&child, &child));
+}
+
+static void index_unit(struct unit *unit)
+{
+	if (unit->ranges)
+		return;
+	unit->ranges = ranges_new();
+	unit->scopes = g_ptr_array_new_with_free_func(g_free);
+	unit->copies_by_origin =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
+	index_children(unit, &unit->die, NULL, 0);
+	ranges_sort(unit->ranges);
+}
+
+const struct scope *debug_info_scope_at(struct debug_info *info, uint64_t address)
+{
+	struct unit *unit = info ? ranges_find(info->ranges, address) : NULL;
+
+	if (!unit)
+		return NULL;
+	index_unit(unit);
+	return ranges_find(unit->ranges, address);
+}
+
+/* dwarf_decl_file takes file 0, which DWARF 5 uses for the main source, to mean none. */
+static const char *declared_file(struct debug_info *info, Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	const char *path;
+	Dwarf_Files *files;
+	Dwarf_Half version;
+	Dwarf_Word index;
+	Dwarf_Die unit;
+	size_t count;
+
+	if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attribute), &index) ||
+	    !dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
+	    (!index && version < 5) || dwarf_getsrcfiles(&unit, &files, &count))
+		return NULL;
+	path = dwarf_filesrc(files, index, NULL, NULL);
+	if (path && !g_hash_table_contains(info->relative_paths, path))
+		g_hash_table_insert(info->relative_paths, (char *)path,
+				    source_path_relative(path,
+							 string_attribute(&unit, DW_AT_comp_dir),
+							 info->build_directory));
+	return g_hash_table_lookup(info->relative_paths, path);
+}
+
+struct declaration debug_info_declaration(struct debug_info *info, const struct scope *scope)
+{
+	Dwarf_Die die = scope->die;
+	struct declaration declaration = { .name = string_attribute(&die, DW_AT_linkage_name) };
+	int line;
+
+	if (!declaration.name)
+		declaration.name = string_attribute(&die, DW_AT_MIPS_linkage_name);
+	if (!declaration.name)
+		declaration.name = string_attribute(&die, DW_AT_name);
+	declaration.external = dwarf_hasattr_integrate(&die, DW_AT_external);
+	declaration.file = declared_file(info, &die);
+	if (!dwarf_decl_line(&die, &line) && line > 0)
+		declaration.line = (uint32_t)line;
+	return declaration;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* An open ELF file. */
+#pragma once
+
+#include <gelf.h>
+
+#include "base/error.h"
+
+struct elf_file {
+	char *path;
+	int fd;
+	Elf *elf;
+	GElf_Ehdr header;
+};
+
+struct elf_file *elf_file_open(const char *path, GError **error);
+void elf_file_free(struct elf_file *file);
+typedef struct elf_file ElfFile;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfFile, elf_file_free)
+
+/* These return NULL, or false, where the file has no such thing. */
+Elf_Scn *elf_file_section(const struct elf_file *file, GElf_Word type, GElf_Shdr *header);
+bool elf_file_has_section(const struct elf_file *file, const char *name);
+bool elf_file_segment(const struct elf_file *file, GElf_Word type, GElf_Phdr *segment);
+
+/* In hexadecimal: the build ID, and the hash that the runtime uses for want of one. */
+char *elf_file_build_id(const struct elf_file *file);
+char *elf_file_code_hash(const struct elf_file *file);
+char *elf_format_id(const void *bytes, size_t size);
+
+/* The strings of its dynamic entries with this tag, such as DT_NEEDED. They are the file's. */
+GPtrArray *elf_file_dynamic_strings(const struct elf_file *file, GElf_Sxword tag);

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+#include "elf/program.h"
+
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include "elf/symbols.h"
+
+static bool is_privileged(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status))
+		return false;
+	return ((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
+	       ((status.st_mode & S_ISGID) && status.st_gid != getgid()) ||
+	       (getuid() && getxattr(path, "security.capability", NULL, 0) > 0);
+}
+
+struct program program_inspect(const char *path)
+{
+	struct program program = { .is_privileged = is_privileged(path) };
+	g_autoptr(ElfFile) file = elf_file_open(path, NULL);
+	g_autoptr(SymbolTable) imports = NULL;
+	g_autoptr(GPtrArray) needed = NULL;
+	GElf_Phdr interpreter;
+
+	if (!file)
+		return program;
+	imports = symbol_table_read(file, SHT_DYNSYM);
+	needed = elf_file_dynamic_strings(file, DT_NEEDED);
+	program.is_elf = true;
+	program.is_static = !elf_file_segment(file, PT_INTERP, &interpreter);
+	program.is_foreign = (gelf_getclass(file->elf) == ELFCLASS64) != (sizeof(void *) == 8);
+	program.is_instrumented = symbol_table_imports(imports, "__cyg_profile_func_enter");
+	for (guint i = 0; i < needed->len; i++)
+		program.needs_asan |= g_str_has_prefix(needed->pdata[i], "libasan.so");
+	return program;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+/* What a command's file tells of whether it can be recorded. */
+#pragma once
+
+#include <stdbool.h>
+
+struct program {
+	bool is_elf;
+	bool is_static;
+	bool is_privileged; /* setuid, setgid or with file capabilities, so that preloads are
+			       ignored */
+	bool is_foreign; /* of another word size than the runtime */
+	bool is_instrumented;
+	bool needs_asan;
+};
+
+struct program program_inspect(const char *path);

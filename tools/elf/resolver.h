@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* Names the functions at the addresses of one build of a module. */
+#pragma once
+
+#include "base/symbol.h"
+#include "elf/search.h"
+
+struct resolver;
+
+/* Fails if no file of this build is left. */
+struct resolver *resolver_open(const struct build *build, struct symbol_sources *sources,
+			       GError **error);
+void resolver_free(struct resolver *resolver);
+
+/* Why an address in the module may have no name. */
+char *resolver_explain_gap(const struct resolver *resolver);
+
+/* The function that a pointer names, which may be through a PLT stub. NULL if none is known. */
+const struct function_name *resolver_function(struct resolver *resolver, uint64_t address);
+
+/*
+ * Adds the functions whose code is at an address: inlined ones from the inside
+ * out, and last the one that holds them. Adds nothing if that one is unknown.
+ */
+void resolver_frames(struct resolver *resolver, uint64_t address, GPtrArray *frames);

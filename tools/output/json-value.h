@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include <json.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* NULL text and ABSENT counts become null. Bytes that are not UTF-8 become U+FFFD. */
+void json_put_text(json_object *object, const char *key, const char *text);
+void json_put_count(json_object *object, const char *key, uint64_t count);
+
+/* Prints the value and frees it. */
+void json_print(FILE *stream, json_object *value, int flags);

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* Lists of functions with their counts. */
+#pragma once
+
+#include <stdio.h>
+
+#include "profile/profile.h"
+
+struct report_row {
+	const struct function *function; /* first, so that rows sort like functions */
+	char *name; /* demangled */
+};
+
+struct report {
+	const struct profile *profile;
+	GArray *rows;
+};
+
+/* Every counted function, in the profile's order. */
+GArray *report_rows(const struct profile *profile);
+
+void output_table(FILE *stream, const struct report *report);
+void output_csv(FILE *stream, const struct report *report);
+void output_json(FILE *stream, const struct report *report);
+void output_call_counts(GString *out, const struct report *report);

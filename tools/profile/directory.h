@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+/* The data directory: folding its raw records into its profile. */
+#pragma once
+
+#include "base/file.h"
+#include "elf/search.h"
+#include "profile/profile.h"
+
+#define PROFILE_FILE "profile"
+#define CALLS_FILE "calls.log"
+#define SCRIPT_SUFFIX ".ld"
+#define SCRIPT_MAGIC "/* Function order by hotorder"
+#define SNAPSHOT_SUFFIX ".snapshot"
+#define TOTAL_FILE "total"
+#define STRATEGY_FILE "strategy"
+
+/* Writes what is derived from the profile. strategy is the user's last choice, or NULL. */
+typedef bool results_writer(const struct folder *directory, const struct profile *profile,
+			    const char *strategy, GError **error);
+
+struct fold {
+	struct symbol_sources *sources;
+	results_writer *write_results;
+	/* The run that is waiting for us to exit, if any. Other live runs are then left as they
+	 * are. */
+	const char *exiting_run;
+
+	/* These are set on the way, and are the caller's to free. */
+	char *exiting_run_problem;
+	GError *not_saved; /* the profile is right, but the directory is not up to date */
+};
+
+/* Returns all that the directory holds, having brought its results up to date. */
+struct profile *directory_fold(const char *path, struct fold *fold, GError **error);
+
+/* Frees the space of the runs that have ended, and writes no results. */
+void directory_drain(const char *path);

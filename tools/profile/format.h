@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* The profile as a text file; hotorder-formats(5) describes it. */
+#pragma once
+
+#include "base/file.h"
+#include "profile/profile.h"
+
+extern const char *const module_kind_names[MODULE_KIND_EXECUTABLE + 1];
+
+/* The profile is normalised. */
+GString *profile_format(const struct profile *profile);
+
+/* Returns a normalised profile, and spoils the content. path is for messages. */
+struct profile *profile_parse(GString *content, const char *path, GError **error);
+
+struct profile *profile_read(const struct folder *folder, const char *name, GError **error);
+bool profile_write(const struct profile *profile, const struct folder *folder, const char *name,
+		   GError **error);

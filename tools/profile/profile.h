@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What runs have recorded, by name. Merging is commutative and associative, and
+ * a normalised profile has one form, so the same runs always give the same bytes.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/symbol.h"
+
+#define PROFILE_MAGIC "hotorder profile"
+#define PROFILE_VERSION 1
+
+#define MAX_PROFILE_BYTES (1u << 30)
+#define MAX_FUNCTIONS 4000000
+#define MAX_RUN_WEIGHT 1000000
+#define MAX_TIME_MS UINT64_C(253402300799999) /* the end of the year 9999 */
+
+/* Past these, a profile keeps a sample. Totals stay exact. */
+#define KEPT_RUNS 128
+#define KEPT_SETS 128
+#define KEPT_BUILDS 8
+
+#define ABSENT UINT64_MAX
+
+enum module_kind { MODULE_KIND_VIRTUAL, MODULE_KIND_LIBRARY, MODULE_KIND_EXECUTABLE };
+
+struct module_build {
+	const char *id;
+	uint64_t last_run_ms;
+};
+
+struct module {
+	const char *name;
+	enum module_kind kind; /* a virtual one has no ELF file, and gets no script */
+	GArray *builds;
+	/* Once normalised: its stretch of the profile's functions. */
+	uint32_t first_function, function_count;
+};
+
+/* One that was only seen calling others has neither calls nor hits. */
+struct function {
+	struct module *module;
+	struct function_name name; /* as of the latest run */
+	uint64_t calls, hits;
+	uint64_t first; /* its least rank by first call, from 1 */
+	uint64_t since_ms, until_ms; /* the starts of the earliest and latest runs that it was in */
+	uint32_t index; /* in the profile's functions */
+};
+
+struct call_edge {
+	struct function *caller, *callee;
+	uint64_t count;
+};
+
+/* Functions that were needed in the same interval. */
+struct function_set {
+	uint64_t first_interval, intervals;
+	uint64_t *members; /* a bitset of positions in the run's order */
+};
+
+struct run {
+	uint64_t id, weight, start_ms, interval_ms;
+	uint64_t intervals; /* in which it made any call */
+	GPtrArray *order; /* its functions, by first call */
+	GArray *sets;
+};
+
+struct loss {
+	const char *cause;
+	uint64_t runs, calls;
+};
+
+struct profile {
+	GPtrArray *modules, *functions, *runs;
+	GArray *edges, *losses;
+	GPtrArray *other_lines; /* of kinds that this version does not know */
+	uint64_t run_count;
+
+	struct string_pool pool;
+	GHashTable *modules_by_name, *function_index;
+	guint edges_when_normalised;
+};
+
+struct profile *profile_new(void);
+void profile_free(struct profile *profile);
+typedef struct profile Profile;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
+
+/* These find what they name, or add it. */
+struct module *profile_module(struct profile *profile, const char *name, enum module_kind kind);
+struct function *profile_function(struct profile *profile, struct module *module,
+				  const struct function_name *name);
+struct function *profile_find_function(const struct profile *profile, const struct module *module,
+				       const struct function_name *name);
+
+void profile_add_build(struct profile *profile, struct module *module, struct module_build build);
+void profile_add_edge(struct profile *profile, struct call_edge edge);
+void profile_add_loss(struct profile *profile, struct loss loss);
+void profile_add_line(struct profile *profile, const char *line);
+
+/* Removes the unknown lines of one kind, and returns what follows the kind in each. */
+GPtrArray *profile_take_lines(struct profile *profile, const char *kind);
+
+/* Adds a run with no functions yet. It does not change run_count. */
+struct run *profile_add_run(struct profile *profile, const struct run *fields);
+void run_free(struct run *run);
+
+/* Sorts everything, adds up repeated edges, and samples what is past its limit. */
+void profile_normalise(struct profile *profile);
+
+/* Takes time in proportion to `from`. */
+void profile_merge(struct profile *into, const struct profile *from);
+
+/* A function is its module, its symbol and, if it is local, its file. */
+guint function_hash(const void *function);
+gboolean function_equal(const void *a, const void *b);
+int function_compare(const struct function *a, const struct function *b);
+
+static inline bool function_is_counted(const struct function *function)
+{
+	return function->hits != ABSENT || function->calls != ABSENT;
+}
+
+static inline uint64_t count_or_zero(uint64_t count)
+{
+	return count == ABSENT ? 0 : count;
+}
+
+uint64_t count_add(uint64_t a, uint64_t b);
+
+struct totals {
+	uint64_t functions, calls, bytes;
+};
+
+/* Of the counted functions of one module, or of all if it is NULL. */
+struct totals profile_totals(const struct profile *profile, const struct module *module);

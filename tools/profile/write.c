@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: MIT */
+#include "base/bitset.h"
+#include "base/text.h"
+#include "profile/fields.h"
+#include "profile/format.h"
+
+const char *const module_kind_names[] = { [MODULE_KIND_VIRTUAL] = "virtual",
+					  [MODULE_KIND_LIBRARY] = "library",
+					  [MODULE_KIND_EXECUTABLE] = "executable" };
+
+static int compare_times(const void *a, const void *b)
+{
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* Functions refer to times by number, so that a new recording does not change every line. */
+static GArray *put_times(GString *out, const struct profile *profile)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+	GArray *times = g_array_new(false, false, sizeof(uint64_t));
+
+	for (guint i = 0; i < profile->functions->len; i++) {
+		struct function *function = profile->functions->pdata[i];
+
+		if (g_hash_table_add(seen, &function->since_ms))
+			g_array_append_val(times, function->since_ms);
+		if (g_hash_table_add(seen, &function->until_ms))
+			g_array_append_val(times, function->until_ms);
+	}
+	g_array_sort(times, compare_times);
+	for (guint i = 0; i < times->len; i++)
+		g_string_append_printf(out, "time %u %" PRIu64 "\n", i,
+				       g_array_index(times, uint64_t, i));
+	return times;
+}
+
+static void put_time(GString *out, GArray *times, uint64_t time)
+{
+	guint index = 0;
+
+	g_array_binary_search(times, &time, compare_times, &index);
+	field_put_number(out, index);
+}
+
+static void put_function(GString *out, const struct function *function, GArray *times)
+{
+	g_string_append(out, "function");
+	field_put_number(out, function->index);
+	field_put_number(out, function->calls);
+	field_put_number(out, function->hits);
+	field_put_number(out, function->first);
+	put_time(out, times, function->since_ms);
+	put_time(out, times, function->until_ms);
+	field_put_name(out, &function->name);
+	g_string_append_c(out, '\n');
+}
+
+static void put_module(GString *out, const struct profile *profile, const struct module *module,
+		       GArray *times)
+{
+	g_string_append_printf(out, "module %s", module_kind_names[module->kind]);
+	field_put_text(out, module->name);
+	g_string_append_c(out, '\n');
+	for (guint i = 0; i < module->builds->len; i++) {
+		const struct module_build *build =
+			&g_array_index(module->builds, struct module_build, i);
+
+		g_string_append(out, "build");
+		field_put_text(out, build->id);
+		field_put_number(out, build->last_run_ms);
+		g_string_append_c(out, '\n');
+	}
+	for (guint i = 0; i < module->function_count; i++)
+		put_function(out, profile->functions->pdata[module->first_function + i], times);
+}
+
+static void put_edge(GString *out, const struct call_edge *edge)
+{
+	g_string_append(out, "call");
+	field_put_number(out, edge->caller->index);
+	field_put_number(out, edge->callee->index);
+	field_put_number(out, edge->count);
+	g_string_append_c(out, '\n');
+}
+
+static void put_set(GString *out, const struct function_set *set, size_t bits)
+{
+	g_string_append(out, "set");
+	field_put_number(out, set->first_interval);
+	field_put_number(out, set->intervals);
+	for (size_t end = 0, start; (start = bitset_next(set->members, bits, end, true)) < bits;) {
+		end = bitset_next(set->members, bits, start, false);
+		field_put_number(out, start);
+		if (end - start > 1) {
+			g_string_append_c(out, '-');
+			text_append_number(out, end - 1);
+		}
+	}
+	g_string_append_c(out, '\n');
+}
+
+static void put_run(GString *out, const struct run *run)
+{
+	g_string_append_printf(out, "run %016" PRIx64, run->id);
+	field_put_number(out, run->weight);
+	field_put_number(out, run->start_ms);
+	field_put_number(out, run->interval_ms);
+	field_put_number(out, run->intervals);
+	g_string_append(out, "\norder");
+	for (guint i = 0; i < run->order->len; i++)
+		field_put_number(out, ((const struct function *)run->order->pdata[i])->index);
+	g_string_append_c(out, '\n');
+	for (guint i = 0; i < run->sets->len; i++)
+		put_set(out, &g_array_index(run->sets, struct function_set, i), run->order->len);
+}
+
+static void put_loss(GString *out, const struct loss *loss)
+{
+	g_string_append(out, "lost");
+	field_put_number(out, loss->runs);
+	field_put_number(out, loss->calls);
+	field_put_text(out, loss->cause);
+	g_string_append_c(out, '\n');
+}
+
+GString *profile_format(const struct profile *profile)
+{
+	GString *out = g_string_new(NULL);
+	g_autoptr(GArray) times = NULL;
+	guint sets = 0;
+
+	g_string_append_printf(out, PROFILE_MAGIC " %d\nruns %" PRIu64 "\n", PROFILE_VERSION,
+			       profile->run_count);
+	for (guint i = 0; i < profile->losses->len; i++)
+		put_loss(out, &g_array_index(profile->losses, struct loss, i));
+	times = put_times(out, profile);
+	for (guint i = 0; i < profile->modules->len; i++)
+		put_module(out, profile, profile->modules->pdata[i], times);
+	for (guint i = 0; i < profile->edges->len; i++)
+		put_edge(out, &g_array_index(profile->edges, struct call_edge, i));
+	for (guint i = 0; i < profile->runs->len; i++) {
+		put_run(out, profile->runs->pdata[i]);
+		sets += ((const struct run *)profile->runs->pdata[i])->sets->len;
+	}
+	for (guint i = 0; i < profile->other_lines->len; i++)
+		g_string_append_printf(out, "%s\n", (const char *)profile->other_lines->pdata[i]);
+	g_string_append_printf(out, "end %u %u %u %u %u\n", profile->modules->len,
+			       profile->functions->len, profile->edges->len, profile->runs->len,
+			       sets);
+	return out;
+}
+
+bool profile_write(const struct profile *profile, const struct folder *folder, const char *name,
+		   GError **error)
+{
+	g_autoptr(GString) content = profile_format(profile);
+
+	if (profile->functions->len > MAX_FUNCTIONS || content->len > MAX_PROFILE_BYTES)
+		return fail(error, "the profile would pass the limit of %s or 1 GiB",
+			    COUNTED(MAX_FUNCTIONS, "function"));
+	return file_replace(folder, name, content, error);
+}

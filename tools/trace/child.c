@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A signal that is sent to us is passed on. But one from the terminal, or sent
+ * to the process group, has reached the child already, and a second Ctrl-C often
+ * means "quit without cleaning up". Nothing in a signal tells the two apart, so
+ * a witness process in the group is asked whether it got the signal too.
+ */
+#include "trace/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define WITNESS_PATIENCE_NS 10000000
+
+static const int changed_signals[] = { SIGCHLD, SIGXFSZ };
+
+static struct {
+	sigset_t mask;
+	struct sigaction actions[G_N_ELEMENTS(changed_signals)];
+} inherited;
+
+void child_capture_signals(void)
+{
+	sigprocmask(SIG_SETMASK, NULL, &inherited.mask);
+	for (size_t i = 0; i < G_N_ELEMENTS(changed_signals); i++)
+		sigaction(changed_signals[i], NULL, &inherited.actions[i]);
+}
+
+static void fill_awaited(sigset_t *set)
+{
+	static const int left_alone[] = {
+		SIGTSTP, SIGTTIN, SIGTTOU, SIGSEGV, SIGBUS, SIGILL, SIGFPE
+	};
+
+	sigfillset(set);
+	for (size_t i = 0; i < G_N_ELEMENTS(left_alone); i++)
+		sigdelset(set, left_alone[i]);
+}
+
+static _Noreturn void be_witness(int socket)
+{
+	const struct timespec patience = { .tv_nsec = WITNESS_PATIENCE_NS };
+	int number;
+
+	prctl(PR_SET_NAME, "signal-witness"); /* or `pkill hotorder` would look like the terminal */
+	if (dup2(socket, STDIN_FILENO) < 0)
+		_exit(1);
+	close_range(STDIN_FILENO + 1, ~0u, 0);
+	while (read(STDIN_FILENO, &number, sizeof(number)) == sizeof(number)) {
+		sigset_t asked;
+		bool seen;
+
+		sigemptyset(&asked);
+		sigaddset(&asked, number);
+		seen = sigtimedwait(&asked, NULL, &patience) == number;
+		send(STDIN_FILENO, &seen, sizeof(seen), MSG_NOSIGNAL);
+	}
+	_exit(0);
+}
+
+/* Without one, every signal is passed on. */
+static void start_witness(struct child *child)
+{
+	int ends[2];
+
+	child->witness_socket = -1;
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+		return;
+	child->witness = fork();
+	if (!child->witness) {
+		close(ends[0]);
+		be_witness(ends[1]);
+	}
+	close(ends[1]);
+	child->witness_socket = ends[0];
+}
+
+static void stop_witness(struct child *child)
+{
+	descriptor_close(child->witness_socket);
+	if (child->witness > 0 && !kill(child->witness, SIGKILL))
+		waitpid(child->witness, NULL, 0);
+}
+
+static bool reached_child_already(const struct child *child, int number)
+{
+	bool seen = false;
+
+	return send(child->witness_socket, &number, sizeof(number), MSG_NOSIGNAL) > 0 &&
+	       read(child->witness_socket, &seen, sizeof(seen)) > 0 && seen &&
+	       getpgid(child->pid) == getpgrp();
+}
+
+static _Noreturn void exec_command(char *const arguments[], char *const environment[], int report)
+{
+	int cause;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(changed_signals); i++)
+		sigaction(changed_signals[i], &inherited.actions[i], NULL);
+	sigprocmask(SIG_SETMASK, &inherited.mask, NULL);
+	execvpe(arguments[0], arguments, environment);
+	cause = errno;
+	_exit(write(report, &cause, sizeof(cause)) < 0);
+}
+
+bool child_start(struct child *child, char *const arguments[], char *const environment[],
+		 GError **error)
+{
+	int report[2], cause = 0;
+
+	*child = (struct child){ 0 };
+	fill_awaited(&child->awaited);
+	sigprocmask(SIG_BLOCK, &child->awaited, NULL);
+	signal(SIGCHLD, SIG_DFL);
+	if (pipe2(report, O_CLOEXEC))
+		return fail_errno(error, "cannot start %s", arguments[0]);
+	child->pid = fork();
+	if (!child->pid)
+		exec_command(arguments, environment, report[1]);
+	if (child->pid < 0)
+		error_set_errno(error, "cannot start %s", arguments[0]);
+	close(report[1]);
+	if (child->pid > 0)
+		start_witness(child);
+	if (read(report[0], &cause, sizeof(cause)) > 0) {
+		waitpid(child->pid, NULL, 0);
+		stop_witness(child);
+		g_set_error(error, HOTORDER_ERROR,
+			    cause == ENOENT ? ERROR_COMMAND_NOT_FOUND :
+					      ERROR_COMMAND_NOT_EXECUTABLE,
+			    "cannot run %s: %s", arguments[0], g_strerror(cause));
+	}
+	close(report[0]);
+	return child->pid > 0 && !cause;
+}
+
+bool child_wait(struct child *child, gint64 timeout_us)
+{
+	gint64 deadline = g_get_monotonic_time() + timeout_us;
+
+	while (waitpid(child->pid, &child->status, WNOHANG) != child->pid) {
+		gint64 left = MAX(deadline - g_get_monotonic_time(), 0);
+		struct timespec timeout = { left / G_USEC_PER_SEC, left % G_USEC_PER_SEC * 1000 };
+		siginfo_t info;
+		int number = sigtimedwait(&child->awaited, &info, &timeout);
+
+		if (number < 0 && errno == EAGAIN)
+			return false;
+		/* Not what the child sent to its parent, nor what our own writes raised. */
+		if (number > 0 && number != SIGCHLD && !reached_child_already(child, number) &&
+		    info.si_pid != child->pid && info.si_pid != getpid())
+			kill(child->pid, number);
+	}
+	stop_witness(child);
+	return true;
+}
+
+int child_exit_status(const struct child *child)
+{
+	return WIFSIGNALED(child->status) ? 128 + WTERMSIG(child->status) :
+					    WEXITSTATUS(child->status);
+}
