@@ -19,3 +19,4 @@ paths.h: Makefile
 
 include libtrace/Makefile.am
 include tools/Makefile.am
+include tests/Makefile.am

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: MIT
+AM_TESTS_ENVIRONMENT = export TOP_SRCDIR='$(abs_top_srcdir)' TOP_BUILDDIR='$(abs_top_builddir)';
+TEST_EXTENSIONS = .sh .c .cc
+SH_LOG_COMPILER = bash
+C_LOG_COMPILER = bash $(srcdir)/tests/hazards/run.sh
+CC_LOG_COMPILER = $(C_LOG_COMPILER)
+TESTS = $(unit_tests) $(cli_tests) $(layout_tests) $(hazard_tests)
+EXTRA_DIST += tests/prelude.sh tests/fixtures tests/bench $(cli_tests) $(layout_tests) $(hazard_tests)
+check_PROGRAMS =
+unit_tests =
+
+include tests/unit/Makefile.am
+include tests/cli/Makefile.am
+include tests/layout/Makefile.am
+include tests/hazards/Makefile.am
+
+# Pass BENCH='cost scale' to run only some parts.
+bench: all
+	python3 -B $(srcdir)/tests/bench/bench.py $(abs_top_builddir) $(BENCH)
+
+.PHONY: bench
