@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: MIT
+# Builds one of the real programs of the benchmark from Debian's source packages.
+#
+#   programs.sh CACHE PROGRAM VARIANT
+#
+# Each variant gets a directory, CACHE/PROGRAM-VARIANT, and is built once.
+set -euo pipefail
+
+mkdir -p "$1"
+cache=$(realpath "$1")
+release_flags=(-O2 -g -ffunction-sections)
+declare -A variant_flags=([release]='' [hooks]=-finstrument-functions [gprof]=-pg
+	[fentry]='-fprofile -mfentry')
+
+# apt with lists of its own, so that the system needs no deb-src entry and no root.
+private_apt() {
+	apt-get -qq -o Dir::Etc::SourceList="$cache/apt/sources.list" \
+		-o Dir::Etc::SourceParts=/dev/null -o Dir::State::Lists="$cache/apt/lists" \
+		-o Dir::Cache="$cache/apt" -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+prepare_apt() {
+	[ ! -e "$cache/apt/ready" ] || return 0
+	mkdir -p "$cache/apt/lists/partial"
+	# shellcheck disable=SC2016 # apt expands these fields
+	apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' |
+		grep -E ' bookworm main$' | sort -u >"$cache/apt/sources.list"
+	private_apt update
+	touch "$cache/apt/ready"
+}
+
+# unpack PACKAGE: leaves the upstream source in CACHE/PACKAGE.
+unpack() {
+	local download=$cache/$1.download
+
+	[ ! -d "$cache/$1" ] || return 0
+	prepare_apt
+	mkdir -p "$download/source"
+	(cd "$download" && private_apt source --download-only --tar-only "$1")
+	tar -xf "$download/$1"_*.orig.tar.?z -C "$download/source" --strip-components=1
+	mv "$download/source" "$cache/$1"
+	rm -r "$download"
+}
+
+build_lua() {
+	local source
+
+	unpack lua5.4
+	for source in "$cache"/lua5.4/src/*.c; do
+		[ "${source##*/}" = luac.c ] || gcc "$@" -DLUA_USE_LINUX -c "$source"
+	done
+	gcc "$@" ./*.o -o lua -lm -ldl
+}
+
+build_sqlite() {
+	unpack sqlite3
+	[ -e "$cache/sqlite3/shell.c" ] ||
+		(cd "$cache/sqlite3" && ./configure --disable-tcl && make sqlite3.c shell.c)
+	gcc "$@" -DSQLITE_ENABLE_{FTS4,FTS5,RTREE,MATH_FUNCTIONS} \
+		-c "$cache"/sqlite3/{shell,sqlite3}.c
+	gcc "$@" shell.o sqlite3.o -o sqlite3 -lm
+}
+
+build_python() {
+	unpack python3.11
+	"$cache/python3.11/configure" OPT="-DNDEBUG -fwrapv $*"
+	make -j"$(nproc)" python pybuilddir.txt
+}
+
+# build PROGRAM VARIANT
+build() {
+	local directory=$cache/$1-$2 flags
+
+	[ ! -e "$directory/built" ] || return 0
+	echo "building $1 ($2); the log is $directory/build.log" >&2
+	mkdir -p "$directory"
+	read -ra flags <<<"${variant_flags[$2]}"
+	(
+		cd "$directory"
+		"build_$1" "${release_flags[@]}" "${flags[@]}"
+		touch built
+	) >"$directory/build.log" 2>&1
+}
+
+build "$2" "$3"
