@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -60,6 +61,16 @@ static bool recorder_will_finish(int directory)
 	return !fcntl(directory, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
 }
 
+/* Once the first process of that namespace has ended, no other can be made in it. */
+static bool children_get_other_pids(void)
+{
+	struct stat own, children;
+
+	return !stat("/proc/thread-self/ns/pid", &own) &&
+	       !stat("/proc/thread-self/ns/pid_for_children", &children) &&
+	       own.st_ino != children.st_ino;
+}
+
 static bool is_our_turn(void)
 {
 	int directory, err = 0;
@@ -95,6 +106,8 @@ static void run_tool(void)
 	snprintf(log_file, sizeof(log_file), "HOTORDER_LOG_FILE=%s", settings.log_file);
 	snprintf(strategy, sizeof(strategy), "HOTORDER_STRATEGY=%s", settings.strategy);
 	status = launch_tool(arguments, environment, quiet);
+	if (status == -ENOMEM && children_get_other_pids())
+		return;
 	if (status < 0 && record_may_complain())
 		message("results are not written in ", settings.directory,
 			": cannot run the hotorder command: ", message_error(status), LATER);

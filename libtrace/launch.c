@@ -68,12 +68,11 @@ static int exec_tool(void *context)
 {
 	struct launch *launch = context;
 
-	close_range(launch->quiet ? STDERR_FILENO : STDERR_FILENO + 1, ~0u, 0);
-	close(STDIN_FILENO);
-	close(STDOUT_FILENO);
-	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-		open("/dev/null",
-		     fd == STDERR_FILENO && !launch->quiet ? O_RDWR | O_CLOEXEC : O_RDWR);
+	close_range(STDERR_FILENO + 1, ~0u, 0);
+	for (int fd = STDIN_FILENO; fd <= (launch->quiet ? STDERR_FILENO : STDOUT_FILENO); fd++) {
+		close(fd);
+		open("/dev/null", O_RDWR);
+	}
 	execve(launch->path, launch->arguments, launch->environment);
 	launch->result = -errno;
 	return 0;
