@@ -1,3 +1,60 @@
 # SPDX-License-Identifier: MIT
-EXTRA_DIST += tests/hazards/run.sh tests/hazards/common.h
-hazard_tests =
+EXTRA_DIST += tests/hazards/run.sh tests/hazards/common.h tests/hazards/sandbox.h \
+	tests/hazards/many-callers.s
+hazard_tests = \
+	tests/hazards/abort.c \
+	tests/hazards/cancel.c \
+	tests/hazards/chdir.c \
+	tests/hazards/clearenv.c \
+	tests/hazards/clone-race.c \
+	tests/hazards/clone-vm.c \
+	tests/hazards/closefds.c \
+	tests/hazards/contention.c \
+	tests/hazards/coroutine-moves.c \
+	tests/hazards/deep.c \
+	tests/hazards/dlclose-race.c \
+	tests/hazards/dlclose.c \
+	tests/hazards/early-ctor.c \
+	tests/hazards/errno.c \
+	tests/hazards/exec-bare.c \
+	tests/hazards/exec.c \
+	tests/hazards/exit.c \
+	tests/hazards/fork-storm.c \
+	tests/hazards/fork-syscall.c \
+	tests/hazards/fork.c \
+	tests/hazards/ifunc-dlopen.c \
+	tests/hazards/ifunc-library.c \
+	tests/hazards/ifunc.c \
+	tests/hazards/inline.c \
+	tests/hazards/kill.c \
+	tests/hazards/late.c \
+	tests/hazards/longjmp.c \
+	tests/hazards/malloc.c \
+	tests/hazards/many-threads.c \
+	tests/hazards/merged-sites.c \
+	tests/hazards/namespaces.c \
+	tests/hazards/own-everything.c \
+	tests/hazards/own-libc.c \
+	tests/hazards/own-urcu.c \
+	tests/hazards/plt-stub.c \
+	tests/hazards/seccomp-allow.c \
+	tests/hazards/seccomp-strict.c \
+	tests/hazards/seccomp-threads.c \
+	tests/hazards/seccomp-unseen.c \
+	tests/hazards/segv.c \
+	tests/hazards/setuid-threads.c \
+	tests/hazards/setuid.c \
+	tests/hazards/siglongjmp.c \
+	tests/hazards/signal-same.c \
+	tests/hazards/signal-slow-path.c \
+	tests/hazards/signal-stack.c \
+	tests/hazards/signal.c \
+	tests/hazards/spawn.c \
+	tests/hazards/swapcontext.c \
+	tests/hazards/threads-at-exit.c \
+	tests/hazards/throw.cc \
+	tests/hazards/tiny-stack.c \
+	tests/hazards/unseen.c \
+	tests/hazards/unshare.c \
+	tests/hazards/uses-urcu.c \
+	tests/hazards/vfork.c

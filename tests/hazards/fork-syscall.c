@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The clone system call is made directly, and both processes run one call site at once.
+ *
+ * expect: main=1 loop=3 both=20000001
+ */
+#include "common.h"
+
+LEAF(both)
+
+NOINLINE void loop(int count)
+{
+	CALL(count, both);
+}
+
+int main(void)
+{
+	long child;
+	loop(1);
+	child = syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+	loop(10000000);
+	if (!child)
+		_exit(0);
+	return wait(NULL) < 0;
+}

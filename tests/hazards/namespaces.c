@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A child in new PID, time, mount and user namespaces, and with no files in sight, races with
+ * its parent.
+ *
+ * expect: main=1 loop=3 both=20000001
+ */
+#include "common.h"
+
+LEAF(both)
+
+NOINLINE void loop(int count)
+{
+	CALL(count, both);
+}
+
+int main(void)
+{
+	int status;
+	loop(1);
+	(void)mkdir("empty", 0755);
+	if (unshare(CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWTIME))
+		return SKIP;
+	if (!fork()) {
+		loop(10000000);
+		return chroot("empty");
+	}
+	loop(10000000);
+	return wait(&status) < 0 || status;
+}

@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: MIT
+# Runs one hazard program, from gcc and from clang, under a plain preload and under `record`.
+# It must print and exit as it does without us, and its counts must be exact. Its header has:
+#
+#   build:  a command, with $CC or $CXX and $SRC, towards ./t (default: compile the file)
+#   expect: SYMBOL=CALLS, summed over all processes and threads
+#   status: as a shell reports it (default: 0)
+#
+# HAZARD_ROUNDS repeats the runs.
+SRC=$(realpath "$1")
+# shellcheck source=tests/prelude.sh
+. "$TOP_SRCDIR/tests/prelude.sh"
+need clang clang++ g++
+ulimit -c 0
+
+header() {
+	sed -n "s/^ \* $1: //p" "$SRC"
+}
+
+build() {
+	local flags='-O2 -g -w -D_GNU_SOURCE -finstrument-functions -pthread' commands
+
+	commands=$(header build)
+	# shellcheck disable=SC2016 # expanded by the shell below
+	if [[ $SRC = *.cc ]]; then : "${commands:=\$CXX \$SRC -o t}"; else : "${commands:=\$CC \$SRC -o t}"; fi
+	CC="$1 $flags" CXX="$2 $flags" SRC=$SRC sh -ec "$commands"
+}
+
+# check COMMAND...
+check() {
+	local expectation
+
+	rm -rf hotorder.data
+	exits "$status" timeout -s KILL 60 "$@"
+	cmp out native.out
+	[ "$1" = hotorder ] || cmp err native.err
+	hotorder report --format json >report.json 2>report.err
+	[ ! -s report.err ] || fail "$(cat report.err)"
+	for expectation in $(header expect); do
+		equal "${expectation%=*}=$(jq --arg symbol "${expectation%=*}" \
+			'[.functions[] | select(.symbol == $symbol).calls] | add // 0' report.json)" "$expectation"
+	done
+}
+
+status=$(header status)
+: "${status:=0}"
+cp "${SRC%/*}/many-callers.s" .
+for compilers in gcc:g++ clang:clang++; do
+	build "${compilers%:*}" "${compilers#*:}"
+	native=0
+	timeout -s KILL 60 ./t >native.out 2>native.err || native=$?
+	[ $native != 77 ] || skip "this machine or user cannot run it"
+	equal $native "$status"
+	for ((round = 0; round < ${HAZARD_ROUNDS:-1}; round++)); do
+		check env LD_PRELOAD="$RUNTIME" ./t
+		check hotorder record -- ./t
+	done
+done
