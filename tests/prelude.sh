@@ -115,4 +115,12 @@ simple_program() {
 	instrument gcc prog.c -o prog "$@"
 }
 
+# many_program: builds ./many, which makes 8,194 calls to 4,099 functions, and prints "done".
+many_program() {
+	cp "$TOP_SRCDIR"/tests/hazards/{common.h,many-callers.s} .
+	printf '%s\n' '#include "common.h"' 'MANY_CALLERS(many)' \
+		'int main(void) { many(); return puts("done") < 0; }' >many.c
+	instrument gcc many.c -o many
+}
+
 need gcc jq nm

@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: MIT
+# On a full or read-only disk, the program runs on and what was recorded stays readable.
+# shellcheck source=tests/prelude.sh
+. "$TOP_SRCDIR/tests/prelude.sh"
+
+if [ -z "${IN_OWN_MOUNTS:-}" ]; then
+	unshare -rm true || skip "this user cannot make a mount namespace"
+	IN_OWN_MOUNTS=1 unshare -rm bash "$TOP_SRCDIR/tests/cli/disk.sh"
+	exit
+fi
+simple_program
+many_program
+mkdir disk
+export HOTORDER_DIR=$PWD/disk/data
+
+for size in 4k 24k 64k 300k 1200k 2000k; do
+	mount -t tmpfs -o size=$size none disk
+	exits 0 preload ./many
+	equal "$(cat out) $(grep -c '^hotorder: ' err) $(wc -l <err)" 'done 1 1'
+	contains err 'disk is full|No space left'
+	hotorder info >info
+	if [ $size = 2000k ]; then contains info 'Calls: +8,194'; else contains info incomplete; fi
+
+	mount -o remount,size=10m disk
+	preload ./prog
+	equal "$(counts --module prog)" 'main=1 work=3'
+	umount disk
+done
+
+mount -t tmpfs none disk
+HOTORDER_FINISH=0 preload ./prog
+mount -o remount,ro disk
+exits 0 preload ./prog
+equal "$(cat out) $(wc -l <err)" 'done 1'
+contains err '^hotorder: .*Read-only file system'
+equal "$(counts)" 'main=1 work=3'
+exits 125 hotorder record -- ./prog
+umount disk

@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: MIT
+# A plain preload leaves every result, and each later run or command counts nothing twice.
+# shellcheck source=tests/prelude.sh
+. "$TOP_SRCDIR/tests/prelude.sh"
+
+simple_program
+exits 0 preload ./prog
+equal "$(cat out err)" 'done'
+equal "$(cat hotorder.data/calls.log)" $'work : call count = 3\nmain : call count = 1'
+equal "$(counts -i hotorder.data/profile)" 'main=1 work=3'
+contains hotorder.data/prog.ld '"\.text\.work"'
+
+equal "$(counts)" 'main=1 work=3'
+cp hotorder.data/profile first
+equal "$(counts)" 'main=1 work=3'
+cmp first hotorder.data/profile
+preload ./prog 4
+equal "$(counts -i hotorder.data/profile)" 'main=2 work=7'
+preload ./prog 5
+equal "$(counts)" 'main=3 work=12'
+equal "$(field work hits)" 3
+equal "$(find hotorder.data/raw -type f ! -name '*.names')" ''
