@@ -4,7 +4,7 @@ AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
 
 BUILT_SOURCES = paths.h
 CLEANFILES = paths.h
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE docs examples scripts
 
 # The runtime and the tool find each other by relative paths, so an installed tree can move.
 paths.h: Makefile
@@ -19,4 +19,5 @@ paths.h: Makefile
 
 include libtrace/Makefile.am
 include tools/Makefile.am
+include man/Makefile.am
 include tests/Makefile.am

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: MIT
+dist_man_MANS = \
+	man/hotorder-config.1 \
+	man/hotorder-finish.1 \
+	man/hotorder-formats.5 \
+	man/hotorder-record.1 \
+	man/hotorder-report.1 \
+	man/hotorder.1 \
+	man/libhotorder.7
