@@ -13,6 +13,7 @@ paths.h: Makefile
 	{ \
 		define BINDIR '$(bindir)'; \
 		define LIBDIR '$(libdir)'; \
+		define LIBDIR_TO_INCLUDEDIR "$$(realpath -sm --relative-to='$(libdir)' '$(includedir)')"; \
 		define LIBDIR_TO_BINDIR "$$(realpath -sm --relative-to='$(libdir)' '$(bindir)')"; \
 		define BINDIR_TO_LIBDIR "$$(realpath -sm --relative-to='$(bindir)' '$(libdir)')"; \
 	} >$@.new && mv $@.new $@

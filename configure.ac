@@ -11,6 +11,7 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
+AM_PROG_AS
 AC_PROG_LN_S
 AC_PROG_SED
 AM_PROG_AR
@@ -41,6 +42,14 @@ AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 # The runtime's first steps come before it may call anything, so the compiler must add no calls.
 HO_KEEP_FLAGS([RUNTIME_CFLAGS], [-fno-builtin -fno-tree-loop-distribute-patterns
 	-fno-stack-protector -fno-sanitize=all -fno-lto -ftrivial-auto-var-init=uninitialized])
+
+HO_ARCHITECTURE
+AS_CASE([$ho_architecture],
+	[x86_64 | i386], [RUNTIME_CFLAGS="$RUNTIME_CFLAGS -mgeneral-regs-only -fcf-protection"],
+	[AC_MSG_NOTICE([this is not x86, so the assembly stubs and the .NET module are left out])])
+AM_CONDITIONAL([HOST_X86_64], [test "$ho_architecture" = x86_64])
+AM_CONDITIONAL([HOST_I386], [test "$ho_architecture" = i386])
+HO_RUNTIME_32
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,22 +1,97 @@
 # SPDX-License-Identifier: MIT
-# The runtime is linked as a program with -shared: libtool cannot install under a prefix with a space.
+# The libraries are linked as programs with -shared: libtool can neither build for two
+# architectures at once nor install under a prefix with a space.
+link_shared = $(CCLD) $(CFLAGS) $(LDFLAGS) -shared -o $@ \
+	-Wl,-z,now,-z,relro,-z,nodelete,-z,defs,-z,noexecstack,--as-needed
+link_runtime = $(link_shared) -Wl,-soname,libhotorder.so.0
+runtime_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden
+libtrace/%: override CFLAGS += $(RUNTIME_CFLAGS)
+
+include_HEADERS = libtrace/hotorder.h
 runtimeexecdir = $(libdir)
 runtimeexec_PROGRAMS = libtrace/libhotorder.so.0
 libtrace_libhotorder_so_0_SOURCES = $(runtime_sources)
 libtrace_libhotorder_so_0_CPPFLAGS = $(AM_CPPFLAGS) $(URCU_CFLAGS)
-libtrace_libhotorder_so_0_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden
+libtrace_libhotorder_so_0_CFLAGS = $(runtime_cflags)
 libtrace_libhotorder_so_0_LDADD = $(URCU_LIBS)
-libtrace_libhotorder_so_0_LINK = $(CCLD) $(CFLAGS) $(LDFLAGS) -shared -o $@ \
-	-Wl,-soname,libhotorder.so.0 -Wl,-z,now,-z,relro,-z,nodelete,-z,defs,-z,noexecstack -Wl,--as-needed
-libtrace/%: override CFLAGS += $(RUNTIME_CFLAGS)
+libtrace_libhotorder_so_0_LINK = $(link_runtime)
+
+stub_sources = libtrace/arch/stubs.c libtrace/arch/stubs.h
+i386_sources = $(stub_sources) libtrace/arch/i386/atomic.c libtrace/arch/i386/stubs.S
+if HOST_I386
+libtrace_libhotorder_so_0_SOURCES += $(i386_sources)
+endif
+if HOST_X86_64
+libtrace_libhotorder_so_0_SOURCES += $(stub_sources) libtrace/arch/x86_64/stubs.S
+
+moduleexecdir = $(libdir)/hotorder
+moduleexec_PROGRAMS = libtrace/hotorder/libhotorder-clr.so
+libtrace_hotorder_libhotorder_clr_so_SOURCES = libtrace/clr/com.h libtrace/clr/hooks.S \
+	libtrace/clr/names.c libtrace/clr/names.h libtrace/clr/profiler.c
+libtrace_hotorder_libhotorder_clr_so_CFLAGS = $(runtime_cflags)
+libtrace_hotorder_libhotorder_clr_so_LDADD = libtrace/libhotorder.so.0
+libtrace_hotorder_libhotorder_clr_so_LINK = $(link_shared) -Wl,-rpath,'$$ORIGIN/..'
+endif
+
+# link_runtimes DIRECTORY: the names by which the linker and the loader find the runtimes in it.
+link_runtimes = $(LN_S) -f libhotorder.so.0 "$(1)/libhotorder.so"
+
+if RUNTIME_32
+runtime32execdir = $(libdir)/hotorder/i386
+runtime32exec_PROGRAMS = libtrace/hotorder/i386/libhotorder.so.0
+libtrace_hotorder_i386_libhotorder_so_0_SOURCES = $(runtime_sources) $(i386_sources)
+libtrace_hotorder_i386_libhotorder_so_0_CPPFLAGS = $(AM_CPPFLAGS) -DRUNTIME_TO_LIBDIR='"../.."'
+libtrace_hotorder_i386_libhotorder_so_0_CFLAGS = $(runtime_cflags) -m32
+libtrace_hotorder_i386_libhotorder_so_0_CCASFLAGS = -m32
+libtrace_hotorder_i386_libhotorder_so_0_LDADD = -lurcu-cds
+libtrace_hotorder_i386_libhotorder_so_0_LINK = $(link_runtime) -m32
+
+# Each process's loader reads hotorder/$LIB/libhotorder.so.0 as the runtime of its own class.
+link_runtimes += && $(LN_S) -f libhotorder.so.0 "$(1)/hotorder/i386/libhotorder.so" && \
+	$(MKDIR_P) "$(1)/hotorder/$(LOADER_LIB)" "$(1)/hotorder/$(LOADER_LIB_32)" && \
+	$(LN_S) -fr "$(1)/libhotorder.so.0" "$(1)/hotorder/$(LOADER_LIB)/" && \
+	$(LN_S) -fr "$(1)/hotorder/i386/libhotorder.so.0" "$(1)/hotorder/$(LOADER_LIB_32)/"
+endif
+
+# The build tree is laid out as libdir is, with the header beside the libraries.
+libtrace/libhotorder.so: $(runtimeexec_PROGRAMS) $(runtime32exec_PROGRAMS)
+	$(AM_V_GEN) $(call link_runtimes,libtrace) && $(MKDIR_P) libtrace/include && \
+		$(LN_S) -f '$(abs_srcdir)/libtrace/hotorder.h' libtrace/include/
+
+all-local: libtrace/libhotorder.so
+
+clean-local:
+	rm -rf libtrace/libhotorder.so libtrace/include libtrace/hotorder/lib*/ \
+		libtrace/hotorder/i386/libhotorder.so
+
+install-exec-hook:
+	$(call link_runtimes,$(DESTDIR)$(libdir))
+
+uninstall-hook:
+	rm -rf "$(DESTDIR)$(libdir)/libhotorder.so" "$(DESTDIR)$(libdir)/hotorder"
+
 runtime_sources = \
+	libtrace/api/clients.c libtrace/api/clients.h \
+	libtrace/api/context.c libtrace/api/context.h \
+	libtrace/api/control.c \
+	libtrace/api/enumerator.c libtrace/api/enumerator.h \
+	libtrace/api/events.c libtrace/api/events.h \
+	libtrace/api/functions.c libtrace/api/functions.h \
+	libtrace/api/idmap.c libtrace/api/idmap.h \
+	libtrace/api/modules.c libtrace/api/modules.h \
+	libtrace/api/plugin.c libtrace/api/plugin.h \
+	libtrace/api/sort.c libtrace/api/sort.h \
+	libtrace/api/symtab.c libtrace/api/symtab.h \
+	libtrace/api/threads.c libtrace/api/threads.h \
 	libtrace/aside.c libtrace/aside.h \
 	libtrace/base.h \
 	libtrace/call.h \
 	libtrace/clock.c libtrace/clock.h \
+	libtrace/count.c libtrace/count.h \
 	libtrace/early.c libtrace/early.h \
 	libtrace/edge.c libtrace/edge.h \
 	libtrace/finish.c libtrace/finish.h \
+	libtrace/gate.c libtrace/gate.h \
 	libtrace/hints.c libtrace/hints.h \
 	libtrace/hooks.c \
 	libtrace/image.c libtrace/image.h \

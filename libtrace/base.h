@@ -30,6 +30,14 @@
 #define MAX_PAGE_SIZE 65536
 #endif
 
+static inline void restore_errno(const int *saved)
+{
+	errno = *saved;
+}
+
+/* A declaration: errno gets its value back when the block ends. */
+#define KEEP_ERRNO int saved_errno __attribute__((cleanup(restore_errno), unused)) = errno
+
 /* Turns libc's -1 and errno into a negative errno. */
 static inline long checked(long result)
 {

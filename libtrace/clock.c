@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "clock.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
+#include "gate.h"
 #include "process.h"
 
 #define NS_PER_SECOND UINT64_C(1000000000)
@@ -18,9 +16,8 @@
 
 static const struct kernel_time never = { .seconds = UINT32_MAX };
 
-const volatile struct kernel_time *clock_words;
+const volatile struct kernel_time *clock_words = &never;
 
-static const volatile struct kernel_time *usable_words = &never;
 static clockid_t clock_id;
 static uint64_t origin_ns, interval_ns;
 
@@ -72,12 +69,6 @@ static const volatile struct kernel_time *find_time(const volatile void *start, 
 	return &never;
 }
 
-/* The kernel reads the new mask before it rejects the operation. */
-static bool is_readable(const void *page)
-{
-	return checked(syscall(SYS_rt_sigprocmask, -1, page, NULL, sizeof(uint64_t))) == -EINVAL;
-}
-
 static const void *kernel_data_page(void)
 {
 	const void *page;
@@ -88,7 +79,7 @@ static const void *kernel_data_page(void)
 	    !process_find_line("/proc/self/maps", "  [vvar]", line, sizeof(line)))
 		return NULL;
 	page = (const void *)strtoul(line, NULL, 16);
-	return is_readable(page) ? page : NULL;
+	return process_can_read(page) ? page : NULL;
 }
 
 void clock_start(uint32_t interval_ms)
@@ -104,27 +95,15 @@ void clock_start(uint32_t interval_ms)
 		page = kernel_data_page();
 	}
 	if (page)
-		usable_words = find_time(page, SEARCH_WORDS - 1);
+		clock_words = find_time(page, SEARCH_WORDS - 1);
 	origin_ns = to_ns(read_time());
-}
-
-void clock_open_fast_path(void)
-{
-	store(&clock_words, usable_words);
-}
-
-void clock_close_fast_path(void)
-{
-	store(&clock_words, NULL);
 }
 
 /* In a new time namespace, the same address holds an offset that never moves. */
 void clock_check_words(void)
 {
-	const volatile struct kernel_time *words = usable_words;
-
-	if (words != &never && find_time(words, 1) == &never) {
-		usable_words = &never;
-		(void)compare_swap(&clock_words, words, &never);
+	if (clock_words != &never && find_time(clock_words, 1) == &never) {
+		store(&clock_words, &never);
+		gate_update();
 	}
 }

@@ -16,10 +16,7 @@ struct kernel_time {
 	uint64_t nanoseconds;
 };
 
-/*
- * NULL whenever hooks must not take the fast path. Where the kernel's words
- * cannot be used, it points at a time that is past every deadline.
- */
+/* Where the kernel's words cannot be used, this points at a time that is past every deadline. */
 extern const volatile struct kernel_time *clock_words HIDDEN;
 
 /* A stamp orders times without a multiplication. */
@@ -44,8 +41,6 @@ struct interval {
 /* The caller is inside aside_run(). */
 void clock_start(uint32_t interval_ms);
 
-void clock_open_fast_path(void);
-void clock_close_fast_path(void);
 void clock_check_words(void);
 uint64_t clock_read_stamp(void);
 struct interval clock_read_interval(void);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "edge.h"
 
+#include "api/functions.h"
 #include "clock.h"
 #include "lane.h"
 #include "module.h"
@@ -20,37 +21,57 @@ static void *find_or_add(const struct cell_key *key, size_t size, enum cell_need
 	return cell ? registry_add(key, cell) : NULL;
 }
 
-static struct edge_cell *add_edge(const struct cell_key *key)
+/* It joins its function's list first: one that then loses a race just has no calls. */
+static struct edge_cell *add_edge(const struct cell_key *key, struct function_cell *function)
 {
-	struct cell_key function_key = { CELL_FUNCTION,
-					 { [FUNCTION_MODULE] = PLACE_MODULE(key->words[EDGE_SITE]),
-					   [FUNCTION_PLACE] = key->words[EDGE_FUNCTION] } };
-	struct function_cell *function =
-		find_or_add(&function_key, sizeof(*function), CELL_ESSENTIAL);
-	struct edge_cell *edge = function ? record_allocate(sizeof(*edge), CELL_ESSENTIAL) : NULL;
+	struct edge_cell *edge = record_allocate(sizeof(*edge), CELL_ESSENTIAL);
 
 	if (!edge)
 		return NULL;
 	edge->number = fetch_add(&record.run->edge_count, 1);
-	edge->function = record_unit_of(function);
+	do
+		edge->previous = load(&function->last_edge);
+	while (!compare_swap(&function->last_edge, edge->previous, record_unit_of(edge)));
 	return registry_add(key, &edge->cell);
 }
 
-static struct edge_cell *edge_of(const struct call *call, uint64_t calls)
+static struct function_cell *native_function(const struct call *call, const uint64_t places[])
+{
+	struct cell_key key = { CELL_FUNCTION,
+				{ [FUNCTION_MODULE] = PLACE_MODULE(places[EDGE_SITE]),
+				  [FUNCTION_PLACE] = places[EDGE_FUNCTION],
+				  [FUNCTION_CHECK] =
+					  call->function == CALL_BY_SITE ? FUNCTION_BY_SITE : 0 } };
+
+	return find_or_add(&key, sizeof(struct function_cell), CELL_ESSENTIAL);
+}
+
+/* *lasting is false if the same call may later mean another edge. */
+static struct edge_cell *edge_of(const struct call *call, uint64_t calls, bool *lasting)
 {
 	struct cell_key key = { .kind = CELL_EDGE };
-	int err = module_place_call(call, key.words);
-	struct edge_cell *edge = err ? NULL : registry_find(&key);
+	int err = call->function == CALL_BY_ID ? 0 : module_place_call(call, key.words);
+	struct function_cell *function = NULL;
+	struct edge_cell *edge = NULL;
 
-	if (!err && !edge)
-		edge = add_edge(&key);
+	*lasting = true;
+	if (!err)
+		function = call->function == CALL_BY_ID ?
+				   functions_registered(call->site, lasting) :
+				   native_function(call, key.words);
+	if (function) {
+		key.words[EDGE_FUNCTION] = record_unit_of(function);
+		edge = registry_find(&key);
+	}
+	if (function && !edge)
+		edge = add_edge(&key, function);
 	if (!edge)
 		record_lose(calls, err == -ENOENT ? LOSS_NO_MODULE : record_shortage());
 	return edge;
 }
 
 /* A thread that read the clock a while ago is still in the hook, so its call is in the latest. */
-static uint64_t tally_advance(uint64_t *tally, uint32_t interval)
+static uint64_t tally_advance(shared64 *tally, uint32_t interval)
 {
 	for (;;) {
 		uint64_t old = load(tally), new = TALLY(TALLY_COUNT(old) + 1, interval);
@@ -97,19 +118,24 @@ static void sample_edge(const struct edge_cell *edge, uint64_t intervals)
 
 static void note_interval(const struct edge_cell *edge, uint32_t interval)
 {
-	struct function_cell *function = record_cell_at(edge->function);
+	struct function_cell *function = record_cell_at((uint32_t)edge->cell.key[EDGE_FUNCTION]);
 	uint64_t intervals = tally_advance(&record.header->intervals, interval);
 
 	tally_advance(&function->hits, TALLY_LATEST(intervals));
 	sample_edge(edge, intervals);
 }
 
-static struct counter *counter_of(const struct edge_cell *edge, uint32_t lane)
+static struct cell_key counters_key(const struct edge_cell *edge, uint32_t lane)
 {
-	struct cell_key key = {
+	return (struct cell_key){
 		CELL_COUNTERS,
 		{ [COUNTERS_BLOCK] = edge->number / COUNTERS_PER_CELL, [COUNTERS_LANE] = lane }
 	};
+}
+
+static struct counter *counter_of(const struct edge_cell *edge, uint32_t lane)
+{
+	struct cell_key key = counters_key(edge, lane);
 	struct counters_cell *cell = find_or_add(&key, sizeof(*cell), CELL_OPTIONAL);
 
 	return cell ? &cell->counters[edge->number % COUNTERS_PER_CELL] : NULL;
@@ -131,7 +157,8 @@ static void leave_hint(const struct call *call, const struct edge_cell *edge, ui
 
 void edge_count(const struct call *call, uint64_t calls)
 {
-	struct edge_cell *edge = edge_of(call, calls);
+	bool lasting;
+	struct edge_cell *edge = edge_of(call, calls, &lasting);
 	struct interval now;
 
 	if (!edge)
@@ -139,5 +166,27 @@ void edge_count(const struct call *call, uint64_t calls)
 	now = clock_read_interval();
 	note_interval(edge, now.number);
 	fetch_add(&edge->calls, calls);
-	leave_hint(call, edge, now.deadline);
+	if (lasting)
+		leave_hint(call, edge, now.deadline);
+}
+
+uint64_t edge_calls_of(const struct function_cell *function)
+{
+	uint64_t calls = 0;
+
+	for (uint32_t unit = load(&function->last_edge); unit;) {
+		const struct edge_cell *edge = record_cell_at(unit);
+
+		calls += load(&edge->calls);
+		for (uint32_t lane = 1; lane <= lanes_in_use(); lane++) {
+			struct cell_key key = counters_key(edge, lane);
+			const struct counters_cell *cell = registry_find(&key);
+
+			calls += cell ? load(&cell->counters[edge->number % COUNTERS_PER_CELL]
+						      .calls) :
+					0;
+		}
+		unit = edge->previous;
+	}
+	return calls;
 }

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "aside.h"
-#include "clock.h"
+#include "gate.h"
 #include "lane.h"
 #include "launch.h"
 #include "message.h"
@@ -128,7 +128,7 @@ static void finish(void *unused)
 	if (!may_launch() || !is_our_turn())
 		return;
 	store(&process.finishing, true);
-	clock_close_fast_path();
+	gate_close(GATE_FINISHING);
 	setitimer(ITIMER_REAL, &stopped, NULL);
 	setitimer(ITIMER_VIRTUAL, &stopped, NULL);
 	setitimer(ITIMER_PROF, &stopped, NULL);
@@ -137,16 +137,15 @@ static void finish(void *unused)
 
 	signals_discard_new(UINT64_MAX, pending);
 	store(&process.finishing, false);
-	clock_open_fast_path();
+	gate_open(GATE_FINISHING);
 }
 
 void finish_run(void)
 {
-	int saved_errno = errno;
+	KEEP_ERRNO;
 
 	if (settings.finish && !process_is_sandboxed())
 		aside_run(finish, NULL);
-	errno = saved_errno;
 }
 
 void finish_hold_other_thread(void)

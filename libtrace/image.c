@@ -97,7 +97,15 @@ bool image_holds(const struct image *image, uintptr_t address)
 	return false;
 }
 
-static bool is_code(const ElfW(Phdr) *segment)
+void image_extent(const struct image *image, uintptr_t *start, uintptr_t *end)
+{
+	*start = *end = image->base + image_segment(image, PT_LOAD)->p_vaddr;
+	for_each_segment(segment, image)
+		if (segment->p_type == PT_LOAD)
+			*end = image->base + segment->p_vaddr + segment->p_memsz;
+}
+
+bool segment_is_code(const ElfW(Phdr) *segment)
 {
 	return segment->p_type == PT_LOAD && (segment->p_flags & PF_X) && (segment->p_flags & PF_R);
 }
@@ -107,7 +115,7 @@ size_t image_code_size(const struct image *image)
 	size_t size = 0;
 
 	for_each_segment(segment, image)
-		if (is_code(segment))
+		if (segment_is_code(segment))
 			size += segment->p_filesz;
 	return size;
 }
@@ -119,7 +127,7 @@ uint64_t image_code_hash(const struct image *image)
 	for_each_segment(segment, image) {
 		size_t skip = segment->p_offset ? 0 : CODE_HASH_SKIP;
 
-		if (is_code(segment) && segment->p_filesz > skip)
+		if (segment_is_code(segment) && segment->p_filesz > skip)
 			hash = record_hash(hash,
 					   (const char *)(image->base + segment->p_vaddr) + skip,
 					   segment->p_filesz - skip);

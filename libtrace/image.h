@@ -26,6 +26,8 @@ bool text_equal(const char *a, const char *b);
 bool image_from_header(struct image *image, const struct link_map *map, const void *header);
 const ElfW(Phdr) *image_segment(const struct image *image, ElfW(Word) type);
 bool image_holds(const struct image *image, uintptr_t address);
+void image_extent(const struct image *image, uintptr_t *start, uintptr_t *end);
+bool segment_is_code(const ElfW(Phdr) *segment);
 size_t image_code_size(const struct image *image);
 const char *image_soname(const struct image *image);
 size_t image_build_id(const struct image *image, const uint8_t **id);

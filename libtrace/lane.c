@@ -57,10 +57,8 @@ static bool is_dead(uint64_t owner, uint64_t self)
 /* A few scattered probes keep the lanes near the peak number of threads, at a fixed cost. */
 static uint32_t adopt_lane(uint64_t self)
 {
-	uint32_t count = load(&record.run->lane_count);
+	uint32_t count = lanes_in_use();
 
-	if (count > MAX_LANES)
-		count = MAX_LANES;
 	for (uint32_t probe = 0; self && probe < count && probe < ADOPTION_PROBES; probe++) {
 		uint32_t index =
 			count <= ADOPTION_PROBES ?
@@ -92,16 +90,12 @@ static uint32_t take_lane(void)
 static void *map_hints(size_t count)
 {
 	size_t size = count * HINTS_MAPPING;
-	void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	void *start = process_map(size);
 
-	if (start == MAP_FAILED)
-		return NULL;
-	if (madvise(start, size, MADV_WIPEONFORK)) {
+	if (start && madvise(start, size, MADV_WIPEONFORK)) {
 		munmap(start, size);
 		return NULL;
 	}
-	madvise(start, size, MADV_NOHUGEPAGE);
 	return start;
 }
 
@@ -161,7 +155,7 @@ void lane_renounce(void)
 	store(&thread_hints, &hints_placeholder);
 }
 
-static uint32_t lanes_in_use(void)
+uint32_t lanes_in_use(void)
 {
 	uint32_t count = load(&record.run->lane_count);
 

@@ -16,6 +16,7 @@ struct hints *lane_acquire(void);
 /* For a thread whose TLS another task is about to share. */
 void lane_renounce(void);
 
+uint32_t lanes_in_use(void);
 void lanes_disable_hints(void);
 
 /* Maps hints for the threads that a sandbox will not let us map any for. */

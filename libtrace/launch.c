@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -19,6 +20,10 @@
 #include "settings.h"
 
 #define CHILD_STACK_BYTES (8 << 10)
+
+#ifndef RUNTIME_TO_LIBDIR /* the 32-bit runtime lies deeper */
+#define RUNTIME_TO_LIBDIR "."
+#endif
 
 struct launch {
 	char path[PATH_MAX + sizeof(PATH_LIBDIR_TO_BINDIR) + 32];
@@ -31,14 +36,15 @@ struct launch {
 /* The directories beside a copied library may be anybody's, as those of /tmp are. */
 static bool try_beside_library(char *path, size_t size, const char *directory)
 {
-	const char *slash = strrchr(settings.library, '/');
+	char real[PATH_MAX];
+	const char *slash = realpath(settings.library, real) ? strrchr(real, '/') : NULL;
 	struct stat library, tool;
 
 	if (!slash)
 		return false;
-	snprintf(path, size, "%.*s/%s/hotorder", (int)(slash - settings.library), settings.library,
+	snprintf(path, size, "%.*s/" RUNTIME_TO_LIBDIR "/%s/hotorder", (int)(slash - real), real,
 		 directory);
-	return !stat(settings.library, &library) && !stat(path, &tool) && S_ISREG(tool.st_mode) &&
+	return !stat(real, &library) && !stat(path, &tool) && S_ISREG(tool.st_mode) &&
 	       (tool.st_uid == library.st_uid || !tool.st_uid);
 }
 

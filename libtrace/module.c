@@ -15,6 +15,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "api/modules.h"
 #include "process.h"
 #include "registry.h"
 
@@ -34,7 +35,13 @@ struct search {
 };
 
 /* Each entry is the page of a module's headers and its number, in one word. */
-static uint64_t recent[RECENT_MODULES];
+static shared64 recent[RECENT_MODULES];
+
+/* By number. */
+static struct {
+	const struct module_cell *cell;
+	const void *headers;
+} met[RECORD_MAX_MODULES + 1];
 
 void image_from_loader(struct image *image, const struct dl_phdr_info *info)
 {
@@ -42,7 +49,7 @@ void image_from_loader(struct image *image, const struct dl_phdr_info *info)
 				 info->dlpi_phnum };
 }
 
-static bool find_image(uintptr_t address, struct image *image)
+bool module_find_image(uintptr_t address, struct image *image)
 {
 	struct dl_find_object found;
 	const struct link_map *map;
@@ -169,14 +176,18 @@ static uint32_t register_module(const struct image *image)
 	module = registry_find(&key);
 	if (!module)
 		module = add_module(image, &identity, &key);
-	return module ? module->number : 0;
+	if (!module)
+		return 0;
+	met[module->number].headers = image->segments;
+	store(&met[module->number].cell, module);
+	return module->number;
 }
 
 /* The caller is running code in the module, or holds its address, so it cannot go away here. */
 static uint32_t module_number(const struct image *image)
 {
 	uint64_t page = (uintptr_t)image->segments >> MIN_PAGE_BITS;
-	uint64_t *slot = &recent[record_mix(0, page) % RECENT_MODULES];
+	shared64 *slot = &recent[record_mix(0, page) % RECENT_MODULES];
 	bool stable = process_addresses_are_stable();
 	uint64_t entry = load(slot);
 	uint32_t number;
@@ -187,6 +198,34 @@ static uint32_t module_number(const struct image *image)
 	if (number && stable)
 		store(slot, page << NUMBER_BITS | number);
 	return number;
+}
+
+uint32_t module_at(uintptr_t address, struct image *image)
+{
+	return module_find_image(address, image) ? module_number(image) : 0;
+}
+
+const struct module_cell *module_cell_of(uint32_t number)
+{
+	return load(&met[number].cell);
+}
+
+bool module_base(uint32_t number, uintptr_t *base)
+{
+	struct image image;
+
+	if (!module_cell_of(number) || module_at((uintptr_t)met[number].headers, &image) != number)
+		return false;
+	*base = image.base;
+	return true;
+}
+
+/* It reads nothing of the module, which another thread may be unloading. */
+bool module_is_mapped(uintptr_t address)
+{
+	struct dl_find_object found;
+
+	return !_dl_find_object((void *)address, &found);
 }
 
 void module_forget_addresses(void)
@@ -203,7 +242,7 @@ static uint64_t place_of(uintptr_t address, const struct image *likely, uint32_t
 
 	if (image_holds(likely, address))
 		return PLACE(likely_number, address - likely->base);
-	number = find_image(address, &image) ? module_number(&image) : 0;
+	number = module_at(address, &image);
 	return number ? PLACE(number, address - image.base) : 0;
 }
 
@@ -212,14 +251,17 @@ int module_place_call(const struct call *call, uint64_t places[3])
 	struct image image;
 	uint32_t number;
 
-	if (!find_image(call->site, &image) && !find_image_being_loaded(call->site, &image))
+	if (!module_find_image(call->site, &image) && !find_image_being_loaded(call->site, &image))
 		return -ENOENT;
 	number = module_number(&image);
 	if (!number)
 		return -ENOSPC;
+	modules_note(number, &image);
 	places[EDGE_SITE] = PLACE(number, call->site - image.base);
 	places[EDGE_CALLER] = place_of(call->caller, &image, number);
-	places[EDGE_FUNCTION] = place_of(call->function, &image, number);
+	places[EDGE_FUNCTION] = call->function == CALL_BY_SITE ?
+					places[EDGE_SITE] :
+					place_of(call->function, &image, number);
 	return 0;
 }
 

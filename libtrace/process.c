@@ -5,11 +5,33 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct process process;
 uint32_t process_filters;
 THREAD_LOCAL uint32_t thread_unloading;
+
+void *process_map(size_t size)
+{
+	void *start = process_is_sandboxed() ?
+			      MAP_FAILED :
+			      mmap(NULL, size, PROT_READ | PROT_WRITE,
+				   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	if (start == MAP_FAILED)
+		return NULL;
+	madvise(start, size, MADV_NOHUGEPAGE);
+	return start;
+}
+
+/* The kernel reads the new mask before it rejects the operation. */
+bool process_can_read(const void *address)
+{
+	return process_is_sandboxed() ||
+	       checked(syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(uint64_t))) == -EINVAL;
+}
 
 /* The caller is inside aside_run(). stdio would allocate. */
 char *process_find_line(const char *path, const char *text, char *line, size_t size)

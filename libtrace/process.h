@@ -4,12 +4,23 @@
 
 #include "base.h"
 
+#define MAX_LISTED_THREADS 32768
+
+struct thread_entry {
+	uintptr_t id; /* 0 if the entry is free */
+	int32_t tid;
+	bool listed;
+};
+
 /* The kernel zeroes this in every new process, however that was made. */
 struct process {
 	uint32_t aside_lock;
 	uint32_t unloading; /* calls of dlclose in progress */
 	uint32_t pid_namespace; /* 0 until it is known */
 	bool finishing;
+	uint32_t callbacks_running[16]; /* for each client */
+	uint32_t threads_used;
+	struct thread_entry threads[MAX_LISTED_THREADS];
 } __attribute__((aligned(MAX_PAGE_SIZE)));
 
 extern struct process process HIDDEN;
@@ -30,6 +41,12 @@ static inline bool process_addresses_are_stable(void)
 {
 	return load(&process.unloading) == thread_unloading;
 }
+
+/* Private, zeroed memory that costs nothing until it is touched. NULL in a sandbox. */
+void *process_map(size_t size);
+
+/* Whether a word can be read there. A sandbox has to take that on trust. */
+bool process_can_read(const void *address);
 
 /* Copies the first line of a /proc file that holds the text. Returns NULL without one. */
 char *process_find_line(const char *path, const char *text, char *line, size_t size);

@@ -12,6 +12,9 @@
 
 #include <stdint.h>
 
+/* i386 would align these to 4, where an access is not atomic. */
+typedef uint64_t shared64 __attribute__((aligned(8)));
+
 #define RECORD_MAGIC "hotorder record"
 #define RECORD_VERSION 1
 
@@ -24,6 +27,13 @@
 #define RECORD_DEFAULT_DIRECTORY "hotorder.data"
 #define RECORD_DEFAULT_INTERVAL_MS 1000
 #define RECORD_MAX_INTERVAL_MS 86400000
+
+/* A module that imports one of these is instrumented. */
+#define RECORD_ENTRY_HOOKS                                                                 \
+	{                                                                                  \
+		"__cyg_profile_func_enter", "__fentry__", "_penter", "FunctionEnterNaked", \
+			"FunctionEnterNakedWin64"                                          \
+	}
 
 #define RECORD_UNIT 64 /* cells start on, and are measured in, cache lines */
 #define RECORD_MAX_BYTES (256u << 20)
@@ -80,8 +90,8 @@ struct record_header {
 	uint32_t interval_ms;
 	uint64_t id;
 	uint64_t start_ms; /* since the epoch */
-	uint64_t intervals; /* a tally of the intervals with any call in them */
-	uint64_t lost_calls;
+	shared64 intervals; /* a tally of the intervals with any call in them */
+	shared64 lost_calls;
 	uint32_t loss; /* the first cause */
 	uint32_t used; /* in units, from the start of the file */
 	char strategy[32]; /* empty unless the user chose one */
@@ -95,6 +105,7 @@ enum cell_kind {
 	CELL_EDGE,
 	CELL_COUNTERS,
 	CELL_SAMPLE,
+	CELL_MARK,
 };
 
 struct cell {
@@ -118,35 +129,43 @@ struct module_cell {
 	char path[4096];
 };
 
-/* Races can give one function several cells, and so can copies in several objects. */
-enum { FUNCTION_MODULE, FUNCTION_PLACE };
+/*
+ * A function is the module that called the hook, and the place that the compiler
+ * named. With FUNCTION_BY_SITE, it is whichever holds the byte before that place.
+ * One that was registered by name is in module 0, and keyed by hashes.
+ * Races can give one function several cells, and so can copies in several objects.
+ */
+enum { FUNCTION_MODULE, FUNCTION_PLACE, FUNCTION_CHECK };
+#define FUNCTION_BY_SITE 1
 
 struct function_cell {
 	struct cell cell;
-	uint64_t hits; /* a tally */
-	uint64_t reserved;
+	shared64 hits; /* a tally */
+	uint32_t last_edge; /* where it starts, in units; 0 for none */
+	uint32_t reserved;
+	char names[]; /* if it is in module 0: its module's name and its own, each ending in NUL */
 };
 
 /*
  * The site is the hook's return address, the caller is the return address of
- * the code that holds the site, and the function is the one that the compiler
- * named. An edge's calls are its own plus those of its counters.
+ * the code that holds the site, and the function is where its cell starts, in
+ * units. An edge's calls are its own plus those of its counters.
  */
 enum { EDGE_SITE, EDGE_CALLER, EDGE_FUNCTION };
 
 struct edge_cell {
 	struct cell cell;
-	uint64_t calls;
+	shared64 calls;
 	uint32_t number; /* in order of first call */
-	uint32_t function; /* where its function_cell starts, in units */
+	uint32_t previous; /* the function's edge before this one, as for last_edge */
 };
 
 /* Only one thread at a time writes to a counter. All but calls is that thread's business. */
 struct counter {
 	uint64_t key;
 	uint64_t caller;
-	uint64_t deadline;
-	uint64_t calls;
+	shared64 deadline;
+	shared64 calls;
 };
 
 /* One lane's counters for the edges numbered from block * COUNTERS_PER_CELL. */
@@ -175,10 +194,32 @@ struct sample_cell {
 	uint32_t bits[EDGES_PER_SAMPLE / 32];
 };
 
+/* A point that the program named. All but `times` is as of the first time. */
+struct mark_cell {
+	struct cell cell;
+	shared64 times;
+	uint32_t edges_before;
+	uint32_t interval;
+	char name[128];
+};
+
 _Static_assert(sizeof(struct record_header) == 256, "the header is four units");
 _Static_assert(sizeof(struct function_cell) == RECORD_UNIT, "a function is one unit");
 _Static_assert(sizeof(struct edge_cell) == RECORD_UNIT, "an edge is one unit");
 _Static_assert(sizeof(struct module_cell) == 4480, "no padding that depends on the ABI");
+
+/* A module's SONAME, or else its file's name without libtool's "lt-". */
+static inline const char *record_module_name(const char *soname, const char *path)
+{
+	const char *name = path;
+
+	if (*soname)
+		return soname;
+	for (; *path; path++)
+		if (*path == '/')
+			name = path + 1;
+	return name[0] == 'l' && name[1] == 't' && name[2] == '-' && name[3] ? name + 3 : name;
+}
 
 static inline uint64_t record_mix(uint64_t hash, uint64_t word)
 {

@@ -22,7 +22,7 @@ struct run {
 	uint32_t table_growing;
 	uint32_t lane_count;
 	struct cds_lfht *tables[MAX_TABLES];
-	uint64_t lane_owners[MAX_LANES] __attribute__((aligned(8)));
+	shared64 lane_owners[MAX_LANES];
 };
 
 struct record {

@@ -8,10 +8,13 @@
 
 #include <stdlib.h>
 
+#include "api/clients.h"
+#include "api/plugin.h"
+#include "api/threads.h"
 #include "aside.h"
-#include "clock.h"
 #include "early.h"
 #include "finish.h"
+#include "gate.h"
 #include "message.h"
 #include "process.h"
 #include "registry.h"
@@ -61,7 +64,11 @@ static bool start_recording(void)
 			"using 1000");
 	finish_prepare();
 	clock_start(settings.interval_ms);
-	early_replay();
+	threads_prepare();
+	if (settings.paused)
+		gate_close(GATE_PAUSED);
+	else
+		early_replay();
 	return true;
 }
 
@@ -72,7 +79,7 @@ static void start(void *unused)
 		return;
 	store(&state, start_recording() ? RUN_RECORDING : RUN_OFF);
 	if (state == RUN_RECORDING)
-		clock_open_fast_path();
+		gate_open(GATE_NOT_STARTED);
 }
 
 bool run_is_recording(void)
@@ -95,13 +102,14 @@ static void capture_settings(void *unused)
 
 __attribute__((constructor)) static void on_load(void)
 {
-	int saved_errno = errno;
+	KEEP_ERRNO;
 
 	if (early_has_calls())
 		run_start();
 	else if (!process_is_sandboxed())
 		aside_run(capture_settings, NULL);
-	errno = saved_errno;
+	if (!process_is_sandboxed())
+		plugin_load();
 }
 
 static void after_destructors(void *unused)
@@ -118,5 +126,6 @@ static void after_destructors(void *unused)
  */
 __attribute__((destructor)) static void on_unload(void)
 {
+	clients_shut_down(0, UINTPTR_MAX);
 	__cxa_atexit(after_destructors, NULL, NULL);
 }

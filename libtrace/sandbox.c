@@ -15,8 +15,10 @@
 
 static void note_hook(const struct import *import, void *found)
 {
-	if (text_equal(import->name, "__cyg_profile_func_enter"))
-		*(bool *)found = true;
+	static const char *const hooks[] = RECORD_ENTRY_HOOKS;
+
+	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++)
+		*(bool *)found |= text_equal(import->name, hooks[i]);
 }
 
 static int add_instrumented_code(struct dl_phdr_info *info, size_t size, void *total)
@@ -43,7 +45,7 @@ static void reserve(void *code_size)
 
 void sandbox_enter(void)
 {
-	int saved_errno = errno;
+	KEEP_ERRNO;
 	size_t code_size = 0;
 
 	if (!process_is_sandboxed()) {
@@ -54,7 +56,6 @@ void sandbox_enter(void)
 		}
 	}
 	fetch_add(&process_filters, 1);
-	errno = saved_errno;
 }
 
 void sandbox_cancel(void)

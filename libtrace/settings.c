@@ -34,7 +34,7 @@ static const char *variable(const char *name_and_equals, const char *otherwise)
 /* The paths are packed together, so that an idle process touches one page for them all. */
 static char *keep_absolute(const char *path)
 {
-	static char paths[3 * PATH_MAX], *next = paths;
+	static char paths[4 * PATH_MAX], *next = paths;
 	char *kept = next;
 	size_t length = 0;
 
@@ -79,6 +79,8 @@ void settings_capture(void)
 	strncpy(settings.strategy, variable("HOTORDER_STRATEGY=", ""),
 		sizeof(settings.strategy) - 1);
 	settings.log_file = keep_absolute(variable("HOTORDER_LOG_FILE=", ""));
+	settings.paused = !text_equal(variable("HOTORDER_PAUSED=", "0"), "0");
+	settings.plugin = keep_absolute(variable("HOTORDER_PLUGIN=", ""));
 	settings.library = keep_absolute(loaded_self()->l_name);
 	settings.directory = keep_absolute(variable("HOTORDER_DIR=", RECORD_DEFAULT_DIRECTORY));
 }

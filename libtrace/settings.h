@@ -10,6 +10,7 @@
 struct settings {
 	bool secure; /* setuid or the like: nothing below is set */
 	bool finish;
+	bool paused;
 	bool bad_interval;
 	uint32_t interval_ms;
 	char strategy[sizeof(((struct record_header *)0)->strategy)];
@@ -17,6 +18,7 @@ struct settings {
 	char *directory;
 	char *log_file;
 	char *library;
+	char *plugin;
 };
 
 extern struct settings settings HIDDEN;

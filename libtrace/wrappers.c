@@ -11,6 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "api/modules.h"
 #include "early.h"
 #include "imports.h"
 #include "lane.h"
@@ -20,6 +21,8 @@
 #include "sandbox.h"
 
 #define SYSCALL_ARGUMENTS 6
+
+EXPORT void __cxa_finalize(void *library);
 
 #define NEXT(name)                                                             \
 	({                                                                     \
@@ -37,6 +40,24 @@ static void forget_addresses(void)
 	module_forget_addresses();
 }
 
+static void sweep_modules(void)
+{
+	KEEP_ERRNO;
+
+	if (run_is_recording())
+		modules_sweep();
+}
+
+/* Every library calls this as its last destructor, so it is how we learn of a real unload. */
+EXPORT void __cxa_finalize(void *library)
+{
+	if (library && run_is_recording())
+		modules_finalizing((uintptr_t)library);
+	NEXT(__cxa_finalize)(library);
+	if (library && thread_unloading && run_is_recording())
+		modules_finalized((uintptr_t)library);
+}
+
 /* Another thread can load a library at the freed address before this returns. */
 EXPORT int dlclose(void *handle)
 {
@@ -50,6 +71,7 @@ EXPORT int dlclose(void *handle)
 	if (load(&process.unloading)) /* a destructor may have forked */
 		fetch_add(&process.unloading, (uint32_t)-1);
 	thread_unloading--;
+	sweep_modules();
 	return result;
 }
 

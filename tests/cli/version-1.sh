@@ -16,3 +16,6 @@ equal "$(summary -i mid-run)" "$two_runs"
 gcc -no-pie "$fixtures/program.s" -o program \
 	-Wl,--section-start=.fixed=0x800000,--build-id=0x0123456789abcdef
 equal "$(counts -i raw-only --symbols program)" 'branch=2 leaf=7 main=1'
+
+# examples/interpreter.c, once as a 64-bit and once as a 32-bit program.
+equal "$(counts -i registered)" 'dozen=4 four=14 start=2 unused=0'

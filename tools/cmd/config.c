@@ -3,20 +3,43 @@
 #include <string.h>
 
 #include "cmd/command.h"
+#include "paths.h"
 #include "trace/preload.h"
+
+static void print_cflags(const char *runtime)
+{
+	g_autofree char *header =
+		preload_find_part(runtime, "include/hotorder.h"); /* in a build tree */
+	g_autofree char *directory = header ? g_path_get_dirname(header) :
+					      preload_find_part(runtime, PATH_LIBDIR_TO_INCLUDEDIR);
+
+	printf("%s%s\n", directory ? "-I" : "", directory ? directory : "");
+}
+
+/* The linker and the loader both pass over the runtime of the other class. */
+static void print_libs(const char *runtime)
+{
+	g_autofree char *first = g_path_get_dirname(runtime);
+	g_autofree char *second = preload_find_part(runtime, PART_RUNTIME_32);
+
+	printf("-L%s -Wl,-rpath,%s ", first, first);
+	if (second)
+		printf("-L%s -Wl,-rpath,%s ", second, second);
+	/* Lazy binding would clobber registers on the way to a stub. */
+	puts("-Wl,--push-state,--no-as-needed -lhotorder -Wl,--pop-state -Wl,-z,now");
+}
 
 static int run(const struct command *command, char **arguments, GError **error)
 {
 	gboolean preload = false, cflags = false, libs = false;
 	const GOptionEntry options[] = {
 		OPTION_FLAG("preload", 0, &preload, "Print the library's path, for LD_PRELOAD"),
-		OPTION_FLAG("cflags", 0, &cflags,
-			    "Print the compiler flags for an instrumented build"),
+		OPTION_FLAG("cflags", 0, &cflags, "Print the compiler flags that find hotorder.h"),
 		OPTION_FLAG("libs", 0, &libs,
 			    "Print the flags that link the library into a program"),
 		G_OPTION_ENTRY_NULL,
 	};
-	g_autofree char *runtime = NULL, *directory = NULL;
+	g_autofree char *runtime = NULL;
 
 	if (!command_parse_options(command, arguments, options, NULL, error))
 		return -1;
@@ -25,15 +48,14 @@ static int run(const struct command *command, char **arguments, GError **error)
 	runtime = preload_find_runtime(error);
 	if (!runtime)
 		return -1;
-	directory = g_path_get_dirname(runtime);
 	if (preload && strpbrk(runtime, " :"))
 		say("LD_PRELOAD cannot hold a space or a colon; name the library through a link");
 	if (preload)
 		puts(runtime);
 	if (cflags)
-		puts("-finstrument-functions");
+		print_cflags(runtime);
 	if (libs)
-		printf("-L%s -Wl,-rpath,%s -l:" RUNTIME_NAME "\n", directory, directory);
+		print_libs(runtime);
 	return 0;
 }
 

@@ -6,6 +6,7 @@
 #include "cmd/input.h"
 #include "cmd/results.h"
 #include "cmd/summary.h"
+#include "elf/program.h"
 #include "layout/strategy.h"
 #include "profile/prepare.h"
 #include "record-format.h"
@@ -68,6 +69,18 @@ static bool set_log_file(struct recording *recording, GError **error)
 		    directory);
 }
 
+static bool set_plugin(struct recording *recording, const char *option, GError **error)
+{
+	const char *path = option ? option : variable_or("HOTORDER_PLUGIN", NULL);
+	g_autofree char *absolute = path ? g_canonicalize_filename(path, NULL) : NULL;
+
+	set_variable(recording, "HOTORDER_PLUGIN", absolute);
+	if (!path || program_check_plugin(path, error))
+		return true;
+	g_prefix_error(error, option ? "--plugin: " : "HOTORDER_PLUGIN: ");
+	return false;
+}
+
 static void wait_and_drain(struct child *child, const char *directory)
 {
 	for (gint64 pause_us = MIN_DRAIN_PAUSE_US; !child_wait(child, pause_us);) {
@@ -120,8 +133,8 @@ static int record(struct recording *recording, GError **error)
 
 static int run(const struct command *command, char **arguments, GError **error)
 {
-	g_autofree char *output = NULL, *interval = NULL, *strategy = NULL;
-	gboolean append = false;
+	g_autofree char *output = NULL, *interval = NULL, *strategy = NULL, *plugin = NULL;
+	gboolean append = false, paused = false, dotnet = false;
 	const GOptionEntry options[] = {
 		OPTION_TEXT("output", 'o', &output, "DIR",
 			    "Record into DIR (default: hotorder.data)"),
@@ -130,6 +143,11 @@ static int run(const struct command *command, char **arguments, GError **error)
 			    "Count hits in intervals of MS (default: 1000)"),
 		OPTION_TEXT("strategy", 0, &strategy, "S",
 			    "Order the scripts as `hotorder order` would"),
+		OPTION_TEXT("plugin", 0, &plugin, "FILE",
+			    "Load a plugin into the recorded programs"),
+		OPTION_FLAG("paused", 0, &paused,
+			    "Count nothing until a program calls hotorder_resume()"),
+		OPTION_FLAG("dotnet", 0, &dotnet, "Also record the methods of .NET programs"),
 		G_OPTION_ENTRY_NULL,
 	};
 	g_auto(GStrv) program = command_parse(command, arguments, options, NULL, error);
@@ -146,8 +164,11 @@ static int run(const struct command *command, char **arguments, GError **error)
 		return fail_usage(error, "the directory of -o is empty");
 	recording.program_path = g_find_program_in_path(*program);
 	recording.environment = g_get_environ();
+	set_variable(&recording, "HOTORDER_PAUSED", paused ? "1" : NULL);
 	if (set_interval(&recording, interval, error) &&
 	    set_strategy(&recording, strategy, error) && set_log_file(&recording, error) &&
+	    set_plugin(&recording, plugin, error) &&
+	    (!dotnet || preload_set_dotnet(&recording.environment, error)) &&
 	    preload_set_environment(&recording.environment, recording.program_path, error))
 		status = record(&recording, error);
 	g_free(recording.program_path);

@@ -7,6 +7,7 @@
 #include "cmd/input.h"
 #include "cmd/results.h"
 #include "elf/program.h"
+#include "trace/preload.h"
 
 static const struct module *busiest_module(const struct profile *profile)
 {
@@ -47,6 +48,14 @@ void summary_print(const struct profile *profile, const char *directory)
 	}
 }
 
+static bool has_second_runtime(void)
+{
+	g_autofree char *runtime = preload_find_runtime(NULL);
+	g_autofree char *second = runtime ? preload_find_part(runtime, PART_RUNTIME_32) : NULL;
+
+	return second;
+}
+
 void summary_explain_nothing(const char *command, const char *program_path)
 {
 	struct program program =
@@ -60,8 +69,9 @@ void summary_explain_nothing(const char *command, const char *program_path)
 		say("nothing was recorded: %s is statically linked, so nothing can be preloaded into it; "
 		    "link the -finstrument-functions build without -static",
 		    command);
-	else if (program.is_foreign)
-		say("nothing was recorded: %s has another word size than the hotorder library",
+	else if (program.is_foreign && !has_second_runtime())
+		say("nothing was recorded: %s has another word size than the runtime; "
+		    "for 32-bit programs, build hotorder with --enable-32bit",
 		    command);
 	else if (program.is_instrumented)
 		say("nothing was recorded: %s is instrumented, but none of that code ran, or it could "

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "elf/symbols.h"
+#include "record-format.h"
 
 static bool is_privileged(const char *path)
 {
@@ -20,6 +21,7 @@ static bool is_privileged(const char *path)
 
 struct program program_inspect(const char *path)
 {
+	static const char *const hooks[] = RECORD_ENTRY_HOOKS;
 	struct program program = { .is_privileged = is_privileged(path) };
 	g_autoptr(ElfFile) file = elf_file_open(path, NULL);
 	g_autoptr(SymbolTable) imports = NULL;
@@ -33,8 +35,17 @@ struct program program_inspect(const char *path)
 	program.is_elf = true;
 	program.is_static = !elf_file_segment(file, PT_INTERP, &interpreter);
 	program.is_foreign = (gelf_getclass(file->elf) == ELFCLASS64) != (sizeof(void *) == 8);
-	program.is_instrumented = symbol_table_imports(imports, "__cyg_profile_func_enter");
+	for (size_t i = 0; i < G_N_ELEMENTS(hooks); i++)
+		program.is_instrumented |= symbol_table_imports(imports, hooks[i]);
 	for (guint i = 0; i < needed->len; i++)
 		program.needs_asan |= g_str_has_prefix(needed->pdata[i], "libasan.so");
 	return program;
+}
+
+bool program_check_plugin(const char *path, GError **error)
+{
+	g_autoptr(ElfFile) file = elf_file_open(path, error);
+
+	return file &&
+	       (file->header.e_type == ET_DYN || fail(error, "%s is not a shared library", path));
 }

@@ -2,7 +2,7 @@
 /* What a command's file tells of whether it can be recorded. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/error.h"
 
 struct program {
 	bool is_elf;
@@ -15,3 +15,4 @@ struct program {
 };
 
 struct program program_inspect(const char *path);
+bool program_check_plugin(const char *path, GError **error);

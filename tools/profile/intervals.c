@@ -48,9 +48,9 @@ static void add_members(struct sweep *sweep, const struct raw_sample *sample, ui
 			bitset_add(members, edge->holder->index);
 		}
 		note_presence(&sweep->of_function[edge->callee->index], sample);
-		note_presence(&sweep->of_cell[g_array_index(raw_edges, struct raw_edge, number)
-						      .function_cell],
-			      sample);
+		note_presence(
+			&sweep->of_cell[g_array_index(raw_edges, struct raw_edge, number).function],
+			sample);
 	}
 }
 
@@ -121,12 +121,12 @@ static void set_hits(const struct sweep *sweep)
 
 	for (guint i = 0; i < record->edges->len; i++) {
 		struct function *function = sweep->edges[i].callee;
-		uint32_t cell = g_array_index(record->edges, struct raw_edge, i).function_cell;
+		uint32_t cell = g_array_index(record->edges, struct raw_edge, i).function;
 		uint64_t own, sampled, hits;
 
 		if (!function)
 			continue;
-		own = g_array_index(record->function_hits, uint32_t, cell);
+		own = g_array_index(record->functions, struct raw_function, cell).hits;
 		sampled = sweep->of_cell[cell].count;
 		hits = own + sweep->of_function[function->index].count -
 		       MIN(sampled, sweep->of_function[function->index].count);
@@ -145,7 +145,7 @@ void intervals_resolve(const struct raw_record *record, const struct named_edge 
 		       struct run *run)
 {
 	g_autofree struct presence *of_function = g_new0(struct presence, run->order->len);
-	g_autofree struct presence *of_cell = g_new0(struct presence, record->function_hits->len);
+	g_autofree struct presence *of_cell = g_new0(struct presence, record->functions->len);
 	g_autoptr(GArray) sets = g_array_new(false, false, sizeof(struct hashed_set));
 	struct sweep sweep = { record, edges, run->order->len, of_function, of_cell, sets };
 

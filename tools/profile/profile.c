@@ -55,6 +55,12 @@ gboolean function_equal(const void *a, const void *b)
 	return !function_compare(a, b);
 }
 
+static int compare_names(const void *a, const void *b, void *unused)
+{
+	(void)unused;
+	return strcmp(a, b);
+}
+
 struct profile *profile_new(void)
 {
 	struct profile *profile = g_new0(struct profile, 1);
@@ -64,6 +70,7 @@ struct profile *profile_new(void)
 	profile->runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
 	profile->edges = g_array_new(false, false, sizeof(struct call_edge));
 	profile->losses = g_array_new(false, false, sizeof(struct loss));
+	profile->marks = g_tree_new_full(compare_names, NULL, NULL, g_free);
 	profile->other_lines = g_ptr_array_new();
 	profile->modules_by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	profile->function_index = g_hash_table_new(function_hash, function_equal);
@@ -82,6 +89,7 @@ void profile_free(struct profile *profile)
 	g_ptr_array_unref(profile->runs);
 	g_array_unref(profile->edges);
 	g_array_unref(profile->losses);
+	g_tree_unref(profile->marks);
 	g_ptr_array_unref(profile->other_lines);
 	string_pool_clear(&profile->pool);
 	g_free(profile);
@@ -165,6 +173,18 @@ void profile_add_loss(struct profile *profile, struct loss loss)
 {
 	loss.cause = string_pool_share(&profile->pool, loss.cause);
 	g_array_append_val(profile->losses, loss);
+}
+
+void profile_add_mark(struct profile *profile, struct mark mark)
+{
+	const struct mark *known = g_tree_lookup(profile->marks, mark.name);
+
+	if (known)
+		mark = (struct mark){ mark.name, count_add(mark.times, known->times),
+				      MIN(mark.functions, known->functions),
+				      MIN(mark.interval, known->interval) };
+	mark.name = string_pool_share(&profile->pool, mark.name);
+	g_tree_insert(profile->marks, (char *)mark.name, g_memdup2(&mark, sizeof(mark)));
 }
 
 void profile_add_line(struct profile *profile, const char *line)

@@ -71,9 +71,18 @@ struct loss {
 	uint64_t runs, calls;
 };
 
+/* A point that programs named with hotorder_mark(). */
+struct mark {
+	const char *name;
+	uint64_t times;
+	/* The least, over runs, at its first time: functions entered so far, and the interval. */
+	uint64_t functions, interval;
+};
+
 struct profile {
 	GPtrArray *modules, *functions, *runs;
 	GArray *edges, *losses;
+	GTree *marks; /* by name */
 	GPtrArray *other_lines; /* of kinds that this version does not know */
 	uint64_t run_count;
 
@@ -97,6 +106,7 @@ struct function *profile_find_function(const struct profile *profile, const stru
 void profile_add_build(struct profile *profile, struct module *module, struct module_build build);
 void profile_add_edge(struct profile *profile, struct call_edge edge);
 void profile_add_loss(struct profile *profile, struct loss loss);
+void profile_add_mark(struct profile *profile, struct mark mark);
 void profile_add_line(struct profile *profile, const char *line);
 
 /* Removes the unknown lines of one kind, and returns what follows the kind in each. */
@@ -135,3 +145,7 @@ struct totals {
 
 /* Of the counted functions of one module, or of all if it is NULL. */
 struct totals profile_totals(const struct profile *profile, const struct module *module);
+
+#define profile_for_each_mark(node, profile)                                   \
+	for (GTreeNode * (node) = g_tree_node_first((profile)->marks); (node); \
+	     (node) = g_tree_node_next(node))

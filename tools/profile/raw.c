@@ -10,7 +10,6 @@
 #include "profile/profile.h"
 
 #define HEADER_UNITS (sizeof(struct record_header) / RECORD_UNIT)
-#define LIBTOOL_PREFIX "lt-"
 
 /* The run's threads write these as we read. */
 #define load(pointer) __atomic_load_n(pointer, __ATOMIC_ACQUIRE)
@@ -38,9 +37,11 @@ static void module_free(void *pointer)
 void raw_record_free(struct raw_record *record)
 {
 	g_ptr_array_unref(record->modules);
-	g_array_unref(record->function_hits);
+	g_array_unref(record->functions);
 	g_array_unref(record->edges);
 	g_array_unref(record->samples);
+	g_array_unref(record->marks);
+	g_string_chunk_free(record->strings);
 	g_free(record);
 }
 
@@ -51,21 +52,12 @@ struct raw_module *raw_record_module(const struct raw_record *record, uint64_t p
 		       NULL;
 }
 
-static char *module_name(const struct module_cell *cell, const char *path)
-{
-	g_autofree char *base = g_path_get_basename(path);
-
-	if (*cell->soname)
-		return g_strndup(cell->soname, sizeof(cell->soname));
-	return g_strdup(g_str_has_prefix(base, LIBTOOL_PREFIX) && base[strlen(LIBTOOL_PREFIX)] ?
-				base + strlen(LIBTOOL_PREFIX) :
-				base);
-}
-
 static void parse_module(struct parser *parser, const struct module_cell *cell)
 {
 	GPtrArray *modules = parser->record->modules;
+	g_autofree char *soname = NULL;
 	struct raw_module *module;
+	const char *name;
 
 	if (!cell->number || cell->number > RECORD_MAX_MODULES || !cell->id_size ||
 	    cell->id_size > sizeof(cell->id) ||
@@ -78,19 +70,55 @@ static void parse_module(struct parser *parser, const struct module_cell *cell)
 					.id = elf_format_id(cell->id, cell->id_size),
 					.id_is_code_hash = cell->flags & MODULE_CODE_HASH,
 					.modified_ns = cell->modified_ns };
-	module->name = module_name(cell, module->build.path);
+	soname = g_strndup(cell->soname, sizeof(cell->soname));
+	name = record_module_name(soname, module->build.path);
+	module->name = g_strdup(*name ? name : "unnamed");
 	module->executable = cell->flags & MODULE_EXECUTABLE;
 	g_ptr_array_set_size(modules, (int)MAX(modules->len, cell->number + 1));
 	modules->pdata[cell->number] = module;
 }
 
+/* Takes one string from a cell's remaining bytes. */
+static const char *take_string(struct parser *parser, const char **next, const char *end)
+{
+	size_t length = strnlen(*next, (size_t)(end - *next));
+	const char *text =
+		g_string_chunk_insert_len(parser->record->strings, *next, (gssize)length);
+
+	if (!length || *next + length == end || length > MAX_NAME_BYTES)
+		parser->damage = "a name is malformed";
+	else
+		*next += length + 1;
+	return text;
+}
+
 static void parse_function(struct parser *parser, const struct function_cell *cell, uint32_t unit)
 {
-	uint32_t hits = TALLY_COUNT(load(&cell->hits));
+	struct raw_function function = { .hits = TALLY_COUNT(load(&cell->hits)) };
+	const char *next = cell->names,
+		   *end = (const char *)cell + (size_t)cell->cell.units * RECORD_UNIT;
 
-	g_array_append_val(parser->record->function_hits, hits);
+	if (cell->cell.key[FUNCTION_MODULE]) {
+		function.place = cell->cell.key[FUNCTION_PLACE];
+		function.by_site = cell->cell.key[FUNCTION_CHECK] == FUNCTION_BY_SITE;
+	} else {
+		function.module = take_string(parser, &next, end);
+		function.name = take_string(parser, &next, end);
+		parser->record->progress++;
+	}
+	g_array_append_val(parser->record->functions, function);
 	g_hash_table_insert(parser->function_at_unit, GUINT_TO_POINTER(unit),
-			    GUINT_TO_POINTER(parser->record->function_hits->len));
+			    GUINT_TO_POINTER(parser->record->functions->len));
+}
+
+static void parse_mark(struct parser *parser, const struct mark_cell *cell)
+{
+	const char *name = cell->name;
+	struct raw_mark mark = { take_string(parser, &name, name + sizeof(cell->name)),
+				 load(&cell->times), cell->edges_before, cell->interval };
+
+	g_array_append_val(parser->record->marks, mark);
+	parser->record->progress += mark.times;
 }
 
 static void add_calls(struct raw_record *record, struct raw_edge *edge, uint64_t calls)
@@ -102,12 +130,14 @@ static void add_calls(struct raw_record *record, struct raw_edge *edge, uint64_t
 static void parse_edge(struct parser *parser, const struct edge_cell *cell)
 {
 	GArray *edges = parser->record->edges;
-	guint function = GPOINTER_TO_UINT(
-		g_hash_table_lookup(parser->function_at_unit, GUINT_TO_POINTER(cell->function)));
+	guint function = GPOINTER_TO_UINT(g_hash_table_lookup(
+		parser->function_at_unit, GUINT_TO_POINTER((guint)cell->cell.key[EDGE_FUNCTION])));
 	struct raw_module *module = raw_record_module(parser->record, cell->cell.key[EDGE_SITE]);
 	struct raw_edge *edge;
 
-	if (cell->number >= RECORD_MAX_BYTES / RECORD_UNIT || !function || !module) {
+	if (cell->number >= RECORD_MAX_BYTES / RECORD_UNIT || !function ||
+	    (!module &&
+	     !g_array_index(parser->record->functions, struct raw_function, function - 1).name)) {
 		parser->damage = "a call refers to nothing";
 		return;
 	}
@@ -115,12 +145,13 @@ static void parse_edge(struct parser *parser, const struct edge_cell *cell)
 		return; /* it was numbered after many that a live record has gained since */
 	g_array_set_size(edges, MAX(edges->len, cell->number + 1));
 	edge = &g_array_index(edges, struct raw_edge, cell->number);
-	if (edge->site)
+	if (edge->exists)
 		parser->damage = "two calls have one number";
-	*edge = (struct raw_edge){ cell->cell.key[EDGE_SITE], cell->cell.key[EDGE_CALLER],
-				   cell->cell.key[EDGE_FUNCTION], 0, function - 1 };
+	*edge = (struct raw_edge){ cell->cell.key[EDGE_SITE], cell->cell.key[EDGE_CALLER], 0,
+				   function - 1, true };
 	add_calls(parser->record, edge, load(&cell->calls));
-	module->instrumented = true;
+	if (module)
+		module->instrumented = true;
 }
 
 static void parse_counters(struct parser *parser, const struct counters_cell *cell)
@@ -131,7 +162,7 @@ static void parse_counters(struct parser *parser, const struct counters_cell *ce
 	for (uint64_t i = 0; i < COUNTERS_PER_CELL && first + i < edges->len; i++) {
 		struct raw_edge *edge = &g_array_index(edges, struct raw_edge, first + i);
 
-		if (edge->site)
+		if (edge->exists)
 			add_calls(parser->record, edge, load(&cell->counters[i].calls));
 	}
 }
@@ -166,6 +197,9 @@ static void parse_cell(struct parser *parser, const struct cell *cell, uint32_t 
 	case CELL_COUNTERS:
 		parse_counters(parser, (const void *)cell);
 		break;
+	case CELL_MARK:
+		parse_mark(parser, (const void *)cell);
+		break;
 	default:
 		parse_sample(parser, (const void *)cell);
 		break;
@@ -180,7 +214,7 @@ static const struct cell *cell_at(const struct parser *parser, uint32_t unit)
 static const size_t cell_sizes[] = {
 	[CELL_MODULE] = sizeof(struct module_cell), [CELL_FUNCTION] = sizeof(struct function_cell),
 	[CELL_EDGE] = sizeof(struct edge_cell),	    [CELL_COUNTERS] = sizeof(struct counters_cell),
-	[CELL_SAMPLE] = sizeof(struct sample_cell),
+	[CELL_SAMPLE] = sizeof(struct sample_cell), [CELL_MARK] = sizeof(struct mark_cell),
 };
 
 static GArray *find_cells(struct parser *parser, enum cell_kind kind)
@@ -212,9 +246,9 @@ static void parse_cells(struct parser *parser)
 {
 	GArray *found[G_N_ELEMENTS(cell_sizes)];
 
-	for (enum cell_kind kind = CELL_SAMPLE; kind >= CELL_MODULE; kind--)
+	for (enum cell_kind kind = CELL_MARK; kind >= CELL_MODULE; kind--)
 		found[kind] = find_cells(parser, kind);
-	for (enum cell_kind kind = CELL_MODULE; kind <= CELL_SAMPLE; kind++) {
+	for (enum cell_kind kind = CELL_MODULE; kind <= CELL_MARK; kind++) {
 		for (guint i = 0; i < found[kind]->len && !parser->damage; i++) {
 			uint32_t unit = g_array_index(found[kind], uint32_t, i);
 
@@ -256,7 +290,9 @@ static struct raw_record *parse_under_header(const struct record_header *header,
 	struct parser parser = { record, bytes, 0, function_at_unit, NULL };
 
 	record->modules = g_ptr_array_new_with_free_func(module_free);
-	record->function_hits = g_array_new(false, false, sizeof(uint32_t));
+	record->functions = g_array_new(false, false, sizeof(struct raw_function));
+	record->marks = g_array_new(false, false, sizeof(struct raw_mark));
+	record->strings = g_string_chunk_new(4096);
 	record->edges = g_array_new(false, true, sizeof(struct raw_edge));
 	record->samples = g_array_new(false, false, sizeof(struct raw_sample));
 	record->header = *header;

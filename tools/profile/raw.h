@@ -14,9 +14,23 @@ struct raw_module {
 };
 
 struct raw_edge {
-	uint64_t site, caller, function; /* places */
+	uint64_t site, caller; /* places */
 	uint64_t calls;
-	uint32_t function_cell; /* an index into function_hits */
+	uint32_t function; /* an index into functions */
+	bool exists;
+};
+
+struct raw_function {
+	uint64_t place;
+	uint32_t hits;
+	bool by_site; /* it is whichever holds the byte before the place */
+	const char *module, *name; /* only if it was registered by name */
+};
+
+struct raw_mark {
+	const char *name;
+	uint64_t times;
+	uint32_t edges_before, interval;
 };
 
 /* The edges of one block that fired in one interval. */
@@ -28,9 +42,11 @@ struct raw_sample {
 struct raw_record {
 	struct record_header header;
 	GPtrArray *modules; /* by number, with gaps */
-	GArray *function_hits; /* of uint32_t */
+	GArray *functions;
 	GArray *edges; /* by first call; a gap has no calls */
 	GArray *samples; /* by ordinal */
+	GArray *marks;
+	GStringChunk *strings;
 	uint64_t progress; /* grows whenever anything is recorded */
 };
 

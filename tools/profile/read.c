@@ -73,6 +73,17 @@ static void parse_lost(struct parser *parser)
 	profile_add_loss(parser->profile, loss);
 }
 
+static void parse_mark(struct parser *parser)
+{
+	struct mark mark = { .times = field_number(&parser->reader, "the number of times",
+						   MAX_NUMBER) };
+
+	mark.functions = field_number(&parser->reader, "the number of functions", MAX_NUMBER);
+	mark.interval = field_number(&parser->reader, "the interval", MAX_NUMBER);
+	mark.name = field_text(&parser->reader, "the name");
+	profile_add_mark(parser->profile, mark);
+}
+
 static void parse_time(struct parser *parser)
 {
 	uint64_t time;
@@ -245,7 +256,7 @@ static void parse_line(struct parser *parser)
 		      { "run", parse_run },	  { "time", parse_time },
 		      { "module", parse_module }, { "build", parse_build },
 		      { "runs", parse_runs },	  { "lost", parse_lost },
-		      { "end", parse_end } };
+		      { "mark", parse_mark },	  { "end", parse_end } };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
 		if (!field_take_word(&parser->reader, kinds[i].word))

@@ -16,6 +16,7 @@ struct module_state {
 	struct module *module; /* NULL until one of its functions has a name */
 	uint64_t unnamed_calls;
 	const char *gap;
+	bool by_site;
 };
 
 struct resolution {
@@ -100,17 +101,37 @@ static void index_symbol(struct resolution *resolution, struct function *functio
 		g_hash_table_add(resolution->by_stem, g_memdup2(&key, sizeof(key)));
 }
 
-static struct function *name_callee(struct resolution *resolution, const struct raw_edge *edge)
+static struct function *add_registered(struct resolution *resolution,
+				       const struct raw_function *raw)
+{
+	struct module *module =
+		profile_module(resolution->profile, raw->module, MODULE_KIND_VIRTUAL);
+	struct function *function = profile_function(
+		resolution->profile, module, &(struct function_name){ .symbol = raw->name });
+
+	function->since_ms = function->until_ms = resolution->record->header.start_ms;
+	function->calls = count_or_zero(function->calls);
+	function->hits = count_or_zero(function->hits);
+	return function;
+}
+
+static struct function *name_callee(struct resolution *resolution, const struct raw_edge *edge,
+				    const struct raw_function *raw)
 {
 	const struct function_name *const *frames = frames_before(resolution, edge->site);
-	const struct module_state *home = frames[0] ? state_of(resolution, edge->function) : NULL;
-	const struct function_name *name =
-		home ? build_names_function(home->names, PLACE_OFFSET(edge->function)) : NULL;
-	bool is_foreign = PLACE_MODULE(edge->function) != PLACE_MODULE(edge->site);
+	bool is_foreign = PLACE_MODULE(raw->place) != PLACE_MODULE(edge->site);
+	const struct module_state *home;
+	const struct function_name *name;
 	struct function_name borrowed;
 
 	if (!frames[0])
 		return NULL;
+	state_of(resolution, edge->site)->by_site |= raw->by_site;
+	if (raw->by_site)
+		return add_function(resolution, edge->site,
+				    frames[g_strv_length((char **)frames) - 1]);
+	home = state_of(resolution, raw->place);
+	name = home ? build_names_function(home->names, PLACE_OFFSET(raw->place)) : NULL;
 	if (!name)
 		return is_foreign ? add_function(resolution, edge->site, frames[0]) : NULL;
 	if (!is_foreign && name->size)
@@ -123,20 +144,29 @@ static struct function *name_callee(struct resolution *resolution, const struct 
 	return add_function(resolution, edge->site, is_foreign ? &borrowed : name);
 }
 
+static const struct raw_function *function_of(const struct raw_record *record,
+					      const struct raw_edge *edge)
+{
+	return &g_array_index(record->functions, struct raw_function, edge->function);
+}
+
 static void count_callee(struct resolution *resolution, const struct raw_edge *raw,
 			 struct named_edge *edge)
 {
-	struct function *callee = name_callee(resolution, raw);
-	struct module_state *state = state_of(resolution, raw->site);
+	const struct raw_function *function = function_of(resolution->record, raw);
+	struct function *callee = function->name ? add_registered(resolution, function) :
+						   name_callee(resolution, raw, function);
 
 	if (!callee) {
+		struct module_state *state = state_of(resolution, raw->site);
+
 		state->unnamed_calls = count_add(state->unnamed_calls, raw->calls);
 		if (!state->gap)
 			state->gap = string_pool_share(&resolution->profile->pool,
 						       build_names_gap(state->names));
 		return;
 	}
-	if (callee->calls == ABSENT) {
+	if (callee->first == ABSENT) {
 		callee->first = ++resolution->rank;
 		index_symbol(resolution, callee, callee->name.symbol);
 		for (const char *const *alias = callee->name.aliases; *alias; alias++)
@@ -175,6 +205,9 @@ static void set_caller(struct resolution *resolution, uint64_t place,
 {
 	struct module *module = state_of(resolution, place)->module;
 
+	/* Entry stubs see only real calls, so there an inlined body is part of its holder. */
+	while (state_of(resolution, place)->by_site && frames[0] && frames[1])
+		frames++;
 	for (; module && *frames; frames++) {
 		edge->holder = entered_function(resolution, module, *frames);
 		if (!edge->holder && !frames[1]) {
@@ -195,7 +228,7 @@ static void name_caller(struct resolution *resolution, const struct raw_edge *ra
 
 	while (*own && entered_function(resolution, edge->callee->module, *own) != edge->callee)
 		own++;
-	if (!*own || own[1])
+	if (!function_of(resolution->record, raw)->by_site && (!*own || own[1]))
 		set_caller(resolution, raw->site, *own ? own + 1 : frames, edge);
 	else if (caller_module && caller_module->instrumented)
 		set_caller(resolution, raw->caller, frames_before(resolution, raw->caller), edge);
@@ -231,6 +264,25 @@ static void add_run(struct resolution *resolution, const struct named_edge *edge
 		add_to_order(run, edges[i].callee);
 	}
 	intervals_resolve(resolution->record, edges, run);
+}
+
+static void add_marks(struct resolution *resolution, const struct named_edge *edges)
+{
+	const struct raw_record *record = resolution->record;
+	g_autofree uint64_t *entered_before = g_new0(uint64_t, record->edges->len + 1);
+
+	for (guint i = 0; i < record->edges->len; i++)
+		entered_before[i + 1] =
+			MAX(entered_before[i], edges[i].callee ? edges[i].callee->first : 0);
+	for (guint i = 0; i < record->marks->len; i++) {
+		const struct raw_mark *mark = &g_array_index(record->marks, struct raw_mark, i);
+
+		profile_add_mark(
+			resolution->profile,
+			(struct mark){ mark->name, MIN(mark->times, ABSENT - 1),
+				       entered_before[MIN(mark->edges_before, record->edges->len)],
+				       mark->interval });
+	}
 }
 
 static const char *add_losses(struct resolution *resolution)
@@ -277,10 +329,15 @@ struct profile *resolve_record(const struct raw_record *record, struct name_stor
 		if (raw[i].calls)
 			count_callee(&resolution, &raw[i], &edges[i]);
 	for (guint i = 0; i < record->edges->len; i++)
-		if (edges[i].callee)
+		if (edges[i].callee && !function_of(record, &raw[i])->name)
 			name_caller(&resolution, &raw[i], &edges[i]);
-	if (resolution.profile->functions->len)
+	if (resolution.rank)
 		add_run(&resolution, edges);
+	for (guint i = 0; i < record->functions->len; i++)
+		if (g_array_index(record->functions, struct raw_function, i).name)
+			add_registered(&resolution,
+				       &g_array_index(record->functions, struct raw_function, i));
+	add_marks(&resolution, edges);
 	resolution.profile->run_count = 1;
 	*problem = add_losses(&resolution);
 	profile_normalise(resolution.profile);

@@ -123,6 +123,16 @@ static void put_loss(GString *out, const struct loss *loss)
 	g_string_append_c(out, '\n');
 }
 
+static void put_mark(GString *out, const struct mark *mark)
+{
+	g_string_append(out, "mark");
+	field_put_number(out, mark->times);
+	field_put_number(out, mark->functions);
+	field_put_number(out, mark->interval);
+	field_put_text(out, mark->name);
+	g_string_append_c(out, '\n');
+}
+
 GString *profile_format(const struct profile *profile)
 {
 	GString *out = g_string_new(NULL);
@@ -133,6 +143,8 @@ GString *profile_format(const struct profile *profile)
 			       profile->run_count);
 	for (guint i = 0; i < profile->losses->len; i++)
 		put_loss(out, &g_array_index(profile->losses, struct loss, i));
+	profile_for_each_mark(node, profile)
+		put_mark(out, g_tree_node_value(node));
 	times = put_times(out, profile);
 	for (guint i = 0; i < profile->modules->len; i++)
 		put_module(out, profile, profile->modules->pdata[i], times);

@@ -1,0 +1,218 @@
+/* SPDX-License-Identifier: MIT */
+#include "api/functions.h"
+
+#include <string.h>
+
+#include "api/context.h"
+#include "api/idmap.h"
+#include "api/modules.h"
+#include "api/symtab.h"
+#include "edge.h"
+#include "lane.h"
+#include "module.h"
+#include "registry.h"
+
+#define UNKNOWN "unknown"
+#define MAX_NAME_BYTES 65535
+#define MAX_STUB_OFFSET 17 /* endbr64, and the longest way that compilers write the call */
+
+struct counts {
+	uint64_t calls, hits;
+	bool found;
+};
+
+static struct function_cell *named_cell(const char *module, const char *name)
+{
+	size_t module_size = strlen(module) + 1, name_size = strlen(name) + 1;
+	uint64_t hash = record_hash(0, module, module_size);
+	struct cell_key key = { CELL_FUNCTION,
+				{ [FUNCTION_PLACE] = record_hash(hash, name, name_size),
+				  [FUNCTION_CHECK] = record_hash(~hash, name, name_size) } };
+	struct function_cell *cell = registry_find(&key);
+
+	if (cell)
+		return cell;
+	cell = record_allocate(sizeof(*cell) + module_size + name_size, CELL_ESSENTIAL);
+	if (!cell)
+		return NULL;
+	memcpy(cell->names, module, module_size);
+	memcpy(cell->names + module_size, name, name_size);
+	return registry_add(&key, &cell->cell);
+}
+
+static struct function_cell *registered_cell(hotorder_id id)
+{
+	struct idmap_entry *entry = idmap_find(IDMAP_REGISTERED, id);
+
+	return entry ? load(&entry->value) : NULL;
+}
+
+struct function_cell *functions_registered(hotorder_id id, bool *known)
+{
+	struct function_cell *cell = registered_cell(id);
+
+	*known = cell;
+	return cell ? cell : named_cell(UNKNOWN, UNKNOWN);
+}
+
+int hotorder_register_function(hotorder_id function, const char *module, const char *name)
+{
+	KEEP_ERRNO;
+	int err = api_begin(HOTORDER_IN_CALLBACK);
+	struct function_cell *cell, *old;
+	struct idmap_entry *entry;
+
+	if (err)
+		return err;
+	if (!module || !*module || !name || !*name)
+		return -EINVAL;
+	if (strlen(module) > MAX_NAME_BYTES || strlen(name) > MAX_NAME_BYTES)
+		return -ENAMETOOLONG;
+	cell = named_cell(module, name);
+	entry = cell && !idmap_prepare() ? idmap_get(IDMAP_REGISTERED, function) : NULL;
+	if (!entry)
+		return -ENOSPC;
+	old = exchange(&entry->value, cell);
+	if (old != cell)
+		idmap_forget_clients(function);
+	if (old && old != cell)
+		lanes_disable_hints();
+	return 0;
+}
+
+/* A call that ends a function returns to the first byte after it. */
+static hotorder_id holder_of(uintptr_t site)
+{
+	struct symtab_function function;
+	struct image image;
+	uint32_t number = module_at(site, &image);
+
+	return number && symtab_find(&image, number, site - 1, true, &function) ? function.start :
+										  site;
+}
+
+hotorder_id functions_id_of(const struct call *call)
+{
+	struct idmap_entry *entry;
+
+	if (call->function != CALL_BY_SITE)
+		return call->function == CALL_BY_ID ? call->site : call->function;
+	entry = idmap_get(IDMAP_SITE, call->site);
+	if (!entry)
+		return holder_of(call->site);
+	if (!load(&entry->value))
+		store(&entry->value, (void *)holder_of(call->site));
+	return (hotorder_id)entry->value;
+}
+
+static void collect_native(struct collection *collection, const struct function_cell *cell)
+{
+	uint64_t place = cell->cell.key[FUNCTION_PLACE];
+	uintptr_t base, address;
+
+	if (!modules_base((uint32_t)cell->cell.key[FUNCTION_MODULE], &base) || !load(&cell->hits))
+		return;
+	if (PLACE_MODULE(place) != cell->cell.key[FUNCTION_MODULE] &&
+	    !module_base(PLACE_MODULE(place), &base))
+		return;
+	address = base + (uintptr_t)PLACE_OFFSET(place);
+	collection_add(collection, cell->cell.key[FUNCTION_CHECK] == FUNCTION_BY_SITE ?
+					   holder_of(address) :
+					   address);
+}
+
+void functions_collect(struct collection *collection)
+{
+	size_t count;
+	const struct idmap_entry *entries = idmap_entries(&count);
+
+	for (size_t i = 0; i < count; i++)
+		if (entries[i].tag == IDMAP_REGISTERED && load(&entries[i].value))
+			collection_add(collection, entries[i].id);
+	for (uint32_t unit = record_unit_of(record.run), end = load(&record.header->used);
+	     unit < end;) {
+		const struct function_cell *cell = record_cell_at(unit);
+
+		if (load(&cell->cell.kind) == CELL_FUNCTION && cell->cell.key[FUNCTION_MODULE])
+			collect_native(collection, cell);
+		unit += load(&cell->cell.units);
+	}
+}
+
+int hotorder_function_name(hotorder_id function, const char **symbol, const char **module)
+{
+	KEEP_ERRNO;
+	int err = api_begin(HOTORDER_IN_CALLBACK);
+	const struct function_cell *cell = err ? NULL : registered_cell(function);
+	const char *symbol_name, *module_name;
+	struct symtab_function found;
+	struct image image;
+	uint32_t number = err || cell ? 0 : module_at(function, &image);
+
+	if (cell) {
+		module_name = cell->names;
+		symbol_name = module_name + strlen(module_name) + 1;
+	} else if (number && symtab_find(&image, number, function, false, &found)) {
+		module_name = record_module_name(module_cell_of(number)->soname,
+						 module_cell_of(number)->path);
+		symbol_name = found.name;
+	} else {
+		return err ? err : -ENOENT;
+	}
+	if (symbol)
+		*symbol = symbol_name;
+	if (module)
+		*module = module_name;
+	return 0;
+}
+
+static void add_counts(struct counts *counts, const struct function_cell *cell)
+{
+	uint64_t hits = cell ? TALLY_COUNT(load(&cell->hits)) : 0;
+
+	if (!cell)
+		return;
+	counts->calls += edge_calls_of(cell);
+	counts->hits = hits > counts->hits ? hits : counts->hits;
+	counts->found = true;
+}
+
+/* Any module may have inlined it. If it calls an entry stub instead, it is known by that call. */
+static void add_native_counts(struct counts *counts, hotorder_id function)
+{
+	struct cell_key key = { .kind = CELL_FUNCTION };
+	struct image image;
+	uint32_t number = module_at(function, &image);
+
+	if (!number)
+		return;
+	key.words[FUNCTION_PLACE] = PLACE(number, function - image.base);
+	for (uint32_t module = 1; module <= load(&record.run->module_count); module++) {
+		key.words[FUNCTION_MODULE] = module;
+		add_counts(counts, registry_find(&key));
+	}
+	key.words[FUNCTION_MODULE] = number;
+	key.words[FUNCTION_CHECK] = FUNCTION_BY_SITE;
+	for (int offset = 0; !counts->found && offset <= MAX_STUB_OFFSET; offset++) {
+		add_counts(counts, registry_find(&key));
+		key.words[FUNCTION_PLACE]++;
+	}
+}
+
+int hotorder_function_counts(hotorder_id function, uint64_t *calls, uint64_t *hits)
+{
+	KEEP_ERRNO;
+	int err = api_begin(HOTORDER_IN_HOOK);
+	struct counts counts = { 0 };
+
+	if (err)
+		return err;
+	add_counts(&counts, registered_cell(function));
+	if (!counts.found)
+		add_native_counts(&counts, function);
+	if (calls)
+		*calls = counts.calls;
+	if (hits)
+		*hits = counts.hits;
+	return counts.found ? 0 : -ENOENT;
+}

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+#include "api/threads.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include "api/events.h"
+#include "process.h"
+
+/* glibc allocates for the values of later keys, which a hook must not cause. */
+#define KEYS_WITHOUT_ALLOCATION 32
+
+static pthread_key_t end_key;
+static bool has_end_key;
+static THREAD_LOCAL struct thread_entry *own_entry;
+static THREAD_LOCAL bool has_news, has_ended;
+
+static bool is_noted(void)
+{
+	return own_entry && own_entry->id == (uintptr_t)pthread_self();
+}
+
+/* The first round of key destructors is left to the program's, which may make calls. */
+static void on_thread_end(void *round)
+{
+	if (round == &end_key && !pthread_setspecific(end_key, &has_end_key))
+		return;
+	events_announce();
+	has_ended = true;
+	if (!is_noted())
+		return;
+	store(&own_entry->listed, false);
+	events_tell(THREAD_ENDING, own_entry->id);
+	events_announce();
+	store(&own_entry->id, 0);
+}
+
+void threads_prepare(void)
+{
+	if (pthread_key_create(&end_key, on_thread_end))
+		return;
+	has_end_key = end_key < KEYS_WITHOUT_ALLOCATION;
+	if (!has_end_key)
+		pthread_key_delete(end_key);
+}
+
+static struct thread_entry *take_entry(uintptr_t id)
+{
+	for (uint32_t i = 0; i < ARRAY_SIZE(process.threads); i++) {
+		if (load(&process.threads[i].id) || !compare_swap(&process.threads[i].id, 0, id))
+			continue;
+		for (uint32_t used; (used = load(&process.threads_used)) <= i;)
+			compare_swap(&process.threads_used, used, i + 1);
+		return &process.threads[i];
+	}
+	return NULL;
+}
+
+void threads_note_current(void)
+{
+	static THREAD_LOCAL bool is_noting;
+
+	/* It stays set for a thread that finds the table full, which then never looks again. */
+	if (is_noted() || has_ended || !has_end_key || exchange(&is_noting, true))
+		return;
+	own_entry = is_noted() ? own_entry : take_entry((uintptr_t)pthread_self());
+	if (!own_entry)
+		return;
+	own_entry->tid = process_is_sandboxed() ? 0 : gettid();
+	pthread_setspecific(end_key, &end_key);
+	store(&own_entry->listed, true);
+	store(&has_news, true);
+	store(&is_noting, false);
+}
+
+bool threads_have_news(void)
+{
+	return has_news;
+}
+
+void threads_announce(void)
+{
+	if (exchange(&has_news, false))
+		events_tell(THREAD_STARTED, (uintptr_t)pthread_self());
+}
+
+void threads_collect(struct collection *collection)
+{
+	for (uint32_t i = 0; i < load(&process.threads_used); i++) {
+		uintptr_t id = load(&process.threads[i].id);
+
+		if (id && load(&process.threads[i].listed) && load(&process.threads[i].id) == id)
+			collection_add(collection, id);
+	}
+}
+
+int hotorder_thread_tid(hotorder_id thread, pid_t *tid)
+{
+	for (uint32_t i = 0; thread && i < load(&process.threads_used); i++) {
+		if (load(&process.threads[i].id) != thread)
+			continue;
+		if (tid)
+			*tid = process.threads[i].tid;
+		return 0;
+	}
+	return -ENOENT;
+}

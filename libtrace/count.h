@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What every hook and stub does when its fast path misses. The quick steps call
+ * nothing outside the runtime, so they leave errno and vector registers alone.
+ * If one returns false, the slow step must follow.
+ */
+#pragma once
+
+#include "call.h"
+#include "hotorder.h"
+
+bool count_enter_quickly(const struct call *call);
+void count_enter_slowly(const struct call *call, const struct call_details *details);
+
+/* For a leave or a tailcall, and only while events_wanted has call events. */
+bool count_leave_quickly(enum hotorder_event event);
+void count_leave_slowly(enum hotorder_event event, const struct call *call,
+			const struct call_details *details);
