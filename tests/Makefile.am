@@ -4,13 +4,15 @@ TEST_EXTENSIONS = .sh .c .cc
 SH_LOG_COMPILER = bash
 C_LOG_COMPILER = bash $(srcdir)/tests/hazards/run.sh
 CC_LOG_COMPILER = $(C_LOG_COMPILER)
-TESTS = $(unit_tests) $(cli_tests) $(layout_tests) $(hazard_tests)
-EXTRA_DIST += tests/prelude.sh tests/fixtures tests/bench $(cli_tests) $(layout_tests) $(hazard_tests)
+TESTS = $(unit_tests) $(cli_tests) $(api_tests) $(layout_tests) $(hazard_tests)
+EXTRA_DIST += tests/prelude.sh tests/fixtures tests/bench $(cli_tests) $(api_tests) $(layout_tests) \
+	$(hazard_tests)
 check_PROGRAMS =
 unit_tests =
 
 include tests/unit/Makefile.am
 include tests/cli/Makefile.am
+include tests/api/Makefile.am
 include tests/layout/Makefile.am
 include tests/hazards/Makefile.am
 

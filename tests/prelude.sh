@@ -123,4 +123,16 @@ many_program() {
 	instrument gcc many.c -o many
 }
 
+# link_with_runtime COMPILER ARGUMENT...: builds something that uses hotorder.h or the stubs.
+link_with_runtime() {
+	local flags
+
+	read -ra flags < <(hotorder config --cflags --libs | xargs)
+	"$1" -O2 -g -D_GNU_SOURCE -pthread -Wl,--no-warn-search-mismatch "${@:2}" "${flags[@]}"
+}
+
+need_32_bits() {
+	[ -e "${RUNTIME%/*}/hotorder/i386/libhotorder.so.0" ] || skip "the 32-bit runtime was not built"
+}
+
 need gcc jq nm

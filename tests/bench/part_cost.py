@@ -38,6 +38,16 @@ def lua_cost(bench: Bench) -> None:
         print("  uftrace is not installed")
 
 
+def fentry_cost(bench: Bench) -> None:
+    fentry = lua("fentry")
+    cpu = least(ROUNDS, {"empty": cpu_of(fentry),
+                         "record": cpu_of([bench.tool, "record", "--", *fentry]),
+                         "gprof": cpu_of(lua("gprof"))})
+    bench.title(f"Lua with -mfentry: CPU time over glibc's empty stub ({cpu['empty']:.2f} s)")
+    bench.show("hotorder record, with finishing", cpu["record"] / cpu["empty"], 1.3)
+    bench.show("gprof", cpu["gprof"] / cpu["empty"])
+
+
 def thread_cost(bench: Bench) -> None:
     execute(["gcc", "-O2", "-finstrument-functions", "-pthread", HERE / "load.c", "-o", "load"])
     cpu = least(ROUNDS, {str(threads): cpu_of(["./load", "busy", str(threads)], bench.preload)
@@ -70,6 +80,7 @@ def idle_cost(bench: Bench) -> None:
 
 def run(bench: Bench) -> None:
     lua_cost(bench)
+    fentry_cost(bench)
     thread_cost(bench)
     python_cost(bench)
     idle_cost(bench)
