@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 dist_man_MANS = \
+	man/hotorder-api.3 \
 	man/hotorder-config.1 \
 	man/hotorder-finish.1 \
 	man/hotorder-formats.5 \

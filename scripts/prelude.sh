@@ -2,6 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 # What the scripts here share. They run from the top of the checkout.
 set -euo pipefail
+shopt -s inherit_errexit
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
 build_packages=(gcc libc6-dev make autoconf automake pkgconf liburcu-dev libelf-dev libdw-dev
@@ -15,11 +16,13 @@ as_root() {
 
 # Installs those of the Debian packages that are missing. Elsewhere, configure names what it lacks.
 install_packages() {
-	local package missing=()
+	local package wanted missing=()
 
 	command -v dpkg-query >/dev/null || return 0
 	for package; do
-		dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q ' installed$' ||
+		[[ $package = *:* ]] && wanted=${package#*:} || wanted="all|$(dpkg --print-architecture)"
+		dpkg-query -W -f '${Architecture} ${db:Status-Status}\n' "$package" 2>/dev/null |
+			grep -E "^($wanted) installed$" >/dev/null ||
 			missing+=("$package")
 	done
 	[ ${#missing[@]} != 0 ] || return 0
@@ -29,12 +32,31 @@ install_packages() {
 		apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Debian's multiarch packages for the 32-bit runtime.
+install_32_bit_packages() {
+	[ "$(dpkg --print-architecture 2>/dev/null)" = amd64 ] || return 0
+	dpkg --print-foreign-architectures | grep -qx i386 || as_root dpkg --add-architecture i386
+	install_packages gcc-multilib liburcu-dev:i386
+}
+
+# conda_package PACKAGE: installs it from conda-forge, once, and prints where.
+conda_package() {
+	local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/hotorder-tools/$1
+
+	if [ ! -e "$prefix/installed" ]; then
+		rm -rf "$prefix"
+		micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$1" >&2
+		touch "$prefix/installed"
+	fi
+	echo "$prefix"
+}
+
 # build DIRECTORY [CONFIGURE-ARGUMENT...]
 build() {
 	[ -e configure ] || autoreconf --install
 	mkdir -p "$1"
 	(cd "$1" && ../configure --quiet "${@:2}")
-	make -s -C "$1" -j"$(nproc)" --no-print-directory
+	make -s -C "$1" -j"$(nproc)" --no-print-directory >/dev/null
 }
 
 # check DIRECTORY [MAKE-ARGUMENT...]: runs the tests, and ends with a line of totals.
