@@ -10,7 +10,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -33,11 +32,25 @@ struct launch {
 	int result;
 };
 
+/* realpath may allocate, and a thread that we are holding may be inside malloc. */
+static const char *resolve_links(const char *path, char *zeroed_buffer, size_t size)
+{
+	int fd = open(path, O_PATH | O_CLOEXEC);
+	char link[64];
+
+	snprintf(link, sizeof(link), "/proc/thread-self/fd/%d", fd);
+	if (readlink(link, zeroed_buffer, size - 1) > 0)
+		path = zeroed_buffer;
+	close(fd);
+	return path;
+}
+
 /* The directories beside a copied library may be anybody's, as those of /tmp are. */
 static bool try_beside_library(char *path, size_t size, const char *directory)
 {
-	char real[PATH_MAX];
-	const char *slash = realpath(settings.library, real) ? strrchr(real, '/') : NULL;
+	char buffer[PATH_MAX] = "";
+	const char *real = resolve_links(settings.library, buffer, sizeof(buffer));
+	const char *slash = strrchr(real, '/');
 	struct stat library, tool;
 
 	if (!slash)

@@ -212,7 +212,7 @@ const struct module_cell *module_cell_of(uint32_t number)
 
 bool module_base(uint32_t number, uintptr_t *base)
 {
-	struct image image;
+	struct image image = { 0 };
 
 	if (!module_cell_of(number) || module_at((uintptr_t)met[number].headers, &image) != number)
 		return false;

@@ -19,6 +19,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "aside.h"
+#include "process.h"
 #include "record.h"
 #include "settings.h"
 
@@ -26,6 +28,7 @@
 #define FIRST_BYTES (sizeof(struct record_header) + sizeof(struct run))
 #define MIN_BYTES (48 << 10)
 #define ADDRESS_SPACE_SHARE 16
+#define MIN_SHRUNK_BYTES (2 << 20)
 
 struct file_name {
 	char text[32];
@@ -74,33 +77,37 @@ bool record_is_in_directory(int directory)
 			AT_SYMLINK_NOFOLLOW);
 }
 
-static size_t fit_limit(size_t size, int resource, rlim_t share, enum record_loss cause)
+static size_t fit_limit(size_t size, int resource, rlim_t share)
 {
 	struct rlimit limit;
 
 	if (getrlimit(resource, &limit) || limit.rlim_cur / share >= size)
 		return size;
-	record.capacity_cause = cause;
 	return (size_t)(limit.rlim_cur / share) & -(size_t)getpagesize();
 }
 
 /* Growing a file past RLIMIT_FSIZE raises SIGXFSZ, and the address space is the program's. */
-static size_t choose_size(void)
+static size_t choose_size(enum record_loss *cause)
 {
-	record.capacity_cause = LOSS_RECORD_FULL;
-	return fit_limit(fit_limit(MAX_BYTES, RLIMIT_FSIZE, 1, LOSS_FILE_SIZE_LIMIT), RLIMIT_AS,
-			 ADDRESS_SPACE_SHARE, LOSS_ADDRESS_SPACE_LIMIT);
+	size_t for_file = fit_limit(MAX_BYTES, RLIMIT_FSIZE, 1);
+	size_t size = fit_limit(for_file, RLIMIT_AS, ADDRESS_SPACE_SHARE);
+
+	*cause = size < for_file  ? LOSS_ADDRESS_SPACE_LIMIT :
+		 size < MAX_BYTES ? LOSS_FILE_SIZE_LIMIT :
+				    LOSS_RECORD_FULL;
+	return size;
 }
 
 static int map_file(int fd)
 {
 	static char zeros[FIRST_BYTES]; /* not const, or it would take space in the library */
-	size_t size = choose_size();
+	enum record_loss cause;
+	size_t size = choose_size(&cause);
 	ssize_t written;
 	void *start;
 
 	if (size < MIN_BYTES)
-		return record.capacity_cause == LOSS_FILE_SIZE_LIMIT ? -EFBIG : -ENOMEM;
+		return cause == LOSS_FILE_SIZE_LIMIT ? -EFBIG : -ENOMEM;
 	if (flock(fd, LOCK_SH) || ftruncate(fd, (off_t)size))
 		return -errno;
 	written = pwrite(fd, zeros, sizeof(zeros), 0);
@@ -112,7 +119,10 @@ static int map_file(int fd)
 	madvise(start, size, MADV_DONTDUMP);
 	madvise(start, size, MADV_RANDOM); /* there is nothing to read ahead but holes */
 	record.header = start;
-	record.capacity = (uint32_t)(size / RECORD_UNIT);
+	record.mapped_bytes = size;
+	record.run = (struct run *)(record.header + 1);
+	record.run->capacity = (uint32_t)(size / RECORD_UNIT);
+	record.run->capacity_cause = cause;
 	return 0;
 }
 
@@ -127,7 +137,6 @@ static void fill_header(uint64_t id, struct timespec now)
 	header->id = id;
 	header->start_ms = (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 
-	record.run = (struct run *)(header + 1);
 	record.run->cell.units = (sizeof(struct run) + RECORD_UNIT - 1) / RECORD_UNIT;
 	header->used = record_unit_of(record.run) + record.run->cell.units;
 }
@@ -165,7 +174,7 @@ static int create_in(int directory, int (*prepare)(void))
 		err = -errno;
 	if (err) {
 		if (record.header)
-			munmap(record.header, (size_t)record.capacity * RECORD_UNIT);
+			munmap(record.header, record.mapped_bytes);
 		if (ftruncate(fd, 0) ||
 		    renameat(directory, name.text, directory, name_of(id, RECORD_SUFFIX_LOST).text))
 			unlinkat(directory, name.text, 0);
@@ -185,4 +194,33 @@ int record_create(int (*prepare)(void))
 	err = create_in(directory, prepare);
 	close(directory);
 	return err;
+}
+
+/* Our forks' cells must stay within our reach, so the whole run makes do with less. */
+static void shrink(void *unused)
+{
+	struct run *run = record.run;
+	size_t size = fit_limit(record.mapped_bytes, RLIMIT_AS, ADDRESS_SPACE_SHARE);
+	/* Past all that is backed, which covers any cell that is being allocated just now. */
+	size_t least = (2 * (size_t)load(&run->backed) * RECORD_UNIT + MIN_SHRUNK_BYTES) &
+		       -(size_t)getpagesize();
+	uint32_t old;
+
+	(void)unused;
+	size = size > least ? size : least;
+	if (size >= record.mapped_bytes)
+		return;
+	while ((old = load(&run->capacity)) > size / RECORD_UNIT)
+		if (compare_swap(&run->capacity, old, (uint32_t)(size / RECORD_UNIT)))
+			store(&run->capacity_cause, LOSS_ADDRESS_SPACE_LIMIT);
+	munmap((char *)record.header + size, record.mapped_bytes - size);
+	record.mapped_bytes = size;
+}
+
+void record_fit_address_space(void)
+{
+	KEEP_ERRNO;
+
+	if (!process_is_sandboxed())
+		aside_run(shrink, NULL);
 }

@@ -11,6 +11,11 @@
 #define MIN_BACKING_STEP ((16u << 10) / RECORD_UNIT)
 #define MAX_BACKING_STEP ((256u << 10) / RECORD_UNIT)
 
+static uint32_t capacity(void)
+{
+	return load(&record.run->capacity);
+}
+
 static uint32_t least(uint32_t a, uint32_t b)
 {
 	return a < b ? a : b;
@@ -38,12 +43,12 @@ static void back_up_to(uint32_t end)
 	uint32_t backed = load(&run->backed);
 	uint32_t step = least(MIN_BACKING_STEP + backed / 8, MAX_BACKING_STEP);
 
-	if (least(end, record.capacity) <= backed || load(&run->disk_full) ||
-	    process_is_sandboxed())
+	if (least(end, capacity()) <= backed || load(&run->disk_full) || process_is_sandboxed())
 		return;
-	end = least(end + step, record.capacity);
+	end = least(end + step, capacity());
 	if (!back(backed, end)) {
-		store(&run->disk_full, true);
+		if (end <= capacity()) /* or else the mapping has just shrunk */
+			store(&run->disk_full, true);
 		return;
 	}
 	while (backed < end && !compare_swap(&run->backed, backed, end))
@@ -54,7 +59,7 @@ static bool has_room(uint32_t end, enum cell_need need)
 {
 	uint32_t headroom = load(&record.run->headroom);
 
-	if (end > (need == CELL_OPTIONAL ? record.capacity / 2 : record.capacity))
+	if (end > (need == CELL_OPTIONAL ? capacity() / 2 : capacity()))
 		return false;
 	back_up_to(end + headroom);
 	return end + (need == CELL_OPTIONAL ? headroom / 2 : 0) <= load(&record.run->backed);
@@ -84,8 +89,8 @@ void *record_allocate(size_t size, enum cell_need need)
 
 void record_keep_headroom(size_t size)
 {
-	uint32_t units = size / RECORD_UNIT < record.capacity / 4 ? (uint32_t)(size / RECORD_UNIT) :
-								    record.capacity / 4;
+	uint32_t units = size / RECORD_UNIT < capacity() / 4 ? (uint32_t)(size / RECORD_UNIT) :
+							       capacity() / 4;
 
 	if (units > load(&record.run->headroom))
 		store(&record.run->headroom, units);
@@ -96,9 +101,9 @@ enum record_loss record_shortage(void)
 {
 	if (load(&record.run->disk_full))
 		return LOSS_DISK_FULL;
-	if (process_is_sandboxed() && load(&record.run->backed) < record.capacity)
+	if (process_is_sandboxed() && load(&record.run->backed) < capacity())
 		return LOSS_SANDBOX;
-	return record.capacity_cause;
+	return load(&record.run->capacity_cause);
 }
 
 bool record_may_complain(void)

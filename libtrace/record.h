@@ -11,6 +11,8 @@
 /* What the processes of a run share, and the tool has no use for. */
 struct run {
 	struct cell cell;
+	uint32_t capacity; /* in units; it only shrinks */
+	uint32_t capacity_cause;
 	uint32_t backed; /* units that the disk has promised us */
 	uint32_t headroom; /* units to keep backed ahead of need */
 	uint32_t disk_full;
@@ -28,8 +30,7 @@ struct run {
 struct record {
 	struct record_header *header;
 	struct run *run;
-	uint32_t capacity; /* in units */
-	enum record_loss capacity_cause;
+	size_t mapped_bytes;
 };
 
 extern struct record record HIDDEN;
@@ -47,6 +48,9 @@ void *record_allocate(size_t size, enum cell_need need);
 
 /* Backs this much space ahead of need from now on, for processes that cannot ask for more. */
 void record_keep_headroom(size_t size);
+
+/* Gives back address space, after the program has lowered its limit. */
+void record_fit_address_space(void);
 
 /* Why record_allocate() last refused an essential cell. */
 enum record_loss record_shortage(void);

@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <stdarg.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -24,12 +25,13 @@
 
 EXPORT void __cxa_finalize(void *library);
 
-#define NEXT(name)                                                             \
-	({                                                                     \
-		static __typeof__(name) *next;                                 \
-		if (!load(&next))                                              \
-			store(&next, (__typeof__(name) *)imports_next(#name)); \
-		next;                                                          \
+#define NEXT(name) NEXT_AS(name, #name)
+#define NEXT_AS(name, symbol)                                                   \
+	({                                                                      \
+		static __typeof__(name) *next;                                  \
+		if (!load(&next))                                               \
+			store(&next, (__typeof__(name) *)imports_next(symbol)); \
+		next;                                                           \
 	})
 
 static void forget_addresses(void)
@@ -91,6 +93,32 @@ EXPORT int clone(int (*function)(void *), void *stack, int flags, void *argument
 		lane_renounce();
 	return NEXT(clone)(function, stack, flags, argument, parent_tid, tls, child_tid);
 }
+
+static int after_limit(int resource, int result)
+{
+	if (resource == RLIMIT_AS && !result && run_is_recording())
+		record_fit_address_space();
+	return result;
+}
+
+/* By their symbols, since libc's headers rename them for large files. */
+#define WRAP_LIMITS(set, process_set)                                                          \
+	EXPORT int wrap_##set(int resource, const void *limit) __asm__(#set);                  \
+	EXPORT int wrap_##process_set(pid_t pid, int resource, const void *limit,              \
+				      void *old) __asm__(#process_set);                        \
+	int wrap_##set(int resource, const void *limit)                                        \
+	{                                                                                      \
+		return after_limit(resource, NEXT_AS(wrap_##set, #set)(resource, limit));      \
+	}                                                                                      \
+	int wrap_##process_set(pid_t pid, int resource, const void *limit, void *old)          \
+	{                                                                                      \
+		return after_limit(                                                            \
+			limit ? resource : -1,                                                 \
+			NEXT_AS(wrap_##process_set, #process_set)(pid, resource, limit, old)); \
+	}
+
+WRAP_LIMITS(setrlimit, prlimit)
+WRAP_LIMITS(setrlimit64, prlimit64)
 
 /* libseccomp probes the kernel with calls that cannot succeed; those are not worth preparing for.
  */

@@ -29,6 +29,7 @@ hazard_tests = \
 	tests/hazards/kill.c \
 	tests/hazards/late.c \
 	tests/hazards/longjmp.c \
+	tests/hazards/lowered-limits.c \
 	tests/hazards/malloc.c \
 	tests/hazards/many-threads.c \
 	tests/hazards/merged-sites.c \
