@@ -20,3 +20,8 @@ preload ./prog 5
 equal "$(counts)" 'main=3 work=12'
 equal "$(field work hits)" 3
 equal "$(find hotorder.data/raw -type f ! -name '*.names')" ''
+
+rm hotorder.data/prog.ld
+touch -d '1 hour ago' hotorder.data/.hotorder-left
+hotorder finish
+equal "$(find hotorder.data -maxdepth 1 -type f -printf '%f\n' | sort | xargs)" 'calls.log profile prog.ld'

@@ -44,7 +44,9 @@ static bool finish_exiting(const char *path, const char *id, GError **error)
 
 static bool finish(const char *path, struct symbol_sources *sources, GError **error)
 {
-	struct fold fold = { .sources = sources, .write_results = results_write };
+	struct fold fold = { .sources = sources,
+			     .write_results = results_write,
+			     .always_write = true };
 	g_autoptr(Profile) profile = directory_fold(path, &fold, error);
 
 	if (profile)

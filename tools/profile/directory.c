@@ -189,9 +189,13 @@ static bool save_strategy(const struct folding *folding, GError **error)
 
 static bool publish(struct folding *folding, GError **error)
 {
+	g_autoptr(GPtrArray) names = folder_list(folding->top, NULL);
 	g_autoptr(GString) stored = file_read(folding->raw, STRATEGY_FILE, 64, NULL);
 	const char *strategy = *folding->context.strategy ? folding->context.strategy : NULL;
 
+	for (guint i = 0; names && i < names->len; i++)
+		if (g_str_has_prefix(names->pdata[i], TEMPORARY_PREFIX))
+			remove_if_abandoned(folding->top, names->pdata[i]);
 	if (!strategy && stored)
 		strategy = stored->str;
 	return profile_write(folding->total, folding->top, PROFILE_FILE, error) &&
@@ -209,7 +213,8 @@ static void fold_and_publish(struct folding *folding, const GPtrArray *names)
 		profile_merge(folding->total, folding->pending);
 		profile_normalise(folding->total);
 	}
-	if (!saved || (!folding->has_total_file && !folding->has_pending && !folding->ended->len))
+	if (!saved || !(folding->has_total_file || folding->has_pending || folding->ended->len ||
+			(folding->fold->always_write && folding->total->run_count)))
 		return;
 	/* First, since it may be what makes room on a full disk. */
 	all_removed = remove_ended(folding);

@@ -24,6 +24,7 @@ struct fold {
 	/* The run that is waiting for us to exit, if any. Other live runs are then left as they
 	 * are. */
 	const char *exiting_run;
+	bool always_write; /* even if there is nothing new */
 
 	/* These are set on the way, and are the caller's to free. */
 	char *exiting_run_problem;
