@@ -7,6 +7,7 @@ need g++
 simple_program
 # shellcheck disable=SC2046 # as the example says
 gcc -Wall -Wextra -Werror -shared -fPIC $(hotorder config --cflags) "$TOP_SRCDIR/examples/plugin.c" -o plugin.so
+# shellcheck disable=SC2016 # for the inner shell
 exits 0 hotorder record --plugin plugin.so -- sh -c 'cd /; "$OLDPWD/prog"'
 equal "$(head -n 3 err)" $'main (prog)\n  work (prog)\n4 calls'
 HOTORDER_PLUGIN=plugin.so exits 0 preload sh -c 'ls >/dev/null; ./prog'

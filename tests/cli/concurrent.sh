@@ -4,6 +4,7 @@
 . "$TOP_SRCDIR/tests/prelude.sh"
 
 simple_program
+# shellcheck disable=SC2016 # for the inner shell
 storm='for i in $(seq 200); do ./prog $i >/dev/null & done; wait'
 exits 0 preload sh -c "$storm"
 equal "$(cat err)" ''

@@ -8,7 +8,7 @@ write_simple_program
 where() {
 	rm -rf hotorder.data
 	preload ./prog >/dev/null
-	query '.[] | select(.symbol == "work") | "\(.name) \(.module) \(.file):\(.line) \(.calls) \(.first)"' "$@"
+	query '.[] | select(.symbol == "work") | "\(.name) \(.module) \(.file):\(.line) \(.calls) \(.first)"'
 }
 
 for compiler in gcc clang; do

@@ -18,8 +18,8 @@ for size in 4k 24k 64k 300k 1200k 2000k; do
 	exits 0 preload ./many
 	equal "$(cat out) $(grep -c '^hotorder: ' err) $(wc -l <err)" 'done 1 1'
 	contains err 'disk is full|No space left'
-	hotorder info >info
-	if [ $size = 2000k ]; then contains info 'Calls: +8,194'; else contains info incomplete; fi
+	hotorder info >described
+	if [ $size = 2000k ]; then contains described 'Calls: +8,194'; else contains described incomplete; fi
 
 	mount -o remount,size=10m disk
 	preload ./prog

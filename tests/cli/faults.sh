@@ -18,15 +18,15 @@ limited() {
 }
 
 runs_on 'not recorded.*file size limit' limited --fsize=0 ./prog
-hotorder info >info
-contains info incomplete
+hotorder info >described
+contains described incomplete
 runs_on 'not counted.*file size limit' limited --fsize=200000 ./many
 exits 0 hotorder report --format json
 contains err 'incomplete.*file size limit'
 equal "$(jq '[.functions[].calls, .losses[].calls] | add' out)" 8194
 runs_on 'address space limit' limited --as=6000000 ./many
-hotorder info >info
-contains info 'incomplete'
+hotorder info >described
+contains described 'incomplete'
 
 rm -r hotorder.data
 exits 0 limited --as=200000000 --fsize=20000000 ./many

@@ -10,6 +10,7 @@ contains err '2 calls to 2 functions'
 contains err 'hotorder report'
 contains err '-Wl,-T,hotorder.data/prog.ld'
 hotorder record -- ./prog 2
+# shellcheck disable=SC2016 # for the inner shell
 hotorder record --append -- sh -c './prog 3; cd /; "$OLDPWD/prog" 4; ! grep -q 7 "$OLDPWD/hotorder.data/calls.log"'
 
 unchanged() {

@@ -2,6 +2,7 @@
 /*
  * The hook fires for an inlined body whose out-of-line copy never runs.
  *
+ * counts: inlined
  * expect: main=1 real=10 tiny=10
  */
 #include "common.h"

@@ -2,6 +2,7 @@
 /*
  * The compiler may give two inlined bodies one call of the hook.
  *
+ * counts: inlined
  * expect: main=1 choose=30 left=10 right=20
  */
 #include "common.h"

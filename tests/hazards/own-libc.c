@@ -37,7 +37,6 @@ NOINLINE int clock_gettime(clockid_t c, struct timespec *t)
 int main(int argc, char **argv)
 {
 	struct timespec t;
-	volatile size_t n = strlen(argv[0]);
-	char *volatile p = getenv("NOPE");
-	return clock_gettime(CLOCK_MONOTONIC, &t);
+
+	return !strlen(argv[0]) || getenv("NOPE") || clock_gettime(CLOCK_MONOTONIC, &t);
 }

@@ -4,6 +4,7 @@
 #
 #   build:  a command, with $CC or $CXX and $SRC, towards ./t (default: compile the file)
 #   expect: SYMBOL=CALLS, summed over all processes and threads
+#   counts: "inlined" if they include inlined calls, which -mfentry does not see
 #   status: as a shell reports it (default: 0)
 #
 # HAZARD_ROUNDS repeats the runs.
@@ -18,12 +19,12 @@ header() {
 }
 
 build() {
-	local flags='-O2 -g -w -D_GNU_SOURCE -finstrument-functions -pthread' commands
+	local options="-O2 -g -w -D_GNU_SOURCE -pthread $3" commands
 
 	commands=$(header build)
 	# shellcheck disable=SC2016 # expanded by the shell below
 	if [[ $SRC = *.cc ]]; then : "${commands:=\$CXX \$SRC -o t}"; else : "${commands:=\$CC \$SRC -o t}"; fi
-	CC="$1 $flags" CXX="$2 $flags" SRC=$SRC sh -ec "$commands"
+	CC="$1 $options" CXX="$2 $options" SRC=$SRC sh -ec "$commands"
 }
 
 # check COMMAND...
@@ -45,8 +46,11 @@ check() {
 status=$(header status)
 : "${status:=0}"
 cp "${SRC%/*}/many-callers.s" .
-for compilers in gcc:g++ clang:clang++; do
-	build "${compilers%:*}" "${compilers#*:}"
+for variant in 'gcc g++ -finstrument-functions' 'clang clang++ -finstrument-functions' \
+	'gcc g++ -fprofile -mfentry'; do
+	read -r c cxx instrumentation <<<"$variant"
+	[[ $instrumentation != *fentry || $(header counts) != inlined ]] || continue
+	build "$c" "$cxx" "$instrumentation"
 	native=0
 	timeout -s KILL 60 ./t >native.out 2>native.err || native=$?
 	[ $native != 77 ] || skip "this machine or user cannot run it"

@@ -7,19 +7,11 @@
 
 #define SEEDS 40
 
-static const char *const names[] = { "main",
-				     "-",
-				     "a b",
-				     "100%",
-				     "%41",
-				     "tab\there",
-				     "new\nline\r",
-				     "\xff\xfe",
-				     "caf\xc3\xa9",
-				     "\xef\xbb\xbf"
-				     "end",
-				     "#",
-				     "_ZN1a1bEv" };
+static const char *const names[] = {
+	"main",	     "-",	    "a b",	"100%",	       "%41",
+	"tab\there", "new\nline\r", "\xff\xfe", "caf\xc3\xa9", "\357\273\277end",
+	"#",	     "_ZN1a1bEv"
+};
 
 static uint64_t below(GRand *random, guint limit)
 {
