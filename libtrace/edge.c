@@ -61,7 +61,7 @@ static struct edge_cell *edge_of(const struct call *call, uint64_t calls, bool *
 				   native_function(call, key.words);
 	if (function) {
 		key.words[EDGE_FUNCTION] = record_unit_of(function);
-		edge = registry_find(&key);
+		edge = load(&function->last_edge) ? registry_find(&key) : NULL;
 	}
 	if (function && !edge)
 		edge = add_edge(&key, function);

@@ -20,7 +20,6 @@
 
 #define FIRST_TABLE_BITS 10
 #define GROWTH_BITS 3
-#define CELLS_PER_BUCKET 2
 #define TABLE_HEAD_BYTES 2048 /* ample for struct cds_lfht, whose size is private */
 
 _Static_assert(sizeof(struct cds_lfht_node) <= sizeof(((struct cell *)0)->node),
@@ -61,8 +60,7 @@ static bool is_crowded(size_t cells)
 {
 	uint32_t count = load(&record.run->table_count);
 
-	return !count ||
-	       (count < MAX_TABLES && cells > CELLS_PER_BUCKET * buckets_of_table(count - 1));
+	return !count || (count < MAX_TABLES && cells > buckets_of_table(count - 1));
 }
 
 static int add_table(void)

@@ -15,6 +15,7 @@ tools_libcore_a_SOURCES = \
 	tools/base/choice.c tools/base/choice.h \
 	tools/base/error.c tools/base/error.h \
 	tools/base/file.c tools/base/file.h \
+	tools/base/obstack.h \
 	tools/base/symbol.c tools/base/symbol.h \
 	tools/base/text.c tools/base/text.h \
 	tools/cmd/command.c tools/cmd/command.h \

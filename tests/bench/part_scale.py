@@ -35,7 +35,8 @@ def compare(bench: Bench, title: str, small: Command, large: Command) -> None:
         execute(command, bench.preload | {"HOTORDER_FINISH": "0", "HOTORDER_INTERVAL": "1"})
         return disk_bytes("hotorder.data")
 
-    cpu = least(3, {"small": lambda: execute(recorded(small)).cpu,
+    # Both samples last as long, so that neither is likelier to fall in a quiet moment.
+    cpu = least(2, {"small": lambda: sum(execute(recorded(small)).cpu for _ in range(10)) / 10,
                     "large": lambda: execute(recorded(large)).cpu})
     memory = [peak_kib(recorded(command)) for command in (small, large)]
     bench.title(f"From {title}: growth under `hotorder record`")

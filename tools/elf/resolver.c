@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/obstack.h"
 #include "base/text.h"
 #include "elf/dwarf.h"
 #include "elf/symbols.h"
@@ -13,6 +14,7 @@ struct resolver {
 	struct symbol_table *symbols, *dynamic_symbols;
 	struct debug_info *debug_info;
 	GHashTable *names; /* by symbol, or by origin for inlined code */
+	struct obstack name_memory;
 	struct string_pool pool;
 };
 
@@ -38,7 +40,8 @@ struct resolver *resolver_open(const struct build *build, struct symbol_sources 
 	}
 	resolver->path = g_strdup(((struct elf_file *)files->pdata[0])->path);
 	resolver->files = g_steal_pointer(&files);
-	resolver->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	resolver->names = g_hash_table_new(NULL, NULL);
+	obstack_init(&resolver->name_memory);
 	string_pool_init(&resolver->pool);
 	return resolver;
 }
@@ -48,6 +51,7 @@ void resolver_free(struct resolver *resolver)
 	if (!resolver)
 		return;
 	g_hash_table_unref(resolver->names);
+	obstack_free(&resolver->name_memory, NULL);
 	string_pool_clear(&resolver->pool);
 	debug_info_free(resolver->debug_info);
 	symbol_table_free(resolver->symbols);
@@ -75,8 +79,10 @@ static const struct scope *outermost(const struct scope *scope)
 static const char *const *aliases_of(struct resolver *resolver, const struct symbol *group,
 				     size_t size, const char *chosen)
 {
-	g_autoptr(GPtrArray) aliases = g_ptr_array_new();
+	g_autoptr(GPtrArray) aliases = size > 1 ? g_ptr_array_new() : NULL;
 
+	if (!aliases)
+		return string_pool_add_list(&resolver->pool, NULL);
 	for (size_t i = 0; i < size; i++)
 		if (strcmp(group[i].name, chosen) != 0 && !strstr(group[i].name, ".localalias"))
 			g_ptr_array_add(aliases, (char *)group[i].name);
@@ -88,7 +94,7 @@ static const char *const *aliases_of(struct resolver *resolver, const struct sym
 static const struct function_name *remember(struct resolver *resolver, const void *key,
 					    struct function_name name)
 {
-	struct function_name *kept = g_memdup2(&name, sizeof(name));
+	struct function_name *kept = obstack_copy(&resolver->name_memory, &name, sizeof(name));
 
 	g_hash_table_insert(resolver->names, (void *)key, kept);
 	return kept;

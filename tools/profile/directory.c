@@ -30,6 +30,7 @@ struct folding {
 	struct folder *top, *raw;
 	struct snapshot_context context;
 	struct profile *total, *pending; /* of ended runs, and of the rest */
+	GString *text; /* of the total, once it is needed */
 	bool has_total_file, has_pending;
 	GHashTable *folded; /* the IDs that raw/total listed */
 	GPtrArray *ended; /* the IDs that are in the total and still have files */
@@ -85,7 +86,7 @@ static bool read_total(struct folding *folding, GError **error)
 		return false;
 	folded = profile_take_lines(folding->total, FOLDED_LINE);
 	for (guint i = 0; i < folded->len; i++)
-		g_hash_table_add(folding->folded, folded->pdata[i]);
+		g_hash_table_add(folding->folded, g_strdup(folded->pdata[i]));
 	return true;
 }
 
@@ -99,6 +100,17 @@ static char *run_id_of(const char *name)
 		if (!strcmp(name + length, suffixes[i]))
 			return g_strndup(name, length);
 	return NULL;
+}
+
+/* Takes `from`. Merging is commutative, so it is the smaller of the two that is copied. */
+static void absorb(struct profile **into, struct profile *from)
+{
+	struct profile *larger = from->functions->len > (*into)->functions->len ? from : *into;
+	struct profile *smaller = larger == from ? *into : from;
+
+	profile_merge(larger, smaller);
+	profile_free(smaller);
+	*into = larger;
 }
 
 static void fold_run(struct folding *folding, const char *id, bool ended_only)
@@ -120,8 +132,7 @@ static void fold_run(struct folding *folding, const char *id, bool ended_only)
 	}
 	folding->has_pending |= !state.is_final;
 	if (state.profile)
-		profile_merge(state.is_final ? folding->total : folding->pending, state.profile);
-	profile_free(state.profile);
+		absorb(state.is_final ? &folding->total : &folding->pending, state.profile);
 }
 
 /* What a process left when it was killed in the middle of writing. */
@@ -154,20 +165,34 @@ static void fold_runs(struct folding *folding, const GPtrArray *names, bool ende
 	profile_normalise(folding->total);
 }
 
+static bool format_total(struct folding *folding, GError **error)
+{
+	if (!folding->text)
+		folding->text = profile_format(folding->total);
+	return profile_check_limits(folding->total, folding->text, error);
+}
+
+static void drop_text(struct folding *folding)
+{
+	if (folding->text)
+		g_string_free(g_steal_pointer(&folding->text), true);
+}
+
 static bool save_total(struct folding *folding, GError **error)
 {
+	size_t length;
 	bool saved;
 
 	if (!folding->newly_ended && (folding->has_total_file || !folding->has_pending))
 		return true;
-	for (guint i = 0; i < folding->ended->len; i++) {
-		g_autofree char *line =
-			g_strconcat(FOLDED_LINE " ", folding->ended->pdata[i], NULL);
-
-		profile_add_line(folding->total, line);
-	}
-	saved = profile_write(folding->total, folding->raw, TOTAL_FILE, error);
-	g_ptr_array_unref(profile_take_lines(folding->total, FOLDED_LINE));
+	if (!format_total(folding, error))
+		return false;
+	length = folding->text->len;
+	for (guint i = 0; i < folding->ended->len; i++)
+		g_string_append_printf(folding->text, FOLDED_LINE " %s\n",
+				       (char *)folding->ended->pdata[i]);
+	saved = file_replace(folding->raw, TOTAL_FILE, folding->text, error);
+	g_string_truncate(folding->text, length);
 	return saved;
 }
 
@@ -198,7 +223,8 @@ static bool publish(struct folding *folding, GError **error)
 			remove_if_abandoned(folding->top, names->pdata[i]);
 	if (!strategy && stored)
 		strategy = stored->str;
-	return profile_write(folding->total, folding->top, PROFILE_FILE, error) &&
+	return format_total(folding, error) &&
+	       file_replace(folding->top, PROFILE_FILE, folding->text, error) &&
 	       folding->fold->write_results(folding->top, folding->total, strategy, error);
 }
 
@@ -210,7 +236,8 @@ static void fold_and_publish(struct folding *folding, const GPtrArray *names)
 	fold_runs(folding, names, false);
 	saved = save_strategy(folding, error) && save_total(folding, error);
 	if (folding->has_pending) {
-		profile_merge(folding->total, folding->pending);
+		absorb(&folding->total, g_steal_pointer(&folding->pending));
+		drop_text(folding);
 		profile_normalise(folding->total);
 	}
 	if (!saved || !(folding->has_total_file || folding->has_pending || folding->ended->len ||
@@ -225,7 +252,7 @@ static void fold_and_publish(struct folding *folding, const GPtrArray *names)
 static GPtrArray *folding_begin(struct folding *folding, const char *path, GError **error)
 {
 	folding->pending = profile_new();
-	folding->folded = g_hash_table_new(g_str_hash, g_str_equal);
+	folding->folded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	folding->ended = g_ptr_array_new_with_free_func(g_free);
 	folding->top = folder_open(NULL, path, error);
 	folding->raw = folding->top ? folder_open(folding->top, RECORD_DIRECTORY, error) : NULL;
@@ -241,6 +268,7 @@ static void folding_end(struct folding *folding)
 	name_store_free(folding->context.names);
 	g_hash_table_unref(folding->folded);
 	g_ptr_array_unref(folding->ended);
+	drop_text(folding);
 	profile_free(folding->pending);
 	profile_free(folding->total);
 	folder_free(folding->raw);

@@ -10,6 +10,9 @@ extern const char *const module_kind_names[MODULE_KIND_EXECUTABLE + 1];
 /* The profile is normalised. */
 GString *profile_format(const struct profile *profile);
 
+/* Fails for a profile that could not be read again. */
+bool profile_check_limits(const struct profile *profile, const GString *content, GError **error);
+
 /* Returns a normalised profile, and spoils the content. path is for messages. */
 struct profile *profile_parse(GString *content, const char *path, GError **error);
 

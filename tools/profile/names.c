@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/obstack.h"
 #include "base/text.h"
 #include "elf/resolver.h"
 #include "profile/fields.h"
@@ -20,6 +21,7 @@
 
 struct answer {
 	uint64_t key;
+	const struct answer *previous;
 	const struct function_name *names[]; /* ends with NULL */
 };
 
@@ -32,7 +34,10 @@ struct build_names {
 	struct name_store *store;
 	struct build build;
 	GHashTable *answers; /* by key */
+	const struct answer *last_answer;
 	GPtrArray *names; /* of kept_name */
+	struct obstack memory; /* of both */
+	GPtrArray *found; /* scratch */
 	struct string_pool pool;
 	struct resolver *resolver;
 	GHashTable *kept_by_resolved;
@@ -61,6 +66,8 @@ static void build_names_free(void *pointer)
 	g_hash_table_unref(names->kept_by_resolved);
 	g_hash_table_unref(names->answers);
 	g_ptr_array_unref(names->names);
+	g_ptr_array_unref(names->found);
+	obstack_free(&names->memory, NULL);
 	string_pool_clear(&names->pool);
 	g_free(names->build.path);
 	g_free(names->build.id);
@@ -87,7 +94,7 @@ void name_store_free(struct name_store *store)
 
 static struct kept_name *keep_name(struct build_names *names, const struct function_name *name)
 {
-	struct kept_name *kept = g_new(struct kept_name, 1);
+	struct kept_name *kept = obstack_alloc(&names->memory, sizeof(*kept));
 
 	*kept = (struct kept_name){ function_name_copy(name, &names->pool), names->names->len };
 	g_ptr_array_add(names->names, kept);
@@ -96,9 +103,12 @@ static struct kept_name *keep_name(struct build_names *names, const struct funct
 
 static struct answer *add_answer(struct build_names *names, uint64_t key, const GPtrArray *kept)
 {
-	struct answer *answer = g_malloc0(sizeof(*answer) + (kept->len + 1) * sizeof(void *));
+	struct answer *answer =
+		obstack_alloc(&names->memory, sizeof(*answer) + (kept->len + 1) * sizeof(void *));
 
-	answer->key = key;
+	*answer = (struct answer){ key, names->last_answer };
+	names->last_answer = answer;
+	answer->names[kept->len] = NULL;
 	for (guint i = 0; i < kept->len; i++)
 		answer->names[i] = kept->pdata[i];
 	g_hash_table_add(names->answers, answer);
@@ -141,8 +151,11 @@ void build_names_parse(struct build_names *names, GString *content)
 			reader_fail(&reader, "a line is of an unknown kind");
 		}
 	}
-	if (!reader_finish(&reader, NULL) || !ended)
+	if (!reader_finish(&reader, NULL) || !ended) {
 		g_hash_table_remove_all(names->answers);
+		g_ptr_array_set_size(names->names, 0);
+		names->last_answer = NULL;
+	}
 }
 
 /* A code hash does not cover names, so the file's time goes with it. */
@@ -167,8 +180,10 @@ struct build_names *name_store_build(struct name_store *store, const struct buil
 	names->build = *build;
 	names->build.path = g_strdup(build->path);
 	names->build.id = g_strdup(build->id);
-	names->answers = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-	names->names = g_ptr_array_new_with_free_func(g_free);
+	names->answers = g_hash_table_new(g_int64_hash, g_int64_equal);
+	names->names = g_ptr_array_new();
+	names->found = g_ptr_array_new();
+	obstack_init(&names->memory);
 	names->kept_by_resolved = g_hash_table_new(NULL, NULL);
 	string_pool_init(&names->pool);
 	content = store->folder ? file_read(store->folder, file, MAX_PROFILE_BYTES, NULL) : NULL;
@@ -204,12 +219,12 @@ static const struct function_name *const *answer_for(struct build_names *names, 
 {
 	static const struct function_name *const nothing[] = { NULL };
 	const struct answer *known = g_hash_table_lookup(names->answers, &key);
-	g_autoptr(GPtrArray) found = NULL;
+	GPtrArray *found = names->found;
 	uint64_t address = key >> 1;
 
 	if (known || !resolver_of(names))
 		return known ? known->names : nothing;
-	found = g_ptr_array_new();
+	g_ptr_array_set_size(found, 0);
 	if (key == FRAMES_KEY(address))
 		resolver_frames(names->resolver, address, found);
 	else
@@ -245,42 +260,21 @@ const char *build_names_gap(const struct build_names *names)
 	return names->gap;
 }
 
-/* Each command that learns something adds its own copy of a name; the file holds one. */
-static guint put_name(GString *out, GHashTable *numbers, const struct function_name *name)
-{
-	g_autoptr(GString) line = g_string_new("name");
-	guint number;
-
-	field_put_name(line, name);
-	number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, line->str));
-	if (number)
-		return number - 1;
-	g_string_append_len(out, line->str, (gssize)line->len);
-	g_string_append_c(out, '\n');
-	number = g_hash_table_size(numbers);
-	g_hash_table_insert(numbers, g_strdup(line->str), GUINT_TO_POINTER(number + 1));
-	return number;
-}
-
 static void save_build(const struct build_names *names, const struct folder *folder)
 {
-	g_autoptr(GHashTable) numbers =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autofree guint *renumbered = g_new(guint, names->names->len);
 	g_autoptr(GString) out = g_string_new(NAMES_MAGIC "\n");
 	g_autofree char *file = file_name_of(&names->build);
-	const struct answer *answer;
-	GHashTableIter answers;
 
-	for (guint i = 0; i < names->names->len; i++)
-		renumbered[i] = put_name(out, numbers, names->names->pdata[i]);
-	g_hash_table_iter_init(&answers, names->answers);
-	while (g_hash_table_iter_next(&answers, (void **)&answer, NULL)) {
+	for (guint i = 0; i < names->names->len; i++) {
+		g_string_append(out, "name");
+		field_put_name(out, names->names->pdata[i]);
+		g_string_append_c(out, '\n');
+	}
+	for (const struct answer *answer = names->last_answer; answer; answer = answer->previous) {
 		g_string_append(out, "at");
 		field_put_number(out, answer->key);
 		for (const struct function_name *const *name = answer->names; *name; name++)
-			field_put_number(out,
-					 renumbered[((const struct kept_name *)*name)->number]);
+			field_put_number(out, ((const struct kept_name *)*name)->number);
 		g_string_append_c(out, '\n');
 	}
 	g_string_append(out, "end\n");

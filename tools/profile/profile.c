@@ -66,7 +66,8 @@ struct profile *profile_new(void)
 	struct profile *profile = g_new0(struct profile, 1);
 
 	profile->modules = g_ptr_array_new_with_free_func(module_free);
-	profile->functions = g_ptr_array_new_with_free_func(g_free);
+	profile->functions = g_ptr_array_new();
+	obstack_init(&profile->function_memory);
 	profile->runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
 	profile->edges = g_array_new(false, false, sizeof(struct call_edge));
 	profile->losses = g_array_new(false, false, sizeof(struct loss));
@@ -92,6 +93,7 @@ void profile_free(struct profile *profile)
 	g_tree_unref(profile->marks);
 	g_ptr_array_unref(profile->other_lines);
 	string_pool_clear(&profile->pool);
+	obstack_free(&profile->function_memory, NULL);
 	g_free(profile);
 }
 
@@ -125,7 +127,7 @@ struct function *profile_function(struct profile *profile, struct module *module
 
 	if (function)
 		return function;
-	function = g_new(struct function, 1);
+	function = obstack_alloc(&profile->function_memory, sizeof(*function));
 	*function = (struct function){ .module = module,
 				       .name = function_name_copy(name, &profile->pool),
 				       .calls = ABSENT,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/obstack.h"
 #include "base/symbol.h"
 
 #define PROFILE_MAGIC "hotorder profile"
@@ -87,6 +88,7 @@ struct profile {
 	uint64_t run_count;
 
 	struct string_pool pool;
+	struct obstack function_memory;
 	GHashTable *modules_by_name, *function_index;
 	guint edges_when_normalised;
 };

@@ -24,8 +24,8 @@ struct resolution {
 	struct name_store *store;
 	struct profile *profile;
 	struct module_state *modules;
-	GHashTable *by_stem; /* functions that were entered, under any of their symbols */
-	GHashTable *entered; /* what by_stem gave for each name, or NULL */
+	GHashTable *by_stem; /* functions that were entered, under their other names */
+	GHashTable *entered; /* what entered_function() gave for each name */
 	uint64_t rank;
 };
 
@@ -168,12 +168,25 @@ static void count_callee(struct resolution *resolution, const struct raw_edge *r
 	}
 	if (callee->first == ABSENT) {
 		callee->first = ++resolution->rank;
-		index_symbol(resolution, callee, callee->name.symbol);
+		if (callee->name.symbol[symbol_stem_length(callee->name.symbol)])
+			index_symbol(resolution, callee, callee->name.symbol);
 		for (const char *const *alias = callee->name.aliases; *alias; alias++)
 			index_symbol(resolution, callee, *alias);
 	}
 	callee->calls = count_add(callee->calls, raw->calls);
 	edge->callee = callee;
+}
+
+static struct function *find_entered(struct resolution *resolution, const struct function *identity)
+{
+	struct function *function =
+		profile_find_function(resolution->profile, identity->module, &identity->name);
+	const struct stem_key *key;
+
+	if (function && function->calls != ABSENT)
+		return function;
+	key = g_hash_table_lookup(resolution->by_stem, identity);
+	return key ? key->function : NULL;
 }
 
 /* The code of foo may lie in foo.part.0, foo.isra.0 or foo.cold. */
@@ -184,16 +197,15 @@ static struct function *entered_function(struct resolution *resolution, struct m
 
 	if (g_hash_table_lookup_extended(resolution->entered, name, NULL, (void **)&function))
 		return function;
-	function = profile_find_function(resolution->profile, module, name);
-	if (!function || function->calls == ABSENT) {
+	function = find_entered(resolution, &(struct function){ .module = module, .name = *name });
+	if (!function && name->symbol[symbol_stem_length(name->symbol)]) {
 		g_autofree char *stem = symbol_stem(name->symbol);
 		struct function identity = stem_identity(module, name, stem);
-		const struct stem_key *key = g_hash_table_lookup(resolution->by_stem, &identity);
 
+		function = find_entered(resolution, &identity);
 		identity.name.local = false; /* a clone of a global function is local */
-		if (!key && name->symbol[symbol_stem_length(name->symbol)])
-			key = g_hash_table_lookup(resolution->by_stem, &identity);
-		function = key ? key->function : NULL;
+		if (!function)
+			function = find_entered(resolution, &identity);
 	}
 	g_hash_table_insert(resolution->entered, (void *)name, function);
 	return function;

@@ -162,13 +162,18 @@ GString *profile_format(const struct profile *profile)
 	return out;
 }
 
+bool profile_check_limits(const struct profile *profile, const GString *content, GError **error)
+{
+	return (profile->functions->len <= MAX_FUNCTIONS && content->len <= MAX_PROFILE_BYTES) ||
+	       fail(error, "the profile would pass the limit of %s or 1 GiB",
+		    COUNTED(MAX_FUNCTIONS, "function"));
+}
+
 bool profile_write(const struct profile *profile, const struct folder *folder, const char *name,
 		   GError **error)
 {
 	g_autoptr(GString) content = profile_format(profile);
 
-	if (profile->functions->len > MAX_FUNCTIONS || content->len > MAX_PROFILE_BYTES)
-		return fail(error, "the profile would pass the limit of %s or 1 GiB",
-			    COUNTED(MAX_FUNCTIONS, "function"));
-	return file_replace(folder, name, content, error);
+	return profile_check_limits(profile, content, error) &&
+	       file_replace(folder, name, content, error);
 }
