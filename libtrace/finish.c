@@ -34,7 +34,7 @@ void finish_prepare(void)
 	int of_parent;
 
 	user_at_start = geteuid();
-	if (prctl(PR_GET_SECCOMP) <= 0)
+	if (prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) <= 0)
 		return;
 	filters_at_start = process_count_filters(false);
 	of_parent = process_count_filters(true);
@@ -49,7 +49,7 @@ void finish_prepare(void)
  */
 static bool may_launch(void)
 {
-	return prctl(PR_GET_SECCOMP) <= 0 ||
+	return prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) <= 0 ||
 	       (parent_forked_under_them && process_count_filters(false) == filters_at_start);
 }
 

@@ -37,22 +37,24 @@ static bool back(uint32_t from, uint32_t to)
 	return !err || err == -EINVAL;
 }
 
-static void back_up_to(uint32_t end)
+/* In steps, so that what the disk did give still serves small cells after a large one has failed.
+ */
+static void back_up_to(uint32_t wanted)
 {
 	struct run *run = record.run;
-	uint32_t backed = load(&run->backed);
-	uint32_t step = least(MIN_BACKING_STEP + backed / 8, MAX_BACKING_STEP);
+	uint32_t backed;
 
-	if (least(end, capacity()) <= backed || load(&run->disk_full) || process_is_sandboxed())
-		return;
-	end = least(end + step, capacity());
-	if (!back(backed, end)) {
-		if (end <= capacity()) /* or else the mapping has just shrunk */
+	while ((backed = load(&run->backed)) < least(wanted, capacity()) &&
+	       !load(&run->disk_full) && !process_is_sandboxed()) {
+		uint32_t end =
+			least(backed + least(MIN_BACKING_STEP + backed / 8, MAX_BACKING_STEP),
+			      capacity());
+
+		if (end > backed && back(backed, end))
+			compare_swap(&run->backed, backed, end);
+		else if (end <= capacity()) /* or else the mapping has just shrunk */
 			store(&run->disk_full, true);
-		return;
 	}
-	while (backed < end && !compare_swap(&run->backed, backed, end))
-		backed = load(&run->backed);
 }
 
 static bool has_room(uint32_t end, enum cell_need need)
