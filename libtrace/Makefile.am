@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 # The libraries are linked as programs with -shared: libtool can neither build for two
 # architectures at once nor install under a prefix with a space.
-link_shared = $(CCLD) $(CFLAGS) $(LDFLAGS) -shared -o $@ \
+# They need no start files, and those that lack CET notes would take ours away.
+link_shared = $(CCLD) $(CFLAGS) $(LDFLAGS) -shared -nostartfiles -o $@ \
 	-Wl,-z,now,-z,relro,-z,nodelete,-z,defs,-z,noexecstack,--as-needed
 link_runtime = $(link_shared) -Wl,-soname,libhotorder.so.0
 runtime_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden

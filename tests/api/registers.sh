@@ -15,11 +15,7 @@ link_with_runtime gcc -m32 -no-pie -fno-pie "$programs"/registers.{c,S} -o harne
 equal "$(counts)" 'call_stub=192 known=64 unknown=32'
 
 for runtime in "$RUNTIME" "${RUNTIME%/*}/hotorder/i386/libhotorder.so.0"; do
-	readelf -lW "$runtime" >segments
-	contains segments 'GNU_STACK.* RW '
-done
-# A library has the note only if libc's start files do too, so look at the stubs' own objects.
-for object in "$TOP_BUILDDIR"/libtrace/arch/{x86_64,i386}/*stubs.o; do
-	readelf -n "$object" >notes
-	contains notes 'IBT, SHSTK'
+	readelf -lnW "$runtime" >headers
+	contains headers 'GNU_STACK.* RW '
+	contains headers 'IBT, SHSTK'
 done
