@@ -29,20 +29,22 @@ build() {
 
 # check COMMAND...
 check() {
-	local expectation
-
 	rm -rf hotorder.data
 	exits "$status" timeout -s KILL 60 "$@"
 	cmp out native.out
 	[ "$1" = hotorder ] || cmp err native.err
-	hotorder report --format json >report.json 2>report.err
+	hotorder report --format csv >report.csv 2>report.err
 	[ ! -s report.err ] || fail "$(cat report.err)"
-	for expectation in $(header expect); do
-		equal "${expectation%=*}=$(jq --arg symbol "${expectation%=*}" \
-			'[.functions[] | select(.symbol == $symbol).calls] | add // 0' report.json)" "$expectation"
-	done
+	# The columns of a C function are name, symbol, module, file, line and calls.
+	equal "$(awk -F, -v expected="$expected" '{ calls[$2] += $6 } END {
+		for (i = 1; i <= split(expected, each, " "); i++) {
+			sub(/=.*/, "", each[i])
+			printf "%s%s=%d", (i > 1 ? " " : ""), each[i], calls[each[i]]
+		} }' report.csv)" "$expected"
 }
 
+expected=$(header expect | xargs)
+[ -n "$expected" ]
 status=$(header status)
 : "${status:=0}"
 cp "${SRC%/*}/many-callers.s" .
