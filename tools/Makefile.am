@@ -2,7 +2,8 @@
 bin_PROGRAMS = tools/hotorder
 tool_cppflags = $(AM_CPPFLAGS) -iquote $(srcdir)/tools $(GLIB_CFLAGS) $(JSON_CFLAGS) $(DW_CFLAGS) \
 	$(ELF_CFLAGS) $(ZLIB_CFLAGS)
-tool_libs = tools/libcore.a $(GLIB_LIBS) $(JSON_LIBS) $(DW_LIBS) $(ELF_LIBS) $(ZLIB_LIBS) $(IBERTY_LIBS)
+tool_libs = tools/libcore.a $(GLIB_LIBS) $(JSON_LIBS) $(DW_LIBS) $(ELF_LIBS) $(ZLIB_LIBS) $(IBERTY_LIBS) \
+	-lm
 tools_hotorder_SOURCES = tools/main.c
 tools_hotorder_CPPFLAGS = $(tool_cppflags)
 tools_hotorder_LDADD = $(tool_libs)
@@ -21,6 +22,7 @@ tools_libcore_a_SOURCES = \
 	tools/cmd/command.c tools/cmd/command.h \
 	tools/cmd/config.c \
 	tools/cmd/finish.c \
+	tools/cmd/fitting.c tools/cmd/fitting.h \
 	tools/cmd/info.c \
 	tools/cmd/input.c tools/cmd/input.h \
 	tools/cmd/order.c \
@@ -30,19 +32,35 @@ tools_libcore_a_SOURCES = \
 	tools/cmd/summary.c tools/cmd/summary.h \
 	tools/elf/dwarf.c tools/elf/dwarf.h \
 	tools/elf/file.c tools/elf/file.h \
+	tools/elf/fit-graph.c tools/elf/fit-graph.h \
+	tools/elf/fit-units.c tools/elf/fit-units.h \
+	tools/elf/fit-walk.c \
+	tools/elf/fit.c tools/elf/fit.h \
+	tools/elf/link-map.c tools/elf/link-map.h \
 	tools/elf/program.c tools/elf/program.h \
 	tools/elf/ranges.c tools/elf/ranges.h \
+	tools/elf/references.c \
+	tools/elf/release.c tools/elf/release.h \
 	tools/elf/resolver.c tools/elf/resolver.h \
 	tools/elf/search.c tools/elf/search.h \
 	tools/elf/source-path.c tools/elf/source-path.h \
+	tools/elf/subjects.c tools/elf/subjects.h \
 	tools/elf/symbols.c tools/elf/symbols.h \
+	tools/layout/call-graph.c \
+	tools/layout/groups.c tools/layout/groups.h \
+	tools/layout/hot-range.c tools/layout/hot-range.h \
+	tools/layout/pages.c tools/layout/pages.h \
 	tools/layout/strategy.c tools/layout/strategy.h \
+	tools/layout/working-set.c \
+	tools/layout/workload.c tools/layout/workload.h \
 	tools/output/csv.c \
+	tools/output/gold.c \
 	tools/output/json-value.h \
 	tools/output/json.c \
 	tools/output/ld.c \
+	tools/output/lld.c \
 	tools/output/msvc.c \
-	tools/output/order.h \
+	tools/output/order.c tools/output/order.h \
 	tools/output/report.h \
 	tools/output/table.c \
 	tools/profile/directory.c tools/profile/directory.h \

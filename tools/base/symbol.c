@@ -118,3 +118,64 @@ void symbol_add_variants(const char *symbol, GPtrArray *variants)
 		}
 	}
 }
+
+bool symbol_is_cold_part(const char *symbol)
+{
+	return strstr(symbol + symbol_stem_length(symbol), ".cold");
+}
+
+static bool is_rust(const char *stem, size_t length)
+{
+	const size_t hash = strlen("17h0123456789abcdefE");
+
+	return g_str_has_prefix(stem, "_R") ||
+	       (g_str_has_prefix(stem, "_ZN") && length > hash &&
+		g_str_has_prefix(stem + length - hash, "17h") && stem[length - 1] == 'E');
+}
+
+/* _ZThn16_N3Foo3runEv and _ZTv0_n24_N3Foo3runEv lead to _ZN3Foo3runEv. */
+static void drop_thunk_prefix(char *stem)
+{
+	if (g_str_has_prefix(stem, "_ZTh") || g_str_has_prefix(stem, "_ZTv")) {
+		const char *target = stem + 4 + strspn(stem + 4, G_CSET_DIGITS "n_");
+
+		memmove(stem + 2, target, strlen(target) + 1);
+	}
+}
+
+/* The base-object variant stands for the complete one, and for gcc's unified C4 and D4. */
+static void unify_variant(char *stem)
+{
+	int kind = g_str_has_prefix(stem, "_ZN") || g_str_has_prefix(stem, "_ZZ") ? -1 : 0;
+
+	for (size_t i = 1; kind && stem[i]; i++) {
+		char digit = stem[i];
+
+		if (!strchr("CD", stem[i - 1]) || !strchr("14", digit))
+			continue;
+		kind = variant_kind(stem);
+		stem[i] = '2';
+		if (kind && variant_kind(stem) && variant_kind(stem) != kind)
+			return;
+		stem[i] = digit;
+	}
+}
+
+char *symbol_key(const char *symbol)
+{
+	g_autofree char *stem = symbol_stem(symbol);
+	char *plain = is_rust(stem, strlen(stem)) ? rust_demangle(stem, 0) : NULL;
+
+	if (plain)
+		return plain;
+	drop_thunk_prefix(stem);
+	unify_variant(stem);
+	return g_steal_pointer(&stem);
+}
+
+bool symbol_is_static_initialiser(const char *symbol)
+{
+	return g_str_has_prefix(symbol, "_GLOBAL__sub_I") ||
+	       g_str_has_prefix(symbol, "_GLOBAL__I_") ||
+	       g_str_has_prefix(symbol, "__cxx_global_var_init");
+}

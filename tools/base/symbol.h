@@ -37,6 +37,18 @@ bool function_name_has_symbol(const struct function_name *name, const char *symb
 size_t symbol_stem_length(const char *symbol);
 char *symbol_stem(const char *symbol);
 
+/*
+ * One spelling for all the symbols that a source function gets in any build: its
+ * stem, with no Rust hash, constructor variant or thunk prefix.
+ */
+char *symbol_key(const char *symbol);
+
+/* Whether it names a part that was split off a function as unlikely to run. */
+bool symbol_is_cold_part(const char *symbol);
+
+/* Whether it runs a file's static constructors. clang puts all of those in .text.startup. */
+bool symbol_is_static_initialiser(const char *symbol);
+
 /* The qualified C++ or Rust name, or else a copy of the symbol. */
 char *symbol_demangle(const char *symbol);
 

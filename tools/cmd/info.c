@@ -6,6 +6,8 @@
 #include "cmd/input.h"
 #include "profile/format.h"
 
+#define STILL_LEARNING 0.01 /* of the code */
+
 static void print_time(const char *title, uint64_t ms)
 {
 	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc((gint64)(ms / 1000));
@@ -36,6 +38,48 @@ static void print_runs(const struct profile *profile)
 		return;
 	print_time("First run:", earliest);
 	print_time("Last run:", latest);
+}
+
+/* Returns the share of all the bytes that runs from this time on were the first to find. */
+static double print_found_since(const struct profile *profile, const char *title, const char *runs,
+				uint64_t since_ms)
+{
+	struct totals all = profile_totals(profile, NULL), found = { 0 };
+	double share;
+
+	for (guint i = 0; i < profile->functions->len; i++) {
+		const struct function *function = profile->functions->pdata[i];
+
+		if (function_is_counted(function) && function->since_ms >= since_ms) {
+			found.functions++;
+			found.bytes = count_add(found.bytes, function->name.size);
+		}
+	}
+	share = all.bytes ? (double)found.bytes / (double)all.bytes :
+			    (double)found.functions / (double)MAX(all.functions, 1);
+	printf("%-11s %s (%s, %.1f%%) in %s\n", title, COUNTED(found.functions, "new function"),
+	       COUNTED(found.bytes, "byte"), 100 * share, runs);
+	return share;
+}
+
+static void print_new_code(const struct profile *profile)
+{
+	guint kept = profile->runs->len, quarter = kept / 4;
+	uint64_t latest = 0;
+	double share;
+
+	if (kept < 2)
+		return;
+	for (guint i = 0; i < profile->functions->len; i++)
+		latest = MAX(latest,
+			     ((const struct function *)profile->functions->pdata[i])->until_ms);
+	share = print_found_since(profile, "New code:", "the last run", latest);
+	if (quarter > 1)
+		share = print_found_since(
+			profile, "", "the last quarter of the runs",
+			((const struct run *)profile->runs->pdata[kept - quarter])->start_ms);
+	if (share >= STILL_LEARNING)
+		printf("%-11s More kinds of workload are likely to improve the order.\n", "");
 }
 
 static void print_module(const struct profile *profile, const struct module *module)
@@ -82,6 +126,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 	printf("Functions:  %s\n", GROUPED(totals.functions));
 	printf("Calls:      %s\n", GROUPED(totals.calls));
 	printf("Call edges: %s\n", GROUPED(profile->edges->len));
+	print_new_code(profile);
 	print_losses(profile);
 	for (guint i = 0; i < profile->modules->len; i++)
 		print_module(profile, profile->modules->pdata[i]);

@@ -1,78 +1,245 @@
 /* SPDX-License-Identifier: MIT */
 #include "output/order.h"
 
+#include <string.h>
+
 #include "base/choice.h"
 #include "base/text.h"
 #include "cmd/command.h"
-#include "cmd/input.h"
-#include "layout/strategy.h"
+#include "cmd/fitting.h"
+#include "elf/fit-units.h"
 
 static const struct format {
 	const char *name;
 	void (*write)(GString *out, const struct order *order);
-} formats[] = { { "ld", output_ld }, { "msvc", output_msvc } };
+	bool names_files; /* it can tell one object's sections from another's */
+	bool has_calls;
+	bool needs_exact_names; /* it has no patterns to find a function's clones with */
+} formats[] = {
+	{ "ld", output_ld, .names_files = true },
+	{ "ld-ordering", output_ld_ordering, .names_files = true },
+	{ "gold", output_gold, .needs_exact_names = true },
+	{ "lld", output_lld, .needs_exact_names = true },
+	{ "lld-callgraph", output_lld_callgraph, .has_calls = true, .needs_exact_names = true },
+	{ "mold", output_mold, .names_files = false },
+	{ "msvc", output_msvc, .names_files = false },
+};
 
-static GPtrArray *select_modules(const struct profile *profile, char *const *globs, GError **error)
+struct request {
+	struct input_options input;
+	struct fit_options fit;
+	const struct strategy *strategy;
+	const struct format *format;
+	char *output;
+	gboolean huge_pages, quiet;
+};
+
+static bool write_order(const struct request *request, struct order *order, GError **error)
 {
-	g_autoptr(GPtrArray) selected = g_ptr_array_new();
+	g_autoptr(GString) out = g_string_new(NULL);
 
-	for (guint i = 0; i < profile->modules->len; i++) {
-		struct module *module = profile->modules->pdata[i];
-
-		if (globs ? text_matches_any(module->name, globs) :
-			    module->kind == MODULE_KIND_EXECUTABLE || profile->modules->len == 1)
-			g_ptr_array_add(selected, module);
-	}
-	if (globs ? selected->len : selected->len == 1)
-		return g_steal_pointer(&selected);
-	set_module_error(profile,
-			 globs ? "no module matches --module" : "choose a module with --module",
-			 error);
-	return NULL;
+	order->huge_pages = request->huge_pages;
+	request->format->write(out, order);
+	return file_write_output(request->output, out, error);
 }
 
-static bool write_order(const struct profile *profile, const GPtrArray *modules,
-			const struct strategy *strategy, const struct format *format,
-			const char *path, GError **error)
+static bool order_modules(const struct request *request, const struct profile *profile,
+			  const GPtrArray *modules, GError **error)
 {
-	g_autoptr(GPtrArray) functions = strategy_order(strategy, profile, modules);
-	g_autoptr(GString) out = g_string_new(NULL);
-	const struct module *first = modules->pdata[0];
-	g_autofree char *title = modules->len == 1 ? g_strdup(first->name) :
-						     g_strdup(COUNTED(modules->len, "module"));
+	g_autoptr(GHashTable) runs = runs_by_module(profile);
+	g_autoptr(GPtrArray) functions = g_ptr_array_new(), symbols = g_ptr_array_new();
+	g_autoptr(Workload) workload = workload_of_modules(profile, runs, modules, functions);
+	g_autoptr(GArray) units = strategy_order(request->strategy, workload);
+	g_autofree char *title = modules_title(modules);
+	g_auto(Order) order = { 0 };
 
-	format->write(out, &(struct order){ title, strategy->name, functions });
-	return file_write_output(path, out, error);
+	order_init(&order, title, request->strategy);
+	order_add_functions(&order, functions, units);
+	for (guint i = 0; i < functions->len; i++)
+		g_ptr_array_add(symbols,
+				(char *)((struct function *)functions->pdata[i])->name.symbol);
+	if (request->format->has_calls)
+		order_add_calls(&order, workload, symbols);
+	if (request->format->needs_exact_names && !request->quiet)
+		say("without --binary, a %s file misses clones, and names functions that were inlined",
+		    request->format->name);
+	return write_order(request, &order, error);
+}
+
+static bool order_unfitted(const struct request *request, GError **error)
+{
+	g_autoptr(Profile) profile = input_read_functions(&request->input, error);
+	g_autoptr(GPtrArray) modules =
+		profile ? select_modules(profile, request->fit.modules, error) : NULL;
+
+	return modules && order_modules(request, profile, modules, error);
+}
+
+/* The compiler driver names its temporary objects anew for each link. */
+static bool is_lasting(const char *object)
+{
+	g_autofree char *base = g_path_get_basename(object);
+
+	return !strstr(object, ".ltrans") && !g_str_has_prefix(base, "lto-llvm-") &&
+	       !(g_str_has_prefix(object, g_get_tmp_dir()) &&
+		 g_regex_match_simple("^(cc\\w{6}|.*-[0-9a-f]{6})\\.o$", base, G_REGEX_RAW, 0));
+}
+
+static void add_placement(struct order *order, const struct fit_units *units, uint32_t index)
+{
+	const struct fit_unit *unit = fit_unit_at(units, index);
+	const struct routine *routine = release_routine(units->fit->release, unit->leader);
+	const struct input_section *section = routine->section;
+	struct placement placement = {
+		.symbol = routine->symbol,
+		.aliases = routine->aliases,
+		.bystanders =
+			unit->bystanders->len > 1 ? (const char **)unit->bystanders->pdata : NULL,
+		.is_whole = !g_hash_table_contains(units->split, routine->symbol),
+		.is_startup_file = routine_is_startup_code(routine),
+	};
+
+	for (const char *const *alias = routine->aliases; *alias; alias++)
+		placement.is_whole &= !g_hash_table_contains(units->split, *alias);
+	if (index < units->workload->units->len) {
+		placement.hits = workload_unit(units->workload, index)->hits;
+		placement.calls = workload_unit(units->workload, index)->calls;
+	}
+	if (section && !placement.bystanders && section_is_common(section->name) &&
+	    is_lasting(section->object))
+		placement.object = section->object;
+	/* Namesakes that move along may have other prefixes. */
+	if (placement.object || (section && !section_is_common(section->name) &&
+				 (routine->shares_section || unit->routines->len == 1)))
+		placement.section = section->name;
+	g_array_append_val(order->placements, placement);
+}
+
+static void add_fitted(struct order *order, const struct fit_units *units, const GArray *sequence,
+		       bool with_calls)
+{
+	g_autoptr(GPtrArray) symbols = g_ptr_array_new();
+
+	order->fitted = true;
+	order->hot_count = sequence->len;
+	for (uint32_t i = 0; i < units->all->len; i++) {
+		uint32_t leader = fit_unit_at(units, i)->leader;
+
+		add_placement(order, units,
+			      i < sequence->len ? g_array_index(sequence, uint32_t, i) : i);
+		g_ptr_array_add(symbols,
+				(char *)release_routine(units->fit->release, leader)->symbol);
+	}
+	if (with_calls)
+		order_add_calls(order, units->workload, symbols);
+}
+
+static void warn_of_shared_sections(const struct fitting *fitting)
+{
+	const struct release *release = fitting->release;
+	double shared = 0;
+
+	for (uint32_t i = 0; i < release->routines->len; i++)
+		if (release_routine(release, i)->shares_section)
+			shared += fitting->fit->routines[i].weight;
+	if (percent_of(shared, fitting->total.weight) > 50)
+		say("warning: most of the code that ran shares its section with other functions, "
+		    "so no linker can part it; compile it with -ffunction-sections");
+}
+
+static void print_summary(const struct request *request, const struct fitting *fitting,
+			  const struct fit_units *units, const GArray *sequence)
+{
+	g_autoptr(GPtrArray) lines = fitting_describe(fitting);
+	struct footprint before = fit_units_predict(units, NULL);
+	struct footprint after = fit_units_predict(units, sequence);
+	guint runs = units->workload->runs->len;
+
+	say("fitted %s to %s, by %s", fitting->title, request->fit.binary, request->strategy->name);
+	for (guint i = 0; i < lines->len; i++)
+		say_more("%s", (char *)lines->pdata[i]);
+	say_more("Predicted: %.0f pages in %.0f windows before, %.0f pages in %.0f windows after%s",
+		 before.pages, before.windows, after.pages, after.windows,
+		 runs > 1 ? " (mean per run)" : "");
+	if (!request->fit.link_map)
+		say_more(
+			"           This assumes a section for each function; --link-map would tell.");
+	if (request->format->has_calls)
+		say_more(
+			"           lld makes its own order from this file, so expect other figures.");
+}
+
+static bool order_fitted(const struct request *request, GError **error)
+{
+	g_auto(Fitting) fitting = { 0 };
+	g_autoptr(FitUnits) units = NULL;
+	g_autoptr(GArray) sequence = NULL;
+	g_auto(Order) order = { 0 };
+
+	if (!fitting_open(&fitting, &request->input, &request->fit, error))
+		return false;
+	units = fit_units_new(fitting.fit, request->format->names_files);
+	sequence = strategy_order(request->strategy, units->workload);
+	order_init(&order, fitting.title, request->strategy);
+	add_fitted(&order, units, sequence, request->format->has_calls);
+	if (!write_order(request, &order, error))
+		return false;
+	if (!request->quiet)
+		print_summary(request, &fitting, units, sequence);
+	warn_of_shared_sections(&fitting);
+	if (fitting_missing_percent(&fitting) > STALE_PERCENT) {
+		g_autofree char *missing = fitting_list_missing(&fitting);
+
+		say("warning: the profile is stale: %s lacks %.0f%% of it by weight (%s); record it again",
+		    request->fit.binary, fitting_missing_percent(&fitting), missing);
+	}
+	return true;
+}
+
+static bool check_request(struct request *request, const char *format, const char *strategy,
+			  GError **error)
+{
+	request->format = CHOOSE(formats, "format", format, error);
+	request->strategy = request->format ? strategy_find(strategy, error) : NULL;
+	if (!request->strategy)
+		return false;
+	if (request->fit.link_map && !request->fit.binary)
+		return fail_usage(error,
+				  "--link-map needs --binary, the file that it is the map of");
+	return !request->huge_pages || request->format->write == output_ld ||
+	       fail_usage(error, "--huge-pages needs --format ld: only a script can align code");
 }
 
 static int run(const struct command *command, char **arguments, GError **error)
 {
-	g_auto(InputOptions) input = { 0 };
-	g_autofree char *format_name = NULL, *strategy_name = NULL, *output = NULL;
-	g_auto(GStrv) globs = NULL;
+	g_autofree char *format = NULL, *strategy = NULL, *binary = NULL;
+	struct request request = { 0 };
 	const GOptionEntry options[] = {
-		OPTION_LIST("module", 0, &globs, "GLOB",
-			    "Order these modules (default: the executable)"),
-		OPTION_TEXT("strategy", 0, &strategy_name, "S",
-			    "hits (the default), calls or startup"),
-		OPTION_TEXT("format", 0, &format_name, "FORMAT", "ld (the default) or msvc"),
-		OPTION_TEXT("output", 'o', &output, "FILE",
+		OPTION_TEXT("binary", 0, &binary, "RELEASE",
+			    "Fit the order to this release build, and predict its pages"),
+		FIT_OPTION_ENTRIES(request.fit),
+		OPTION_TEXT("strategy", 0, &strategy, "S",
+			    "working-set (the default), startup, callgraph, hits or calls"),
+		OPTION_TEXT(
+			"format", 0, &format, "FORMAT",
+			"ld (the default), ld-ordering, gold, lld, lld-callgraph, mold or msvc"),
+		OPTION_FLAG("huge-pages", 0, &request.huge_pages,
+			    "Start and end the ordered code at multiples of 2 MiB"),
+		OPTION_TEXT("output", 'o', &request.output, "FILE",
 			    "Write to FILE instead of standard output"),
+		OPTION_FLAG("quiet", 'q', &request.quiet, "Print only warnings and errors"),
 		G_OPTION_ENTRY_NULL,
 	};
-	g_autoptr(Profile) profile = NULL;
-	g_autoptr(GPtrArray) modules = NULL;
-	const struct strategy *strategy;
-	const struct format *format;
+	bool done = command_parse_options(command, arguments, options,
+					  input_option_entries(&request.input), error);
 
-	if (!command_parse_options(command, arguments, options, input_option_entries(&input),
-				   error))
-		return -1;
-	format = CHOOSE(formats, "format", format_name, error);
-	strategy = format ? strategy_find(strategy_name, error) : NULL;
-	profile = strategy ? input_read_functions(&input, error) : NULL;
-	modules = profile ? select_modules(profile, globs, error) : NULL;
-	return modules && write_order(profile, modules, strategy, format, output, error) ? 0 : -1;
+	request.fit.binary = binary;
+	done = done && check_request(&request, format, strategy, error) &&
+	       (binary ? order_fitted : order_unfitted)(&request, error);
+	input_options_clear(&request.input);
+	fit_options_clear(&request.fit);
+	g_free(request.output);
+	return done ? 0 : -1;
 }
 
 const struct command command_order = {

@@ -26,15 +26,20 @@ char *results_script_name(const struct module *module)
 }
 
 static bool write_script(const struct folder *directory, const struct profile *profile,
-			 const struct module *module, const struct strategy *strategy,
-			 GError **error)
+			 GHashTable *runs, const struct module *module,
+			 const struct strategy *strategy, GError **error)
 {
-	g_autoptr(GPtrArray) functions =
-		strategy_order(strategy, profile, &(GPtrArray){ (void **)&module, 1 });
+	g_autoptr(GPtrArray) functions = g_ptr_array_new();
+	g_autoptr(Workload) workload =
+		workload_of_modules(profile, runs, &(GPtrArray){ (void **)&module, 1 }, functions);
+	g_autoptr(GArray) units = strategy_order(strategy, workload);
 	g_autofree char *name = results_script_name(module);
 	g_autoptr(GString) script = g_string_new(NULL);
+	g_auto(Order) order = { 0 };
 
-	output_ld(script, &(struct order){ module->name, strategy->name, functions });
+	order_init(&order, module->name, strategy);
+	order_add_functions(&order, functions, units);
+	output_ld(script, &order);
 	return file_replace(directory, name, script, error);
 }
 
@@ -55,6 +60,7 @@ bool results_write(const struct folder *directory, const struct profile *profile
 		   const char *strategy_name, GError **error)
 {
 	const struct strategy *strategy = strategy_find(strategy_name, NULL);
+	g_autoptr(GHashTable) runs = runs_by_module(profile);
 
 	if (!strategy)
 		strategy = strategy_find(NULL, NULL);
@@ -62,7 +68,7 @@ bool results_write(const struct folder *directory, const struct profile *profile
 		const struct module *module = profile->modules->pdata[i];
 
 		if (module->kind != MODULE_KIND_VIRTUAL &&
-		    !write_script(directory, profile, module, strategy, error))
+		    !write_script(directory, profile, runs, module, strategy, error))
 			return false;
 	}
 	return write_calls(directory, profile, error);

@@ -10,16 +10,17 @@
 #define MAX_DEPTH 512 /* of nested entries, so that a malformed file cannot exhaust the stack */
 #define MAX_ORIGIN_LINKS 16
 
-struct unit {
+struct dwarf_unit {
 	Dwarf_Die die;
 	GArray *ranges; /* of scopes; NULL until the unit is first needed */
-	GPtrArray *scopes;
+	GPtrArray *scopes; /* of all units */
 	GHashTable *copies_by_origin;
 };
 
 struct debug_info {
 	Dwarf *dwarf;
 	GPtrArray *units;
+	GPtrArray *scopes; /* of the units that were needed so far */
 	GArray *ranges; /* of units */
 	char *build_directory;
 	GHashTable *relative_paths; /* by the address of libdw's string */
@@ -44,10 +45,9 @@ static const char *string_attribute(Dwarf_Die *die, unsigned int name)
 
 static void unit_free(void *pointer)
 {
-	struct unit *unit = pointer;
+	struct dwarf_unit *unit = pointer;
 
 	g_clear_pointer(&unit->ranges, g_array_unref);
-	g_clear_pointer(&unit->scopes, g_ptr_array_unref);
 	g_clear_pointer(&unit->copies_by_origin, g_hash_table_unref);
 	g_free(unit);
 }
@@ -60,12 +60,13 @@ static void index_units(struct debug_info *info)
 
 	for (Dwarf_CU *cu = NULL;
 	     !dwarf_get_units(info->dwarf, cu, &cu, NULL, &type, &die, &split);) {
-		struct unit *unit;
+		struct dwarf_unit *unit;
 
 		if (type != DW_UT_compile && type != DW_UT_skeleton)
 			continue;
-		unit = g_new0(struct unit, 1);
+		unit = g_new0(struct dwarf_unit, 1);
 		unit->die = type == DW_UT_skeleton && split.addr ? split : die;
+		unit->scopes = info->scopes;
 		g_ptr_array_add(info->units, unit);
 		add_ranges(info->ranges, &die, unit, 0);
 		source_path_widen(&info->build_directory, string_attribute(&die, DW_AT_comp_dir));
@@ -83,6 +84,7 @@ struct debug_info *debug_info_open(const struct elf_file *file)
 	info = g_new0(struct debug_info, 1);
 	info->dwarf = dwarf;
 	info->units = g_ptr_array_new_with_free_func(unit_free);
+	info->scopes = g_ptr_array_new_with_free_func(g_free);
 	info->ranges = ranges_new();
 	info->relative_paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	index_units(info);
@@ -96,6 +98,7 @@ void debug_info_free(struct debug_info *info)
 	if (!info)
 		return;
 	g_ptr_array_unref(info->units);
+	g_ptr_array_unref(info->scopes);
 	g_array_unref(info->ranges);
 	g_hash_table_unref(info->relative_paths);
 	g_free(info->build_directory);
@@ -119,7 +122,7 @@ const GSList *scope_copies(const struct scope *scope)
 	return g_hash_table_lookup(scope->unit->copies_by_origin, scope_origin(scope));
 }
 
-static void add_copy(struct unit *unit, struct scope *scope)
+static void add_copy(struct dwarf_unit *unit, struct scope *scope)
 {
 	void *origin = (void *)scope_origin(scope);
 	GSList *copies = g_hash_table_lookup(unit->copies_by_origin, origin);
@@ -128,7 +131,7 @@ static void add_copy(struct unit *unit, struct scope *scope)
 	g_hash_table_insert(unit->copies_by_origin, origin, g_slist_prepend(copies, scope));
 }
 
-static struct scope *add_scope(struct unit *unit, Dwarf_Die *die, const struct scope *parent,
+static struct scope *add_scope(struct dwarf_unit *unit, Dwarf_Die *die, const struct scope *parent,
 			       uint32_t depth)
 {
 	guint first = unit->ranges->len;
@@ -140,7 +143,8 @@ static struct scope *add_scope(struct unit *unit, Dwarf_Die *die, const struct s
 		return NULL;
 	}
 	*scope = (struct scope){ *die, parent, unit,
-				 g_array_index(unit->ranges, struct range, first).start };
+				 g_array_index(unit->ranges, struct range, first).start,
+				 unit->scopes->len };
 	g_ptr_array_add(unit->scopes, scope);
 	if (!parent)
 		add_copy(unit, scope);
@@ -148,7 +152,7 @@ static struct scope *add_scope(struct unit *unit, Dwarf_Die *die, const struct s
 }
 
 /* Code can be defined almost anywhere: gcc puts a lambda's inside a type inside a function. */
-static void index_children(struct unit *unit, Dwarf_Die *die, const struct scope *parent,
+static void index_children(struct dwarf_unit *unit, Dwarf_Die *die, const struct scope *parent,
 			   uint32_t depth)
 {
 	Dwarf_Die child;
@@ -183,12 +187,11 @@ static void index_children(struct unit *unit, Dwarf_Die *die, const struct scope
 	} while (!dwarf_siblingof(&child, &child));
 }
 
-static void index_unit(struct unit *unit)
+static void index_unit(struct dwarf_unit *unit)
 {
 	if (unit->ranges)
 		return;
 	unit->ranges = ranges_new();
-	unit->scopes = g_ptr_array_new_with_free_func(g_free);
 	unit->copies_by_origin =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
 	index_children(unit, &unit->die, NULL, 0);
@@ -197,12 +200,31 @@ static void index_unit(struct unit *unit)
 
 const struct scope *debug_info_scope_at(struct debug_info *info, uint64_t address)
 {
-	struct unit *unit = info ? ranges_find(info->ranges, address) : NULL;
+	struct dwarf_unit *unit = info ? ranges_find(info->ranges, address) : NULL;
 
 	if (!unit)
 		return NULL;
 	index_unit(unit);
 	return ranges_find(unit->ranges, address);
+}
+
+const GPtrArray *debug_info_scopes(struct debug_info *info)
+{
+	for (guint i = 0; i < info->units->len; i++)
+		index_unit(info->units->pdata[i]);
+	return info->scopes;
+}
+
+bool debug_info_stretch_at(struct debug_info *info, uint64_t address, struct unit_stretch *stretch)
+{
+	const struct range *range = info ? ranges_holding(info->ranges, address) : NULL;
+	struct dwarf_unit *unit = range ? range->owner : NULL;
+
+	if (unit)
+		*stretch = (struct unit_stretch){ range->start, range->end,
+						  dwarf_srclang(&unit->die) ==
+							  DW_LANG_Mips_Assembler };
+	return unit;
 }
 
 /* dwarf_decl_file takes file 0, which DWARF 5 uses for the main source, to mean none. */

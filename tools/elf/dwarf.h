@@ -10,8 +10,9 @@
 struct scope {
 	Dwarf_Die die;
 	const struct scope *parent;
-	struct unit *unit;
+	struct dwarf_unit *unit;
 	uint64_t entry;
+	uint32_t number; /* its place in debug_info_scopes() */
 };
 
 /* A function as its source declares it. The strings are the debug_info's. */
@@ -38,3 +39,14 @@ const void *scope_origin(const struct scope *scope);
 
 /* The out-of-line scopes of this scope's function in its unit: itself and its clones. */
 const GSList *scope_copies(const struct scope *scope);
+
+/* Every scope, each after its parent. */
+const GPtrArray *debug_info_scopes(struct debug_info *info);
+
+/* One unbroken stretch of a unit's code, which is one input section. */
+struct unit_stretch {
+	uint64_t start, end;
+	bool is_assembly;
+};
+
+bool debug_info_stretch_at(struct debug_info *info, uint64_t address, struct unit_stretch *stretch);

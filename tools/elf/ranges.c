@@ -40,7 +40,7 @@ void ranges_sort(GArray *ranges)
 	}
 }
 
-void *ranges_find(const GArray *ranges, uint64_t address)
+const struct range *ranges_holding(const GArray *ranges, uint64_t address)
 {
 	uint32_t low = 0, high = ranges->len;
 
@@ -53,5 +53,12 @@ void *ranges_find(const GArray *ranges, uint64_t address)
 			high = middle;
 	}
 	low = first_holding(ranges, low, address);
-	return low ? g_array_index(ranges, struct range, low - 1).owner : NULL;
+	return low ? &g_array_index(ranges, struct range, low - 1) : NULL;
+}
+
+void *ranges_find(const GArray *ranges, uint64_t address)
+{
+	const struct range *range = ranges_holding(ranges, address);
+
+	return range ? range->owner : NULL;
 }

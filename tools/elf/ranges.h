@@ -18,3 +18,4 @@ void ranges_add(GArray *ranges, uint64_t start, uint64_t end, uint32_t depth, vo
 /* Once, between the last ranges_add() and the first ranges_find(). */
 void ranges_sort(GArray *ranges);
 void *ranges_find(const GArray *ranges, uint64_t address);
+const struct range *ranges_holding(const GArray *ranges, uint64_t address);

@@ -57,8 +57,10 @@ static void add_symbols(struct symbol_table *table, Elf *elf, Elf_Data *data, si
 
 		if (!name || strnlen(name, MAX_NAME_BYTES + 1) > MAX_NAME_BYTES)
 			continue;
-		if (GELF_ST_TYPE(entry.st_info) == STT_FILE)
+		if (GELF_ST_TYPE(entry.st_info) == STT_FILE) {
 			file = distinct_file(table, files_seen, name);
+			g_ptr_array_add(table->files, (char *)name);
+		}
 		if (!*name || (GELF_ST_TYPE(entry.st_info) != STT_FUNC && !symbol.imported))
 			continue;
 		symbol.name = without_version(table, name);
@@ -80,6 +82,7 @@ struct symbol_table *symbol_table_read(const struct elf_file *file, GElf_Word ty
 		return NULL;
 	table = g_new(struct symbol_table, 1);
 	table->symbols = g_array_new(false, false, sizeof(struct symbol));
+	table->files = g_ptr_array_new();
 	string_pool_init(&table->pool);
 	add_symbols(table, file->elf, data, header.sh_link);
 	g_array_sort(table->symbols, compare_symbols);
@@ -91,6 +94,7 @@ void symbol_table_free(struct symbol_table *table)
 	if (!table)
 		return;
 	g_array_unref(table->symbols);
+	g_ptr_array_unref(table->files);
 	string_pool_clear(&table->pool);
 	g_free(table);
 }

@@ -17,6 +17,7 @@ struct symbol {
 /* Sorted by address. Among the symbols at one address, the best name comes first. */
 struct symbol_table {
 	GArray *symbols;
+	GPtrArray *files; /* the names of its STT_FILE symbols */
 	struct string_pool pool;
 };
 

@@ -31,11 +31,43 @@ int function_compare_by_calls(const void *a, const void *b)
 	return order ? order : function_compare_by_hits(a, b);
 }
 
+#define UNIT(pointer) workload_unit(workload, *(const uint32_t *)(pointer))
+
+/* GLib's sorts are stable, so each of these keeps the order of the one before among equals. */
+static int compare_first_calls(const void *a, const void *b, void *workload)
+{
+	return COMPARE(UNIT(a)->first, UNIT(b)->first);
+}
+
+static int compare_hits(const void *a, const void *b, void *workload)
+{
+	return COMPARE(UNIT(b)->hits, UNIT(a)->hits);
+}
+
+static int compare_calls(const void *a, const void *b, void *workload)
+{
+	return COMPARE(UNIT(b)->calls, UNIT(a)->calls);
+}
+
+static void arrange_by_hits(const struct workload *workload, GArray *order)
+{
+	g_array_sort_with_data(order, compare_calls, (void *)workload);
+	g_array_sort_with_data(order, compare_hits, (void *)workload);
+}
+
+static void arrange_by_calls(const struct workload *workload, GArray *order)
+{
+	g_array_sort_with_data(order, compare_hits, (void *)workload);
+	g_array_sort_with_data(order, compare_calls, (void *)workload);
+}
+
 /* The first is the default. */
 static const struct strategy strategies[] = {
-	{ "hits", function_compare_by_hits },
-	{ "calls", function_compare_by_calls },
-	{ "startup", function_compare_by_first_call },
+	{ "working-set", arrange_by_working_set },
+	{ "startup", NULL },
+	{ "callgraph", arrange_by_call_graph },
+	{ "hits", arrange_by_hits },
+	{ "calls", arrange_by_calls },
 };
 
 const struct strategy *strategy_find(const char *name, GError **error)
@@ -43,22 +75,14 @@ const struct strategy *strategy_find(const char *name, GError **error)
 	return CHOOSE(strategies, "strategy", name, error);
 }
 
-GPtrArray *strategy_order(const struct strategy *strategy, const struct profile *profile,
-			  const GPtrArray *modules)
+GArray *strategy_order(const struct strategy *strategy, const struct workload *workload)
 {
-	GPtrArray *order = g_ptr_array_new();
+	GArray *order = g_array_sized_new(false, false, sizeof(uint32_t), workload->units->len);
 
-	for (guint m = 0; m < modules->len; m++) {
-		const struct module *module = modules->pdata[m];
-
-		for (uint32_t i = 0; i < module->function_count; i++) {
-			struct function *function =
-				profile->functions->pdata[module->first_function + i];
-
-			if (function->first != ABSENT)
-				g_ptr_array_add(order, function);
-		}
-	}
-	g_ptr_array_sort(order, strategy->compare);
+	for (uint32_t i = 0; i < workload->units->len; i++)
+		g_array_append_val(order, i);
+	g_array_sort_with_data(order, compare_first_calls, (void *)workload);
+	if (strategy->arrange && order->len > 1)
+		strategy->arrange(workload, order);
 	return order;
 }

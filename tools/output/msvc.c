@@ -5,12 +5,13 @@
 
 void output_msvc(GString *out, const struct order *order)
 {
-	for (guint i = 0; i < order->functions->len; i++) {
-		const struct function *function = order->functions->pdata[i];
+	for (guint i = 0; i < order->hot_count; i++) {
+		const struct placement *placement = order_placement(order, i);
 
-		text_append_printable(out, function->name.symbol);
-		g_string_append_printf(out, " ; %" PRIu64 " %" PRIu64 "\n",
-				       count_or_zero(function->hits),
-				       count_or_zero(function->calls));
+		if (placement->is_startup_file)
+			continue;
+		text_append_printable(out, placement->symbol);
+		g_string_append_printf(out, " ; %" PRIu64 " %" PRIu64 "\n", placement->hits,
+				       placement->calls);
 	}
 }

@@ -1,0 +1,462 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The second step of fitting: which routines ran.
+ *
+ * That foo ran does not say that the routine foo did: it may have run inlined,
+ * or as foo.constprop.1. So the recorded calls are replayed on the release.
+ * From the routines that are called indirectly, each direct call is followed if
+ * the profile has that edge, and the edges of all the bodies inlined around it.
+ *
+ * A routine that is wrongly left out costs a page of its own, and one that is
+ * wrongly let in costs only its size. So doubt counts in a routine's favour,
+ * and the unlikely ones become spares: behind the rest, they cost nothing.
+ */
+#include <string.h>
+
+#include "base/text.h"
+#include "elf/fit-graph.h"
+
+/* Instrumented code is this much larger than what it leaves when inlined, at most. */
+#define HOOK_BYTES 96
+#define MAX_SHRINKAGE 16
+#define CALL_BYTES 5
+
+struct trace {
+	GArray *copies; /* the routines that have its name; NULL if none */
+	uint32_t holder; /* a routine that ran with its code, or NONE */
+	uint32_t holder_count;
+	uint32_t stranger; /* a routine that is not in the profile, but has it inlined */
+};
+
+struct walk {
+	struct fit *fit;
+	struct fit_graph graph;
+	struct trace *traces; /* by subject */
+	uint64_t *room_used; /* by routine: for the functions presumed to be inlined in it */
+	bool *calls_strangers; /* by routine: it calls one that is not in the profile */
+	bool *hides_callee; /* by routine: there is no trace of a function that it called */
+	GArray *queue;
+};
+
+static struct subject *subject_of(const struct walk *walk, uint32_t subject)
+{
+	return subject_at(&walk->fit->subjects, subject);
+}
+
+static const struct routine *routine_of(const struct walk *walk, uint32_t routine)
+{
+	return release_routine(walk->fit->release, routine);
+}
+
+static void hold(struct walk *walk, uint32_t subject, uint32_t routine, enum fate fate)
+{
+	struct trace *trace = &walk->traces[subject];
+
+	if (trace->holder != routine)
+		trace->holder_count++;
+	if (fate > walk->fit->fates[subject] || trace->holder == NONE)
+		trace->holder = routine;
+	walk->fit->fates[subject] = MAX(walk->fit->fates[subject], fate);
+}
+
+/* The routine ran for the subject, at least when `via` called that. */
+static void mark(struct walk *walk, uint32_t routine, uint32_t subject, uint32_t via)
+{
+	struct fitted_routine *fitted = &walk->fit->routines[routine];
+	struct carrier carrier = { subject, routine, via };
+
+	if (fitted->verdict != VERDICT_RAN)
+		g_array_append_val(walk->queue, routine);
+	fitted->verdict = VERDICT_RAN;
+	if (subject == NONE)
+		return;
+	g_array_append_val(walk->fit->carriers, carrier);
+	fitted->first = MIN(fitted->first, MAX(subject_of(walk, subject)->first,
+					       via == NONE ? 0 : subject_of(walk, via)->first));
+	fitted->hits = MAX(fitted->hits, subject_of(walk, subject)->hits);
+	fitted->calls = MAX(fitted->calls, subject_of(walk, subject)->calls);
+	hold(walk, subject, routine, FATE_OWN_CODE);
+}
+
+static bool is_stranger(const struct walk *walk, uint32_t routine)
+{
+	return !walk->fit->routines[routine].match_count;
+}
+
+/* Of the recorded functions that a routine calls or has inlined, an edge that only it explains. */
+static const struct fit_edge *proof_of_cold_part(const struct walk *walk, uint32_t index)
+{
+	const struct routine *routine = routine_of(walk, index);
+	const struct fit_graph *graph = &walk->graph;
+
+	for (uint32_t i = graph->first_inlined[index]; i != NONE; i = graph->frames[i].next_inlined)
+		if (!graph->frames[i].edge->explained_hot)
+			return graph->frames[i].edge;
+	for (uint32_t i = 0; i < routine->call_count; i++) {
+		const struct direct_call *call = routine_call(walk->fit->release, routine, i);
+		struct frame site = fit_graph_site(graph, index, call);
+		const struct fit_edge *edge =
+			site.reached ? fit_graph_call(graph, site.caller, call->target) : NULL;
+
+		if (edge && !edge->explained_hot)
+			return edge;
+	}
+	return NULL;
+}
+
+/* A part that would have called something, had it run, did not run if nothing was called. */
+static bool part_may_have_run(const struct walk *walk, uint32_t index)
+{
+	const struct routine *routine = routine_of(walk, index);
+	bool calls_any = false;
+
+	for (uint32_t i = 0; i < routine->call_count; i++) {
+		const struct direct_call *call = routine_call(walk->fit->release, routine, i);
+		struct frame site = fit_graph_site(&walk->graph, index, call);
+
+		if (site.reached && fit_graph_call(&walk->graph, site.caller, call->target))
+			return true;
+		calls_any = true;
+	}
+	return !calls_any || walk->graph.first_inlined[index] != NONE;
+}
+
+static void add_call(struct walk *walk, uint32_t caller, uint32_t callee, uint64_t count)
+{
+	struct unit_call call = { caller, callee, count };
+
+	g_array_append_val(walk->fit->calls, call);
+}
+
+static void enter_part(struct walk *walk, uint32_t from, uint32_t part)
+{
+	const struct fitted_routine *fitted = &walk->fit->routines[part];
+	uint32_t subject =
+		fitted->match_count ? fit_subject(walk->fit, fitted, 0) : fitted->line_mate;
+	const struct fit_edge *proof;
+
+	if (subject == NONE || fitted->verdict == VERDICT_RAN || subject_of(walk, subject)->exact)
+		return;
+	if (!symbol_is_cold_part(routine_of(walk, part)->symbol)) {
+		if (part_may_have_run(walk, part)) {
+			mark(walk, part, subject, NONE);
+			add_call(walk, from, part, MAX(subject_of(walk, subject)->calls, 1));
+		}
+	} else if ((proof = proof_of_cold_part(walk, part))) {
+		mark(walk, part, subject, proof->callee);
+		walk->fit->routines[part].hits = MIN(fitted->hits, proof->count);
+		walk->fit->routines[part].calls = proof->count;
+		add_call(walk, from, part, proof->count);
+	}
+}
+
+/* The caller that the profile has for it is not to be found, so this may be that call. */
+static void enter_if_loose(struct walk *walk, uint32_t from, uint32_t target)
+{
+	const struct fit_graph *graph = &walk->graph;
+	const struct fitted_routine *fitted = &walk->fit->routines[target];
+
+	for (uint32_t i = 0; fitted->verdict != VERDICT_RAN && i < fitted->match_count; i++) {
+		uint32_t subject = fit_subject(walk->fit, fitted, i);
+
+		if (!graph->loose[subject] || subject_of(walk, subject)->exact)
+			continue;
+		mark(walk, target, subject, NONE);
+		add_call(walk, from, target, MAX(subject_of(walk, subject)->calls, 1));
+	}
+}
+
+static void follow_call(struct walk *walk, uint32_t from, const struct direct_call *call)
+{
+	struct frame site = fit_graph_site(&walk->graph, from, call);
+	const struct fit_edge *edge =
+		site.reached ? fit_graph_call(&walk->graph, site.caller, call->target) : NULL;
+
+	if (symbol_is_cold_part(routine_of(walk, call->target)->symbol)) {
+		enter_part(walk, from, call->target);
+	} else if (edge) {
+		/* A line stands for several callers, of which the edge has only one. */
+		mark(walk, call->target, edge->callee,
+		     site.caller == edge->caller ? edge->caller : NONE);
+		add_call(walk, from, call->target, edge->count);
+	} else if (site.reached && fit_graph_is(&walk->graph, call->target, site.caller)) {
+		enter_part(walk, from, call->target);
+	} else {
+		enter_if_loose(walk, from, call->target);
+	}
+	walk->calls_strangers[from] |= is_stranger(walk, call->target);
+}
+
+static void follow_queue(struct walk *walk)
+{
+	const struct frame *frames = walk->graph.frames;
+
+	while (walk->queue->len) {
+		uint32_t index = g_array_index(walk->queue, uint32_t, walk->queue->len - 1);
+		const struct routine *routine = routine_of(walk, index);
+		struct fitted_routine *fitted = &walk->fit->routines[index];
+
+		g_array_set_size(walk->queue, walk->queue->len - 1);
+		for (uint32_t i = walk->graph.first_inlined[index]; i != NONE;
+		     i = frames[i].next_inlined) {
+			const struct fit_edge *edge = frames[i].edge;
+
+			hold(walk, edge->callee, index, FATE_INLINED);
+			fitted->calls = MAX(fitted->calls, edge->count);
+			fitted->hits = MAX(fitted->hits,
+					   MIN(subject_of(walk, edge->callee)->hits, edge->count));
+		}
+		for (uint32_t i = 0; i < routine->call_count; i++)
+			follow_call(walk, index, routine_call(walk->fit->release, routine, i));
+	}
+}
+
+/* The callers that no direct call explains called it through a pointer, or from outside. */
+static void mark_entry(struct walk *walk, uint32_t routine, uint32_t subject)
+{
+	const struct fit_graph *graph = &walk->graph;
+
+	if (subject_of(walk, subject)->exact ||
+	    (graph->loose[subject] && routine_of(walk, routine)->escapes &&
+	     !symbol_is_cold_part(routine_of(walk, routine)->symbol)))
+		mark(walk, routine, subject, NONE);
+}
+
+static void mark_entries(struct walk *walk)
+{
+	struct fit *fit = walk->fit;
+
+	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
+		const struct routine *routine = routine_of(walk, i);
+
+		for (uint32_t j = 0; j < fit->routines[i].match_count; j++) {
+			uint32_t subject = fit_subject(fit, &fit->routines[i], j);
+			struct trace *trace = &walk->traces[subject];
+
+			mark_entry(walk, i, subject);
+			if (symbol_is_cold_part(routine->symbol))
+				continue;
+			if (!trace->copies)
+				trace->copies = g_array_new(false, false, sizeof(uint32_t));
+			g_array_append_val(trace->copies, i);
+		}
+		if (is_stranger(walk, i) && routine->escapes &&
+		    symbol_is_static_initialiser(routine->symbol))
+			mark(walk, i, NONE, NONE);
+	}
+}
+
+static void find_strangers(struct walk *walk)
+{
+	struct debug_info *info = walk->fit->release->debug_info;
+	guint count = info ? debug_info_scopes(info)->len : 0;
+
+	for (guint i = 0; i < count; i++) {
+		const struct frame *frame = &walk->graph.frames[i];
+		uint32_t node = walk->fit->scope_nodes[i];
+
+		if (node < walk->fit->subjects.all->len && frame->reached &&
+		    is_stranger(walk, frame->routine) && walk->traces[node].stranger == NONE)
+			walk->traces[node].stranger = frame->routine;
+	}
+}
+
+/* A routine that has the code of its callers, or NONE if that of one is not to be found. */
+static uint32_t holder_of_callers(const struct walk *walk, uint32_t subject, bool *all_found)
+{
+	const struct fit_graph *graph = &walk->graph;
+	uint32_t holder = NONE;
+	uint64_t calls = 0;
+
+	*all_found = true;
+	for (uint32_t i = graph->first_edge[subject]; i < graph->first_edge[subject + 1]; i++) {
+		const struct fit_edge *edge = fit_graph_edge(graph, i);
+		uint32_t own = walk->traces[edge->caller].holder;
+
+		calls = count_add(calls, edge->count);
+		if (own == NONE && edge->caller != subject)
+			*all_found = false;
+		if (own != NONE && (holder == NONE ||
+				    routine_of(walk, own)->size > routine_of(walk, holder)->size))
+			holder = own;
+	}
+	*all_found &= holder != NONE && calls >= subject_of(walk, subject)->calls;
+	return holder;
+}
+
+static bool is_meant_to_be_inlined(const struct function_name *name)
+{
+	static const char *const sources[] = { ".c", ".cc", ".cpp", ".cxx", ".c++", ".C", NULL };
+	const char *suffix = name->file ? strrchr(name->file, '.') : NULL;
+
+	if (name->file ? !suffix || !g_strv_contains(sources, suffix) :
+			 g_str_has_prefix(name->symbol, "_Z"))
+		return true;
+	return g_str_has_prefix(name->symbol, "_ZZ") || !name->size;
+}
+
+/*
+ * A function with neither a symbol nor DWARF was inlined, or it is gone from the
+ * source. DWARF would show all but the smallest. Without it, the caller must be
+ * large enough, and a global function is suspect if the caller has a new callee.
+ */
+static bool may_be_inlined(struct walk *walk, const struct function_name *name, uint32_t holder)
+{
+	const struct routine *routine = routine_of(walk, holder);
+	uint64_t bytes = 2 + (MAX(name->size, HOOK_BYTES) - HOOK_BYTES) / MAX_SHRINKAGE;
+	bool is_cxx = g_str_has_prefix(name->symbol, "_Z");
+
+	if (is_meant_to_be_inlined(name))
+		return true;
+	if (routine->scope ? name->size > 2 * HOOK_BYTES || walk->calls_strangers[holder] :
+			     !name->local && !is_cxx && walk->calls_strangers[holder])
+		return false;
+	walk->room_used[holder] += bytes;
+	return walk->room_used[holder] + (uint64_t)routine->call_count * CALL_BYTES <=
+	       routine->size;
+}
+
+/* For a subject that the replay has not come to. */
+static void account_for(struct walk *walk, uint32_t subject)
+{
+	const struct trace *trace = &walk->traces[subject];
+	const struct function_name *name = &subject_of(walk, subject)->function->name;
+	bool all_found;
+	uint32_t holder = holder_of_callers(walk, subject, &all_found);
+
+	if (trace->copies && !all_found) {
+		for (guint i = 0; i < trace->copies->len; i++)
+			mark(walk, g_array_index(trace->copies, uint32_t, i), subject, NONE);
+	} else if (trace->copies) {
+		hold(walk, subject, holder, FATE_INLINED);
+	} else if (trace->stranger != NONE && !all_found) {
+		mark(walk, trace->stranger, subject, NONE);
+		walk->fit->fates[subject] = FATE_INLINED;
+	} else if (holder != NONE && !subject_of(walk, subject)->borrowed) {
+		if (may_be_inlined(walk, name, holder))
+			hold(walk, subject, holder, FATE_PRESUMED_INLINED);
+		else
+			walk->hides_callee[holder] = true;
+	}
+	follow_queue(walk);
+}
+
+static int compare_first_calls(const void *a, const void *b, void *walk)
+{
+	return COMPARE(subject_of(walk, *(const uint32_t *)a)->first,
+		       subject_of(walk, *(const uint32_t *)b)->first);
+}
+
+/* Callers come before their callees, but over several runs only mostly so. */
+static void account_for_the_rest(struct walk *walk)
+{
+	g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
+
+	for (uint32_t i = 0; i < walk->fit->subjects.all->len; i++)
+		g_array_append_val(order, i);
+	g_array_sort_with_data(order, compare_first_calls, walk);
+	for (guint i = 0; i < 2 * order->len; i++) {
+		uint32_t subject = g_array_index(order, uint32_t, i % order->len);
+
+		if (walk->traces[subject].holder == NONE)
+			account_for(walk, subject);
+	}
+}
+
+/* Templates that the C++ library has compiled are recorded nowhere, but may be cloned. */
+static bool is_library_clone(const struct routine *routine)
+{
+	const char *name = routine->symbol;
+
+	return name[symbol_stem_length(name)] &&
+	       (g_str_has_prefix(name, "_ZNS") || g_str_has_prefix(name, "_ZNKS") ||
+		g_str_has_prefix(name, "_ZSt"));
+}
+
+static void make_spare(struct walk *walk, uint32_t routine, uint64_t first)
+{
+	struct fitted_routine *fitted = &walk->fit->routines[routine];
+
+	if (fitted->verdict == VERDICT_RAN ||
+	    symbol_is_cold_part(routine_of(walk, routine)->symbol))
+		return;
+	fitted->verdict = VERDICT_SPARE;
+	fitted->first = MIN(fitted->first, first);
+}
+
+/* A callee that is missing may have been renamed, or folded into one that is identical. */
+static void find_spares(struct walk *walk, uint32_t index)
+{
+	const struct fitted_routine *fitted = &walk->fit->routines[index];
+	const struct routine *routine = routine_of(walk, index);
+
+	for (uint32_t i = 0; i < fitted->match_count; i++) {
+		const struct subject *subject = subject_of(walk, fit_subject(walk->fit, fitted, i));
+
+		make_spare(walk, index, subject->first);
+	}
+	for (uint32_t i = 0; fitted->verdict == VERDICT_RAN && i < routine->call_count; i++) {
+		const struct direct_call *call = routine_call(walk->fit->release, routine, i);
+
+		if (fit_graph_site(&walk->graph, index, call).reached &&
+		    (walk->hides_callee[index] || is_library_clone(routine_of(walk, call->target))))
+			make_spare(walk, call->target, fitted->first);
+	}
+}
+
+/* With one caller that lies in one place, an inlined function runs only there. */
+static bool has_one_home(const struct walk *walk, uint32_t subject)
+{
+	const struct fit_graph *graph = &walk->graph;
+	uint32_t first = graph->first_edge[subject];
+
+	return walk->traces[subject].holder_count == 1 &&
+	       graph->first_edge[subject + 1] == first + 1 &&
+	       walk->traces[fit_graph_edge(graph, first)->caller].holder_count == 1;
+}
+
+static void add_carriers_and_weights(struct walk *walk)
+{
+	struct fit *fit = walk->fit;
+
+	for (uint32_t i = 0; i < fit->subjects.all->len; i++) {
+		struct carrier carrier = { i, walk->traces[i].holder, NONE };
+		const struct subject *subject = subject_of(walk, i);
+		struct fitted_routine *holder;
+
+		if (carrier.unit == NONE)
+			continue;
+		holder = &fit->routines[carrier.unit];
+		holder->weight += subject_weight(subject);
+		if (fit->fates[i] == FATE_OWN_CODE || !has_one_home(walk, i))
+			continue;
+		holder->hits = MAX(holder->hits, subject->hits);
+		holder->calls = MAX(holder->calls, subject->calls);
+		g_array_append_val(fit->carriers, carrier);
+	}
+}
+
+void fit_follow_calls(struct fit *fit)
+{
+	guint subjects = fit->subjects.all->len, routines = fit->release->routines->len;
+	g_autofree struct trace *traces = g_new0(struct trace, subjects + 1);
+	g_autofree uint64_t *room_used = g_new0(uint64_t, routines);
+	g_autofree bool *calls_strangers = g_new0(bool, routines);
+	g_autofree bool *hides_callee = g_new0(bool, routines);
+	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(uint32_t));
+	struct walk walk = { fit, { 0 }, traces, room_used, calls_strangers, hides_callee, queue };
+
+	for (guint i = 0; i < subjects; i++)
+		traces[i].holder = traces[i].stranger = NONE;
+	fit_graph_init(&walk.graph, fit);
+	find_strangers(&walk);
+	mark_entries(&walk);
+	follow_queue(&walk);
+	account_for_the_rest(&walk);
+	for (uint32_t i = 0; i < routines; i++)
+		find_spares(&walk, i);
+	add_carriers_and_weights(&walk);
+	for (guint i = 0; i < subjects; i++)
+		g_clear_pointer(&traces[i].copies, g_array_unref);
+	fit_graph_clear(&walk.graph);
+}

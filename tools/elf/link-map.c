@@ -1,0 +1,174 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * GNU ld and gold put a section's name first, and break the line after a long one:
+ *
+ *    .text.main     0x0000000000001040       0x2b main.o
+ *
+ * lld and mold put it last, after the address, load address (lld), size and alignment:
+ *
+ *       1040     1040       2b    16         main.o:(.text.main)
+ */
+#include "elf/link-map.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+
+struct parser {
+	struct link_map *map;
+	const char *pending_name; /* it stood alone on the line before */
+	bool has_load_address; /* the columns are lld's */
+};
+
+static bool take_number(char **text, unsigned int base, uint64_t *number)
+{
+	char *start = *text + strspn(*text, " \t"), *end;
+
+	if (!g_ascii_isxdigit(*start))
+		return false;
+	*number = g_ascii_strtoull(start, &end, base);
+	if (*end != ' ' && *end != '\t')
+		return false;
+	*text = end + strspn(end, " \t");
+	return true;
+}
+
+/* What a linker discarded is listed at address 0. */
+static void add_section(struct link_map *map, struct input_section section)
+{
+	if (!section.address || !section.size || section.size > UINT64_MAX - section.address ||
+	    !*section.object || !g_str_has_prefix(section.name, ".text"))
+		return;
+	section.name = string_pool_add(&map->pool, section.name);
+	section.object = string_pool_share(&map->pool, section.object);
+	g_array_append_val(map->sections, section);
+}
+
+static void parse_after_name(struct parser *parser, const char *name, char *rest)
+{
+	struct input_section section = { .name = name };
+
+	if (!take_number(&rest, 16, &section.address) || !take_number(&rest, 16, &section.size))
+		return;
+	section.object = rest;
+	add_section(parser->map, section);
+}
+
+static void parse_name_first(struct parser *parser, char *name)
+{
+	char *rest = strstr(name, " 0x");
+
+	if (!rest) {
+		parser->pending_name = name;
+		return;
+	}
+	*rest = '\0';
+	parse_after_name(parser, g_strchomp(name), rest + 1);
+}
+
+static void parse_name_last(struct parser *parser, char *line, char *mark)
+{
+	struct input_section section = { .name = mark + strlen(":(") };
+	uint64_t unused;
+
+	line[strlen(line) - 1] = '\0';
+	*mark = '\0';
+	if (!take_number(&line, 16, &section.address) ||
+	    (parser->has_load_address && !take_number(&line, 16, &unused)) ||
+	    !take_number(&line, parser->has_load_address ? 16 : 0, &section.size) ||
+	    !take_number(&line, 10, &unused))
+		return;
+	section.object = line;
+	add_section(parser->map, section);
+}
+
+static void parse_line(struct parser *parser, char *line)
+{
+	const char *pending_name = g_steal_pointer(&parser->pending_name);
+	char *text = line + strspn(line, " \t"), *mark;
+
+	if (g_str_has_prefix(line, " .text"))
+		parse_name_first(parser, text);
+	else if (pending_name)
+		parse_after_name(parser, pending_name, text);
+	else if (g_str_has_prefix(text, "VMA "))
+		parser->has_load_address = strstr(text, " LMA ");
+	else if (g_str_has_suffix(text, ")") && (mark = strstr(text, ":(.text")))
+		parse_name_last(parser, text, mark);
+}
+
+static int compare_sections(const void *a, const void *b)
+{
+	return COMPARE(((const struct input_section *)a)->address,
+		       ((const struct input_section *)b)->address);
+}
+
+/* Editors and shells on Windows save text as UTF-16. */
+static void decode(GString *content)
+{
+	bool wide = g_str_has_prefix(content->str, "\xff\xfe") ||
+		    g_str_has_prefix(content->str, "\xfe\xff");
+	g_autofree char *text = wide ? g_convert(content->str, (gssize)content->len, "UTF-8",
+						 "UTF-16", NULL, NULL, NULL) :
+				       NULL;
+
+	if (text)
+		g_string_assign(content, text);
+	if (g_str_has_prefix(content->str, "\xef\xbb\xbf"))
+		g_string_erase(content, 0, 3);
+}
+
+struct link_map *link_map_parse(GString *content, const char *path, GError **error)
+{
+	struct link_map *map = g_new(struct link_map, 1);
+	struct parser parser = { .map = map };
+
+	map->sections = g_array_new(false, false, sizeof(struct input_section));
+	string_pool_init(&map->pool);
+	decode(content);
+	for (char *line = content->str, *end; line < content->str + content->len; line = end + 1) {
+		end = line + strcspn(line, "\r\n");
+		*end = '\0';
+		if (*g_strchomp(line))
+			parse_line(&parser, line);
+	}
+	g_array_sort(map->sections, compare_sections);
+	if (map->sections->len)
+		return map;
+	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,
+		    "%s lists no sections of code; make it by linking with -Wl,-Map,FILE", path);
+	link_map_free(map);
+	return NULL;
+}
+
+struct link_map *link_map_read(const char *path, GError **error)
+{
+	g_autoptr(GString) content = file_read(NULL, path, MAX_LINK_MAP_BYTES, error);
+
+	return content ? link_map_parse(content, path, error) : NULL;
+}
+
+void link_map_free(struct link_map *map)
+{
+	if (!map)
+		return;
+	g_array_unref(map->sections);
+	string_pool_clear(&map->pool);
+	g_free(map);
+}
+
+static int compare_with_section(const void *key, const void *element)
+{
+	const struct input_section *section = element;
+	uint64_t address = *(const uint64_t *)key;
+
+	return address < section->address ? -1 : address - section->address >= section->size;
+}
+
+const struct input_section *link_map_section_at(const struct link_map *map, uint64_t address)
+{
+	return map ? bsearch(&address, map->sections->data, map->sections->len,
+			     sizeof(struct input_section), compare_with_section) :
+		     NULL;
+}

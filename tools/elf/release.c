@@ -1,0 +1,305 @@
+/* SPDX-License-Identifier: MIT */
+#include "elf/release.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+#define MAX_ALIGNMENT 4096
+
+struct code_section {
+	uint64_t start, end;
+	bool is_text;
+};
+
+static bool is_fixed_code(const char *name)
+{
+	return !strcmp(name, ".init") || !strcmp(name, ".fini") || !strcmp(name, ".iplt") ||
+	       g_str_has_prefix(name, ".plt");
+}
+
+/* A header may claim any size; only bytes that the file really has count. */
+static GArray *read_sections(struct release *release, const struct elf_file *file)
+{
+	GArray *sections = g_array_new(false, false, sizeof(struct code_section));
+	size_t names = 0;
+	GElf_Shdr header;
+
+	elf_getshdrstrndx(file->elf, &names);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
+		const char *name = gelf_getshdr(scn, &header) ?
+					   elf_strptr(file->elf, names, header.sh_name) :
+					   NULL;
+		struct code_section section;
+
+		if (!name || !(header.sh_flags & SHF_EXECINSTR) || header.sh_type != SHT_PROGBITS ||
+		    header.sh_addr > UINT64_MAX - UINT32_MAX || header.sh_size > INT32_MAX ||
+		    !elf_rawdata(scn, NULL))
+			continue;
+		section = (struct code_section){ header.sh_addr, header.sh_addr + header.sh_size,
+						 g_str_has_prefix(name, ".text") };
+		if (section.is_text)
+			release->text_start = MIN(release->text_start, section.start);
+		if (is_fixed_code(name))
+			g_array_append_vals(
+				release->fixed_code,
+				&(struct extent){ NONE, header.sh_addr, header.sh_size }, 1);
+		else
+			g_array_append_val(sections, section);
+	}
+	return sections;
+}
+
+static const struct code_section *section_at(const GArray *sections, uint64_t address)
+{
+	for (guint i = 0; i < sections->len; i++) {
+		const struct code_section *section =
+			&g_array_index(sections, struct code_section, i);
+
+		if (section->start <= address && address < section->end)
+			return section;
+	}
+	return NULL;
+}
+
+static struct routine routine_of(struct release *release, const struct symbol *group, size_t count)
+{
+	g_autoptr(GPtrArray) aliases = g_ptr_array_new();
+	struct routine routine = { .address = group->address,
+				   .symbol = group->name,
+				   .unit_source = group->file };
+
+	for (size_t i = 0; i < count; i++) {
+		routine.size = MAX(routine.size, group[i].size);
+		if (strcmp(group[i].name, group->name) != 0 &&
+		    !strstr(group[i].name, ".localalias"))
+			g_ptr_array_add(aliases, (char *)group[i].name);
+	}
+	strings_sort_unique(aliases);
+	g_ptr_array_add(aliases, NULL);
+	routine.aliases = string_pool_add_list(&release->pool, (const char *const *)aliases->pdata);
+	return routine;
+}
+
+/* A linked file does not keep alignments, but the padding before a function shows a large one. */
+static uint64_t alignment_of(uint64_t address, uint64_t padding)
+{
+	uint64_t most = MIN(address & -address, MAX_ALIGNMENT), alignment = USUAL_ALIGNMENT;
+
+	while (alignment <= padding && padding < MAX_ALIGNMENT && alignment < most)
+		alignment *= 2;
+	return CLAMP(most, 1, alignment);
+}
+
+static void add_routines(struct release *release, const GArray *sections)
+{
+	const GArray *symbols = release->symbols->symbols;
+	uint64_t end = 0;
+
+	for (size_t i = 0, count; i < symbols->len; i += count) {
+		const struct symbol *group = &g_array_index(symbols, struct symbol, i);
+		const struct code_section *section = section_at(sections, group->address);
+		struct routine routine;
+		uint64_t room;
+
+		count = symbol_table_group_size(release->symbols, group);
+		if (!section || group->imported)
+			continue;
+		room = (i + count < symbols->len ? MIN(group[count].address, section->end) :
+						   section->end) -
+		       group->address;
+		routine = routine_of(release, group, count);
+		routine.size = routine.size ? MIN(routine.size, room) : MIN(room, PAGE_BYTES);
+		routine.alignment = alignment_of(routine.address,
+						 end > section->start ? routine.address - end : 0);
+		routine.outside_text = !section->is_text;
+		end = routine.address + routine.size;
+		g_array_append_val(release->routines, routine);
+	}
+}
+
+uint32_t release_routine_at(const struct release *release, uint64_t address)
+{
+	uint32_t low = 0, high = release->routines->len;
+	const struct routine *routine;
+
+	while (low < high) {
+		uint32_t middle = low + (high - low) / 2;
+
+		if (release_routine(release, middle)->address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	routine = low ? release_routine(release, low - 1) : NULL;
+	return routine && address - routine->address < routine->size ? low - 1 : NONE;
+}
+
+static bool holds_a_neighbour(const struct release *release, uint32_t index, uint64_t start,
+			      uint64_t end)
+{
+	return (index && release_routine(release, index - 1)->address >= start) ||
+	       (index + 1 < release->routines->len &&
+		release_routine(release, index + 1)->address < end);
+}
+
+static void describe_routine(struct release *release, uint32_t index)
+{
+	struct routine *routine = release_routine(release, index);
+	struct unit_stretch stretch;
+
+	routine->scope = debug_info_scope_at(release->debug_info, routine->address);
+	while (routine->scope && routine->scope->parent)
+		routine->scope = routine->scope->parent;
+	routine->is_described =
+		debug_info_stretch_at(release->debug_info, routine->address, &stretch);
+	if (routine->is_described) {
+		routine->is_assembly = stretch.is_assembly;
+		routine->shares_section =
+			holds_a_neighbour(release, index, stretch.start, stretch.end);
+	}
+	routine->section = link_map_section_at(release->link_map, routine->address);
+	if (routine->section)
+		routine->shares_section =
+			holds_a_neighbour(release, index, routine->section->address,
+					  routine->section->address + routine->section->size);
+}
+
+/* A map of another link would give functions each other's sections. */
+static bool check_link_map(const struct release *release, const char *path, GError **error)
+{
+	guint wrong = 0, checked = 0;
+
+	for (guint i = 0; i < release->routines->len; i++) {
+		const struct routine *routine = release_routine(release, i);
+		const struct input_section *section = routine->section;
+		const char *name;
+
+		if (routine->outside_text)
+			continue;
+		checked++;
+		name = section ? strstr(section->name, routine->symbol) : NULL;
+		if (!section || routine->address + routine->size > section->address + section->size)
+			wrong += !routine_is_startup_code(routine);
+		else if (!name && !*routine->aliases && !routine->shares_section &&
+			 !symbol_is_cold_part(routine->symbol) &&
+			 strlen(section->name) > strlen(".text.unlikely"))
+			wrong++;
+	}
+	return wrong * 10 <= checked ||
+	       fail(error,
+		    "%s is not the map of %s: %u of %u functions lie elsewhere; link again with -Wl,-Map,FILE",
+		    path, release->path, wrong, checked);
+}
+
+static void identify(struct release *release, const struct elf_file *file,
+		     struct symbol_sources *sources)
+{
+	g_autoptr(GPtrArray) sonames = elf_file_dynamic_strings(file, DT_SONAME);
+	g_autofree char *base = g_path_get_basename(file->path);
+	g_autofree char *build_id = elf_file_build_id(file);
+	g_autofree char *hash = build_id ? NULL : elf_file_code_hash(file);
+	struct build build = { file->path, build_id ? build_id : hash, !build_id, 0 };
+
+	release->path = string_pool_add(&release->pool, file->path);
+	release->id = string_pool_share(&release->pool, build.id);
+	release->name = string_pool_add(&release->pool, sonames->len ? sonames->pdata[0] :
+							g_str_has_prefix(base, "lt-") ? base + 3 :
+											base);
+	release->files = build.id ? search_build(&build, sources, NULL) : g_ptr_array_new();
+	for (guint i = 0; i < release->files->len; i++) {
+		if (!release->symbols)
+			release->symbols = symbol_table_read(release->files->pdata[i], SHT_SYMTAB);
+		if (!release->debug_info)
+			release->debug_info = debug_info_open(release->files->pdata[i]);
+	}
+}
+
+static bool read_release(struct release *release, const struct elf_file *file, const char *link_map,
+			 GError **error)
+{
+	g_autoptr(GArray) sections = read_sections(release, file);
+
+	if (file->header.e_type != ET_EXEC && file->header.e_type != ET_DYN)
+		return fail(error, "%s is not linked; name an executable or a shared library",
+			    file->path);
+	if (!release->symbols)
+		return fail(
+			error,
+			"%s is stripped; name it as it was before strip, or pass its debug file to --symbols",
+			file->path);
+	add_routines(release, sections);
+	if (!release->routines->len)
+		return fail(
+			error,
+			"%s has no code with symbols; if it is a debug file, name the binary itself",
+			file->path);
+	if (link_map && !(release->link_map = link_map_read(link_map, error)))
+		return false;
+	for (uint32_t i = 0; i < release->routines->len; i++)
+		describe_routine(release, i);
+	release_find_references(release, file);
+	return !link_map || check_link_map(release, link_map, error);
+}
+
+/* libtool leaves a script where the program would be. */
+static struct elf_file *open_binary(const char *path, GError **error)
+{
+	g_autofree char *directory = g_path_get_dirname(path), *base = g_path_get_basename(path);
+	g_autofree char *real = g_build_filename(directory, ".libs", base, NULL);
+	g_autoptr(GError) failure = NULL;
+	struct elf_file *file = elf_file_open(path, &failure);
+
+	if (!file && g_file_test(real, G_FILE_TEST_IS_REGULAR))
+		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,
+			    "%s; libtool keeps the binary in %s", failure->message, real);
+	else if (!file)
+		g_propagate_error(error, g_steal_pointer(&failure));
+	return file;
+}
+
+struct release *release_open(const char *path, const char *link_map, struct symbol_sources *sources,
+			     GError **error)
+{
+	g_autoptr(ElfFile) file = open_binary(path, error);
+	g_autoptr(Release) release = NULL;
+
+	if (!file)
+		return NULL;
+	release = g_new0(struct release, 1);
+	release->routines = g_array_new(false, false, sizeof(struct routine));
+	release->calls = g_array_new(false, false, sizeof(struct direct_call));
+	release->fixed_code = g_array_new(false, false, sizeof(struct extent));
+	release->text_start = UINT64_MAX;
+	string_pool_init(&release->pool);
+	identify(release, file, sources);
+	return read_release(release, file, link_map, error) ? g_steal_pointer(&release) : NULL;
+}
+
+void release_free(struct release *release)
+{
+	if (!release)
+		return;
+	g_array_unref(release->routines);
+	g_array_unref(release->calls);
+	g_array_unref(release->fixed_code);
+	link_map_free(release->link_map);
+	debug_info_free(release->debug_info);
+	symbol_table_free(release->symbols);
+	g_ptr_array_unref(release->files);
+	string_pool_clear(&release->pool);
+	g_free(release);
+}
+
+bool routine_is_startup_code(const struct routine *routine)
+{
+	static const char *const names[] = { "_start",
+					     "_dl_relocate_static_pie",
+					     "frame_dummy",
+					     "register_tm_clones",
+					     "deregister_tm_clones",
+					     "__do_global_dtors_aux",
+					     NULL };
+
+	return g_strv_contains(names, routine->symbol) && !routine->scope;
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+/* The code of a release binary: its functions, what is inlined in them, and what they call. */
+#pragma once
+
+#include "elf/dwarf.h"
+#include "elf/link-map.h"
+#include "elf/search.h"
+#include "elf/symbols.h"
+#include "layout/pages.h"
+
+/* The machine code at one address, under all of its symbols. */
+struct routine {
+	uint64_t address, size, alignment;
+	const char *symbol;
+	const char *const *aliases;
+	const char *unit_source; /* the source that the symbol table gives a local one, or NULL */
+	const struct scope *scope; /* NULL without DWARF */
+	const struct input_section *section; /* NULL without a link map */
+	uint32_t first_call, call_count; /* its stretch of the release's calls */
+	bool escapes; /* it is exported, or its address is taken */
+	bool outside_text; /* in an output section that no order reaches */
+	bool is_described; /* DWARF has its unit */
+	bool is_assembly;
+	bool shares_section; /* as far as DWARF or the link map tell */
+};
+
+/* A call or jump that names its target. */
+struct direct_call {
+	uint32_t target;
+	const struct scope *scope; /* the innermost at the instruction, or NULL */
+};
+
+struct release {
+	const char *path;
+	const char *name; /* as a module */
+	const char *id;
+	GArray *routines; /* by address */
+	GArray *calls;
+	GArray *fixed_code; /* the extents of the PLT, .init and .fini */
+	uint64_t text_start;
+	struct debug_info *debug_info; /* or NULL */
+	struct symbol_table *symbols;
+	struct link_map *link_map; /* or NULL */
+
+	GPtrArray *files;
+	struct string_pool pool;
+};
+
+/* A stripped binary needs its debug file. link_map is a path, or NULL. */
+struct release *release_open(const char *path, const char *link_map, struct symbol_sources *sources,
+			     GError **error);
+void release_free(struct release *release);
+typedef struct release Release;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Release, release_free)
+
+static inline struct routine *release_routine(const struct release *release, size_t index)
+{
+	return &g_array_index(release->routines, struct routine, index);
+}
+
+static inline const struct direct_call *routine_call(const struct release *release,
+						     const struct routine *routine, size_t index)
+{
+	return &g_array_index(release->calls, struct direct_call, routine->first_call + index);
+}
+
+/* The index of the routine that holds the address, or NONE. */
+uint32_t release_routine_at(const struct release *release, uint64_t address);
+
+/* Fills in the calls, and which routines escape. */
+void release_find_references(struct release *release, const struct elf_file *file);
+
+/* Whether it is the C library's or the compiler's code for starting and ending any program. */
+bool routine_is_startup_code(const struct routine *routine);

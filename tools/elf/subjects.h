@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+/* The recorded functions as source functions, which can be looked up by any build's names. */
+#pragma once
+
+#include "layout/workload.h"
+
+struct subject {
+	const struct function *function; /* the first of those that it stands for */
+	uint64_t calls, hits, first; /* counts are 0 where absent */
+	uint32_t namesake; /* the next with its key and its file's base name, or NONE */
+	uint32_t local_namesake; /* the next local one with its key, or NONE */
+	uint32_t line_mate; /* the first that is declared on its line, or NONE */
+	bool shares_line; /* as the instances of a template do */
+	bool borrowed; /* it was recorded only in other modules than the binary's own */
+	bool exact; /* it was recorded as machine code, and the binary has that very symbol */
+	int best_score; /* of the matches so far */
+};
+
+struct subjects {
+	GArray *all;
+	uint32_t *of_function; /* by index in the profile; NONE if it is left out */
+	GHashTable *source_files; /* the base names that the binary knows; the caller fills it */
+
+	GHashTable *by_file, *globals, *locals, *by_line;
+	struct string_pool pool;
+};
+
+/* A function as the binary names it. */
+struct wanted {
+	const char *symbol;
+	const char *file; /* or NULL */
+	bool is_declared; /* the file is DWARF's, not that of the symbol table */
+	bool is_local; /* to its source file, for certain */
+};
+
+struct match {
+	uint32_t subject;
+	int score; /* a match that scores below its subject's best is with a namesake */
+};
+
+void subjects_init(struct subjects *subjects, const struct profile *profile);
+void subjects_clear(struct subjects *subjects);
+
+/* Add the binary's own modules first. symbols is the set of the binary's. */
+void subjects_add_module(struct subjects *subjects, const struct profile *profile,
+			 const struct module *module, bool borrowed, GHashTable *symbols);
+void subjects_add_source_file(struct subjects *subjects, const char *path);
+
+/* Appends the subjects that it may be. */
+void subjects_match(struct subjects *subjects, const struct wanted *wanted, GArray *matches);
+
+/* The first C++ subject that is declared there, or NONE. */
+uint32_t subjects_on_line(const struct subjects *subjects, const char *file, uint32_t line);
+
+static inline struct subject *subject_at(const struct subjects *subjects, uint32_t index)
+{
+	return &g_array_index(subjects->all, struct subject, index);
+}
+
+/* For saying how much of a profile something is: each doubling of the calls in a hit adds one. */
+double subject_weight(const struct subject *subject);

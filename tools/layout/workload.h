@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+/* What a layout works on: pieces of code, and which of them are needed together. */
+#pragma once
+
+#include "profile/profile.h"
+
+#define PAGE_BYTES UINT64_C(4096)
+#define WINDOW_BYTES UINT64_C(65536) /* what Linux maps around a fault */
+#define USUAL_ALIGNMENT 16
+
+#define NONE UINT32_MAX
+
+/* Code that the linker moves as one. */
+struct unit {
+	uint64_t size, alignment;
+	uint64_t calls, hits, first; /* as for a function, but 0 where a count is absent */
+	bool in_every_run;
+};
+
+struct unit_call {
+	uint32_t caller, callee;
+	uint64_t count;
+};
+
+/* The units that one run or interval needs. */
+struct need {
+	double weight;
+	uint64_t *units; /* a bitset */
+};
+
+struct workload {
+	GArray *units;
+	GArray *calls; /* a pair may come more than once */
+	GArray *runs, *intervals; /* of needs; only the weightiest intervals */
+};
+
+/* The functions of one module in one run, as positions in the run's order. */
+struct run_part {
+	uint32_t run;
+	GArray *positions;
+};
+
+/* A unit is needed when its subject runs, in the runs where `via`, unless NONE, runs too. */
+struct carrier {
+	uint32_t subject, unit, via;
+};
+
+/* Subjects number a stretch of the profile's functions. Several functions may be one subject. */
+struct carrying {
+	uint32_t first_function;
+	const uint32_t *subject_of; /* by index, from first_function; NONE to leave one out */
+	uint32_t subject_count;
+	GArray *carriers;
+};
+
+struct workload *workload_new(void);
+void workload_free(struct workload *workload);
+typedef struct workload Workload;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
+
+static inline struct unit *workload_unit(const struct workload *workload, size_t index)
+{
+	return &g_array_index(workload->units, struct unit, index);
+}
+
+static inline uint64_t round_up(uint64_t value, uint64_t alignment)
+{
+	return (value + alignment - 1) / alignment * alignment;
+}
+
+static inline uint64_t unit_room(const struct unit *unit)
+{
+	return round_up(MAX(unit->size, 1), unit->alignment);
+}
+
+/* Gives each module an array of its run_parts, so that its layout costs only its share. */
+GHashTable *runs_by_module(const struct profile *profile);
+
+/* Fills in the runs and intervals of these modules, once the units are there. */
+void workload_add_needs(struct workload *workload, const struct profile *profile, GHashTable *runs,
+			const GPtrArray *modules, const struct carrying *carrying);
+
+/* One unit for each function of the modules that ran; those are added to `functions`. */
+struct workload *workload_of_modules(const struct profile *profile, GHashTable *runs,
+				     const GPtrArray *modules, GPtrArray *functions);
