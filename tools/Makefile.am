@@ -25,17 +25,22 @@ tools_libcore_a_SOURCES = \
 	tools/cmd/fitting.c tools/cmd/fitting.h \
 	tools/cmd/info.c \
 	tools/cmd/input.c tools/cmd/input.h \
+	tools/cmd/measure.c \
+	tools/cmd/merge.c \
 	tools/cmd/order.c \
 	tools/cmd/record.c \
 	tools/cmd/report.c \
 	tools/cmd/results.c tools/cmd/results.h \
 	tools/cmd/summary.c tools/cmd/summary.h \
+	tools/cmd/verify.c \
+	tools/elf/code-layout.c tools/elf/code-layout.h \
 	tools/elf/dwarf.c tools/elf/dwarf.h \
 	tools/elf/file.c tools/elf/file.h \
 	tools/elf/fit-graph.c tools/elf/fit-graph.h \
 	tools/elf/fit-units.c tools/elf/fit-units.h \
 	tools/elf/fit-walk.c \
 	tools/elf/fit.c tools/elf/fit.h \
+	tools/elf/link-check.c tools/elf/link-check.h \
 	tools/elf/link-map.c tools/elf/link-map.h \
 	tools/elf/program.c tools/elf/program.h \
 	tools/elf/ranges.c tools/elf/ranges.h \
@@ -59,6 +64,7 @@ tools_libcore_a_SOURCES = \
 	tools/output/json.c \
 	tools/output/ld.c \
 	tools/output/lld.c \
+	tools/output/measurement.c tools/output/measurement.h \
 	tools/output/msvc.c \
 	tools/output/order.c tools/output/order.h \
 	tools/output/report.h \
@@ -76,5 +82,9 @@ tools_libcore_a_SOURCES = \
 	tools/profile/resolve.c tools/profile/resolve.h \
 	tools/profile/snapshot.c tools/profile/snapshot.h \
 	tools/profile/write.c \
+	tools/trace/census.c tools/trace/census.h \
 	tools/trace/child.c tools/trace/child.h \
-	tools/trace/preload.c tools/trace/preload.h
+	tools/trace/follow.c tools/trace/follow.h \
+	tools/trace/preload.c tools/trace/preload.h \
+	tools/trace/timing.c tools/trace/timing.h \
+	tools/trace/tracee.c tools/trace/tracee.h

@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -86,6 +87,7 @@ static void stop_witness(struct child *child)
 	descriptor_close(child->witness_socket);
 	if (child->witness > 0 && !kill(child->witness, SIGKILL))
 		waitpid(child->witness, NULL, 0);
+	child->witness_socket = child->witness = -1;
 }
 
 static bool reached_child_already(const struct child *child, int number)
@@ -97,66 +99,139 @@ static bool reached_child_already(const struct child *child, int number)
 	       getpgid(child->pid) == getpgrp();
 }
 
-static _Noreturn void exec_command(char *const arguments[], char *const environment[], int report)
+static void silence_streams(void)
 {
+	int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+	dup2(nothing, STDOUT_FILENO);
+	if (lseek(STDIN_FILENO, 0, SEEK_SET) < 0 || isatty(STDIN_FILENO))
+		dup2(nothing, STDIN_FILENO);
+}
+
+static _Noreturn void exec_command(char *const arguments[], char *const environment[], int socket)
+{
+	char go;
 	int cause;
 
+	if (read(socket, &go, sizeof(go)) != sizeof(go))
+		_exit(1);
 	for (size_t i = 0; i < G_N_ELEMENTS(changed_signals); i++)
 		sigaction(changed_signals[i], &inherited.actions[i], NULL);
 	sigprocmask(SIG_SETMASK, &inherited.mask, NULL);
 	execvpe(arguments[0], arguments, environment);
 	cause = errno;
-	_exit(write(report, &cause, sizeof(cause)) < 0);
+	_exit(write(socket, &cause, sizeof(cause)) < 0);
+}
+
+void child_block_signals(void)
+{
+	sigset_t awaited;
+
+	fill_awaited(&awaited);
+	sigprocmask(SIG_BLOCK, &awaited, NULL);
+	signal(SIGCHLD, SIG_DFL);
+}
+
+bool child_start_held(struct child *child, char *const arguments[], char *const environment[],
+		      bool quiet, GError **error)
+{
+	int ends[2];
+
+	*child = (struct child){ 0 };
+	fill_awaited(&child->awaited);
+	child_block_signals();
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+		return fail_errno(error, "cannot start %s", arguments[0]);
+	child->pid = fork();
+	if (!child->pid) {
+		close(ends[0]);
+		if (quiet)
+			silence_streams();
+		exec_command(arguments, environment, ends[1]);
+	}
+	if (child->pid < 0) {
+		error_set_errno(error, "cannot start %s", arguments[0]);
+		close(ends[0]);
+	}
+	close(ends[1]);
+	child->exec_socket = ends[0];
+	if (child->pid > 0)
+		start_witness(child);
+	return child->pid > 0;
+}
+
+void child_release(struct child *child)
+{
+	send(child->exec_socket, "", 1, MSG_NOSIGNAL);
+}
+
+void child_abandon(struct child *child)
+{
+	close(child->exec_socket);
+	waitpid(child->pid, NULL, 0);
+	stop_witness(child);
+}
+
+/* Waits for the exec. */
+static bool check_exec(struct child *child, const char *name, GError **error)
+{
+	g_auto(descriptor) socket = child->exec_socket;
+	int cause;
+
+	child->exec_socket = -1;
+	if (socket < 0 || read(socket, &cause, sizeof(cause)) <= 0)
+		return true;
+	g_set_error(error, HOTORDER_ERROR,
+		    cause == ENOENT ? ERROR_COMMAND_NOT_FOUND : ERROR_COMMAND_NOT_EXECUTABLE,
+		    "cannot run %s: %s", name, g_strerror(cause));
+	return false;
 }
 
 bool child_start(struct child *child, char *const arguments[], char *const environment[],
 		 GError **error)
 {
-	int report[2], cause = 0;
+	if (!child_start_held(child, arguments, environment, false, error))
+		return false;
+	child_release(child);
+	if (check_exec(child, arguments[0], error))
+		return true;
+	waitpid(child->pid, NULL, 0);
+	stop_witness(child);
+	return false;
+}
 
-	*child = (struct child){ 0 };
-	fill_awaited(&child->awaited);
-	sigprocmask(SIG_BLOCK, &child->awaited, NULL);
-	signal(SIGCHLD, SIG_DFL);
-	if (pipe2(report, O_CLOEXEC))
-		return fail_errno(error, "cannot start %s", arguments[0]);
-	child->pid = fork();
-	if (!child->pid)
-		exec_command(arguments, environment, report[1]);
-	if (child->pid < 0)
-		error_set_errno(error, "cannot start %s", arguments[0]);
-	close(report[1]);
-	if (child->pid > 0)
-		start_witness(child);
-	if (read(report[0], &cause, sizeof(cause)) > 0) {
-		waitpid(child->pid, NULL, 0);
-		stop_witness(child);
-		g_set_error(error, HOTORDER_ERROR,
-			    cause == ENOENT ? ERROR_COMMAND_NOT_FOUND :
-					      ERROR_COMMAND_NOT_EXECUTABLE,
-			    "cannot run %s: %s", arguments[0], g_strerror(cause));
-	}
-	close(report[0]);
-	return child->pid > 0 && !cause;
+bool child_close(struct child *child, const char *name, GError **error)
+{
+	stop_witness(child);
+	return check_exec(child, name, error);
+}
+
+bool child_await_signal(struct child *child, gint64 timeout_us)
+{
+	struct timespec timeout = { timeout_us / G_USEC_PER_SEC,
+				    timeout_us % G_USEC_PER_SEC * 1000 };
+	siginfo_t info;
+	int number = sigtimedwait(&child->awaited, &info, &timeout);
+
+	/* Not what the child sent to its parent, nor what our own writes raised. */
+	if (number > 0 && number != SIGCHLD && !reached_child_already(child, number) &&
+	    info.si_pid != child->pid && info.si_pid != getpid())
+		kill(child->pid, number);
+	if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT)
+		child->stop_signal = number;
+	return number > 0 || errno != EAGAIN;
 }
 
 bool child_wait(struct child *child, gint64 timeout_us)
 {
 	gint64 deadline = g_get_monotonic_time() + timeout_us;
+	struct rusage usage;
 
-	while (waitpid(child->pid, &child->status, WNOHANG) != child->pid) {
-		gint64 left = MAX(deadline - g_get_monotonic_time(), 0);
-		struct timespec timeout = { left / G_USEC_PER_SEC, left % G_USEC_PER_SEC * 1000 };
-		siginfo_t info;
-		int number = sigtimedwait(&child->awaited, &info, &timeout);
-
-		if (number < 0 && errno == EAGAIN)
+	while (wait4(child->pid, &child->status, WNOHANG, &usage) != child->pid)
+		if (!child_await_signal(child, MAX(deadline - g_get_monotonic_time(), 0)))
 			return false;
-		/* Not what the child sent to its parent, nor what our own writes raised. */
-		if (number > 0 && number != SIGCHLD && !reached_child_already(child, number) &&
-		    info.si_pid != child->pid && info.si_pid != getpid())
-			kill(child->pid, number);
-	}
+	child->end_us = g_get_monotonic_time();
+	child->peak_kib = (uint64_t)usage.ru_maxrss;
 	stop_witness(child);
 	return true;
 }

@@ -13,6 +13,11 @@ struct child {
 	sigset_t awaited;
 	pid_t witness;
 	int witness_socket;
+	int exec_socket; /* lets a held child go on, and brings back why its exec failed */
+	int stop_signal; /* the last that we got of those that ask a program to end, or 0 */
+	/* These are set when child_wait() sees it end. */
+	gint64 end_us;
+	uint64_t peak_kib;
 };
 
 /* Notes the signal mask and dispositions that we were started with, before changing any. */
@@ -21,6 +26,23 @@ void child_capture_signals(void);
 /* The signals that we pass on stay blocked from here on, so that they cannot cut our work short. */
 bool child_start(struct child *child, char *const arguments[], char *const environment[],
 		 GError **error);
+
+/*
+ * child_start() in steps, for a tracer, which must attach before the exec and
+ * do its own waiting. With `quiet`, standard output is discarded, and standard
+ * input is empty unless it is a file.
+ */
+void child_block_signals(void);
+bool child_start_held(struct child *child, char *const arguments[], char *const environment[],
+		      bool quiet, GError **error);
+void child_release(struct child *child);
+void child_abandon(struct child *child);
+
+/* Waits for any signal, SIGCHLD included, and passes it on. Returns false at the timeout. */
+bool child_await_signal(struct child *child, gint64 timeout_us);
+
+/* For a child that was held, once it has ended. Fails if its exec did. */
+bool child_close(struct child *child, const char *name, GError **error);
 
 /* Passes signals on for at most this long. Returns whether the child has ended. */
 bool child_wait(struct child *child, gint64 timeout_us);
