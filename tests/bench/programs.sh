@@ -68,6 +68,32 @@ build_python() {
 	make -j"$(nproc)" python pybuilddir.txt
 }
 
+build_ninja() {
+	local source
+
+	unpack ninja-build
+	for source in "$cache"/ninja-build/src/*.cc; do
+		case ${source##*/} in
+		*test.cc | *bench.cc | *win32.cc | *.in.cc | browse.cc) ;;
+		*) g++ "$@" -DNDEBUG -c "$source" ;;
+		esac
+	done
+	g++ "$@" ./*.o -o ninja
+}
+
+build_jsonnet() {
+	local top=$cache/jsonnet yaml=$cache/jsonnet/third_party/rapidyaml/rapidyaml
+
+	unpack jsonnet
+	{ od -An -v -tu1 "$top/stdlib/std.jsonnet" | sed 's/[0-9][0-9]*/&,/g' && echo 0; } >std.jsonnet.h
+	printf '%s\0' "$top"/core/{desugarer,formatter,lexer,libjsonnet,parser,pass}.cpp \
+		"$top"/core/{static_analysis,string_utils,vm}.cpp "$top"/cmd/{jsonnet,utils}.cpp \
+		"$top/third_party/md5/md5.cpp" "$yaml"/src/c4/yml/*.cpp "$yaml"/ext/c4core/src/c4/*.cpp |
+		xargs -0 -n1 -P"$(nproc)" g++ "$@" -I. -I"$top"/{include,third_party/{md5,json}} \
+			-I"$yaml"/{src,ext/c4core/src} -c
+	g++ "$@" ./*.o -o jsonnet
+}
+
 # build PROGRAM VARIANT
 build() {
 	local directory=$cache/$1-$2 flags

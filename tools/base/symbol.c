@@ -179,3 +179,11 @@ bool symbol_is_static_initialiser(const char *symbol)
 	       g_str_has_prefix(symbol, "_GLOBAL__I_") ||
 	       g_str_has_prefix(symbol, "__cxx_global_var_init");
 }
+
+bool section_is_common(const char *name)
+{
+	static const char *const common[] = { ".text",	    ".text.hot",      ".text.startup",
+					      ".text.exit", ".text.unlikely", NULL };
+
+	return g_strv_contains(common, name);
+}

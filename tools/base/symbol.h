@@ -49,6 +49,9 @@ bool symbol_is_cold_part(const char *symbol);
 /* Whether it runs a file's static constructors. clang puts all of those in .text.startup. */
 bool symbol_is_static_initialiser(const char *symbol);
 
+/* Whether it is a name that any object may give a section, and no function's own. */
+bool section_is_common(const char *name);
+
 /* The qualified C++ or Rust name, or else a copy of the symbol. */
 char *symbol_demangle(const char *symbol);
 

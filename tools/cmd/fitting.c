@@ -211,3 +211,13 @@ char *fitting_list_missing(const struct fitting *fitting)
 			(char *)((struct subject *)missing->pdata[i])->function->name.symbol;
 	return list_symbols(missing);
 }
+
+struct short_text footprint_describe(struct footprint footprint)
+{
+	struct short_text result;
+
+	g_snprintf(result.text, sizeof(result.text), "%s in %s",
+		   COUNTED((uint64_t)llround(footprint.pages), "page"),
+		   COUNTED((uint64_t)llround(footprint.windows), "window"));
+	return result;
+}

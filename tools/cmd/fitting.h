@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "base/text.h"
 #include "cmd/input.h"
 #include "elf/fit.h"
 
@@ -58,6 +59,9 @@ static inline double percent_of(double part, double whole)
 {
 	return whole > 0 ? 100 * part / whole : 0;
 }
+
+/* "121 pages in 10 windows" */
+struct short_text footprint_describe(struct footprint footprint);
 
 /* By weight. */
 double fitting_missing_percent(const struct fitting *fitting);

@@ -158,9 +158,8 @@ static void print_summary(const struct request *request, const struct fitting *f
 	say("fitted %s to %s, by %s", fitting->title, request->fit.binary, request->strategy->name);
 	for (guint i = 0; i < lines->len; i++)
 		say_more("%s", (char *)lines->pdata[i]);
-	say_more("Predicted: %.0f pages in %.0f windows before, %.0f pages in %.0f windows after%s",
-		 before.pages, before.windows, after.pages, after.windows,
-		 runs > 1 ? " (mean per run)" : "");
+	say_more("Predicted: %s before, %s after%s", footprint_describe(before).text,
+		 footprint_describe(after).text, runs > 1 ? " (mean per run)" : "");
 	if (!request->fit.link_map)
 		say_more(
 			"           This assumes a section for each function; --link-map would tell.");

@@ -58,12 +58,13 @@ static void print_figures(const struct fitting *fitting, const struct link_check
 
 	for (guint i = 0; i < lines->len; i++)
 		print_line(lines->pdata[i]);
-	printf("In place:  %s of %s that ran, %.1f%% by weight, at %#" PRIx64 "-%#" PRIx64 "\n",
-	       GROUPED(check->placed),
+	printf("In place:  %s of %s that ran, %.1f%% by weight", GROUPED(check->placed),
 	       COUNTED(check->placed + check->misplaced, "release function"),
-	       percent_of(check->placed_weight, check->placed_weight + check->misplaced_weight),
-	       check->start, check->end);
-	printf("Predicted: %.0f pages in %.0f windows\n", footprint.pages, footprint.windows);
+	       percent_of(check->placed_weight, check->placed_weight + check->misplaced_weight));
+	if (check->placed)
+		printf(", at %#" PRIx64 "-%#" PRIx64, check->start, check->end);
+	putchar('\n');
+	printf("Predicted: %s\n", footprint_describe(footprint).text);
 }
 
 static bool verify(const struct fitting *fitting, double threshold)

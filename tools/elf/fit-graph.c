@@ -31,6 +31,7 @@ static struct fit_edge *find_edge(const struct fit_graph *graph, uint32_t caller
 	return pair ? pair->edge : NULL;
 }
 
+/* Of the edges to one line, one whose callee may have been folded away is kept. */
 static void index_edge(struct fit_graph *graph, struct fit_edge *edge)
 {
 	const struct fit *fit = graph->fit;
@@ -47,7 +48,8 @@ static void index_edge(struct fit_graph *graph, struct fit_edge *edge)
 		struct node_pair pair = { callers[i / 2], callees[i % 2], edge };
 
 		if (pair.caller != NONE && pair.callee != NONE &&
-		    !g_hash_table_contains(graph->edges_by_nodes, &pair))
+		    (!graph->has_routine[edge->callee] ||
+		     !g_hash_table_contains(graph->edges_by_nodes, &pair)))
 			g_hash_table_add(graph->edges_by_nodes, g_memdup2(&pair, sizeof(pair)));
 	}
 }
@@ -122,8 +124,10 @@ struct fit_edge *fit_graph_call(const struct fit_graph *graph, uint32_t caller, 
 	const struct fitted_routine *fitted = &graph->fit->routines[routine];
 	struct fit_edge *edge = NULL;
 
-	if (!fitted->match_count && fitted->line_mate != NONE)
+	if (!fitted->match_count && fitted->line_mate != NONE) {
 		edge = find_edge(graph, caller, fit_line_node(graph->fit, fitted->line_mate));
+		return edge && !graph->has_routine[edge->callee] ? edge : NULL;
+	}
 	for (uint32_t i = 0; !edge && i < fitted->match_count; i++)
 		edge = find_edge(graph, caller, fit_subject(graph->fit, fitted, i));
 	return edge;
@@ -214,10 +218,14 @@ void fit_graph_init(struct fit_graph *graph, const struct fit *fit)
 				     g_hash_table_new_full(pair_hash, pair_equal, g_free, NULL),
 				     g_new0(struct frame, scope_count + 1),
 				     g_new(uint32_t, release->routines->len),
+				     g_new0(bool, subjects + 1),
 				     g_new0(bool, subjects + 1) };
-	add_edges(graph);
-	for (uint32_t i = 0; i < release->routines->len; i++)
+	for (uint32_t i = 0; i < release->routines->len; i++) {
 		graph->first_inlined[i] = NONE;
+		for (uint32_t j = 0; j < fit->routines[i].match_count; j++)
+			graph->has_routine[fit_subject(fit, &fit->routines[i], j)] = true;
+	}
+	add_edges(graph);
 	for (guint i = 0; i < scope_count; i++)
 		add_frame(graph, scopes->pdata[i]);
 	for (uint32_t i = 0; i < release->routines->len; i++)
@@ -234,4 +242,5 @@ void fit_graph_clear(struct fit_graph *graph)
 	g_free(graph->frames);
 	g_free(graph->first_inlined);
 	g_free(graph->loose);
+	g_free(graph->has_routine);
 }

@@ -27,6 +27,7 @@ struct fit_graph {
 	GHashTable *edges_by_nodes;
 	struct frame *frames; /* by scope */
 	uint32_t *first_inlined; /* by routine */
+	bool *has_routine; /* by subject */
 	bool *loose; /* by subject: some of its calls are not explained, so were indirect */
 };
 

@@ -20,21 +20,27 @@
 #define HOOK_BYTES 96
 #define MAX_SHRINKAGE 16
 #define CALL_BYTES 5
+#define ROUNDS 4
 
 struct trace {
 	GArray *copies; /* the routines that have its name; NULL if none */
 	uint32_t holder; /* a routine that ran with its code, or NONE */
 	uint32_t holder_count;
-	uint32_t stranger; /* a routine that is not in the profile, but has it inlined */
+	GArray *strangers; /* the routines that have it inlined and are not in the profile */
+};
+
+struct notes {
+	uint64_t room_used; /* for the functions that are presumed to be inlined in it */
+	bool is_called; /* by a routine that ran, though perhaps not on that path */
+	bool calls_strangers; /* it calls a routine that is not in the profile */
+	bool hides_callee; /* there is no trace of a function that it called */
 };
 
 struct walk {
 	struct fit *fit;
 	struct fit_graph graph;
 	struct trace *traces; /* by subject */
-	uint64_t *room_used; /* by routine: for the functions presumed to be inlined in it */
-	bool *calls_strangers; /* by routine: it calls one that is not in the profile */
-	bool *hides_callee; /* by routine: there is no trace of a function that it called */
+	struct notes *notes; /* by routine */
 	GArray *queue;
 };
 
@@ -184,7 +190,8 @@ static void follow_call(struct walk *walk, uint32_t from, const struct direct_ca
 	} else {
 		enter_if_loose(walk, from, call->target);
 	}
-	walk->calls_strangers[from] |= is_stranger(walk, call->target);
+	walk->notes[from].calls_strangers |= is_stranger(walk, call->target);
+	walk->notes[call->target].is_called = true;
 }
 
 static void follow_queue(struct walk *walk)
@@ -222,6 +229,14 @@ static void mark_entry(struct walk *walk, uint32_t routine, uint32_t subject)
 		mark(walk, routine, subject, NONE);
 }
 
+static void add_to_list(GArray **list, uint32_t routine)
+{
+	if (!*list)
+		*list = g_array_new(false, false, sizeof(uint32_t));
+	if (!(*list)->len || g_array_index(*list, uint32_t, (*list)->len - 1) != routine)
+		g_array_append_val(*list, routine);
+}
+
 static void mark_entries(struct walk *walk)
 {
 	struct fit *fit = walk->fit;
@@ -231,14 +246,10 @@ static void mark_entries(struct walk *walk)
 
 		for (uint32_t j = 0; j < fit->routines[i].match_count; j++) {
 			uint32_t subject = fit_subject(fit, &fit->routines[i], j);
-			struct trace *trace = &walk->traces[subject];
 
 			mark_entry(walk, i, subject);
-			if (symbol_is_cold_part(routine->symbol))
-				continue;
-			if (!trace->copies)
-				trace->copies = g_array_new(false, false, sizeof(uint32_t));
-			g_array_append_val(trace->copies, i);
+			if (!symbol_is_cold_part(routine->symbol))
+				add_to_list(&walk->traces[subject].copies, i);
 		}
 		if (is_stranger(walk, i) && routine->escapes &&
 		    symbol_is_static_initialiser(routine->symbol))
@@ -256,8 +267,9 @@ static void find_strangers(struct walk *walk)
 		uint32_t node = walk->fit->scope_nodes[i];
 
 		if (node < walk->fit->subjects.all->len && frame->reached &&
-		    is_stranger(walk, frame->routine) && walk->traces[node].stranger == NONE)
-			walk->traces[node].stranger = frame->routine;
+		    is_stranger(walk, frame->routine) &&
+		    !symbol_is_cold_part(routine_of(walk, frame->routine)->symbol))
+			add_to_list(&walk->traces[node].strangers, frame->routine);
 	}
 }
 
@@ -304,39 +316,64 @@ static bool may_be_inlined(struct walk *walk, const struct function_name *name, 
 {
 	const struct routine *routine = routine_of(walk, holder);
 	uint64_t bytes = 2 + (MAX(name->size, HOOK_BYTES) - HOOK_BYTES) / MAX_SHRINKAGE;
+	struct notes *notes = &walk->notes[holder];
 	bool is_cxx = g_str_has_prefix(name->symbol, "_Z");
 
 	if (is_meant_to_be_inlined(name))
 		return true;
-	if (routine->scope ? name->size > 2 * HOOK_BYTES || walk->calls_strangers[holder] :
-			     !name->local && !is_cxx && walk->calls_strangers[holder])
+	if (routine->scope ? name->size > 2 * HOOK_BYTES || notes->calls_strangers :
+			     !name->local && !is_cxx && notes->calls_strangers)
 		return false;
-	walk->room_used[holder] += bytes;
-	return walk->room_used[holder] + (uint64_t)routine->call_count * CALL_BYTES <=
-	       routine->size;
+	if (notes->room_used + bytes + (uint64_t)routine->call_count * CALL_BYTES > routine->size)
+		return false;
+	notes->room_used += bytes;
+	return true;
 }
 
-/* For a subject that the replay has not come to. */
-static void account_for(struct walk *walk, uint32_t subject)
+/* Of the routines that the profile does not know, the one in which the subject must have run. */
+static uint32_t find_new_home(const struct walk *walk, uint32_t subject)
+{
+	const GArray *strangers = walk->traces[subject].strangers;
+	uint32_t home = NONE;
+
+	if (!strangers || is_meant_to_be_inlined(&subject_of(walk, subject)->function->name))
+		return NONE;
+	for (guint i = 0; i < strangers->len; i++) {
+		uint32_t routine = g_array_index(strangers, uint32_t, i);
+
+		if (strangers->len > 1 && !walk->notes[routine].is_called)
+			continue;
+		if (home != NONE)
+			return NONE;
+		home = routine;
+	}
+	return home;
+}
+
+/* For a subject that the replay has not come to. `at_last`: waiting for its callers is in vain. */
+static void account_for(struct walk *walk, uint32_t subject, bool at_last)
 {
 	const struct trace *trace = &walk->traces[subject];
 	const struct function_name *name = &subject_of(walk, subject)->function->name;
 	bool all_found;
 	uint32_t holder = holder_of_callers(walk, subject, &all_found);
+	uint32_t home = all_found ? NONE : find_new_home(walk, subject);
 
+	if (!all_found && !at_last && (trace->copies || home != NONE))
+		return;
 	if (trace->copies && !all_found) {
 		for (guint i = 0; i < trace->copies->len; i++)
 			mark(walk, g_array_index(trace->copies, uint32_t, i), subject, NONE);
 	} else if (trace->copies) {
 		hold(walk, subject, holder, FATE_INLINED);
-	} else if (trace->stranger != NONE && !all_found) {
-		mark(walk, trace->stranger, subject, NONE);
+	} else if (home != NONE) {
+		mark(walk, home, subject, NONE);
 		walk->fit->fates[subject] = FATE_INLINED;
 	} else if (holder != NONE && !subject_of(walk, subject)->borrowed) {
 		if (may_be_inlined(walk, name, holder))
 			hold(walk, subject, holder, FATE_PRESUMED_INLINED);
 		else
-			walk->hides_callee[holder] = true;
+			walk->notes[holder].hides_callee = true;
 	}
 	follow_queue(walk);
 }
@@ -355,11 +392,11 @@ static void account_for_the_rest(struct walk *walk)
 	for (uint32_t i = 0; i < walk->fit->subjects.all->len; i++)
 		g_array_append_val(order, i);
 	g_array_sort_with_data(order, compare_first_calls, walk);
-	for (guint i = 0; i < 2 * order->len; i++) {
+	for (guint i = 0; i < ROUNDS * order->len; i++) {
 		uint32_t subject = g_array_index(order, uint32_t, i % order->len);
 
 		if (walk->traces[subject].holder == NONE)
-			account_for(walk, subject);
+			account_for(walk, subject, i / order->len >= ROUNDS / 2);
 	}
 }
 
@@ -399,7 +436,9 @@ static void find_spares(struct walk *walk, uint32_t index)
 		const struct direct_call *call = routine_call(walk->fit->release, routine, i);
 
 		if (fit_graph_site(&walk->graph, index, call).reached &&
-		    (walk->hides_callee[index] || is_library_clone(routine_of(walk, call->target))))
+		    (walk->notes[index].hides_callee ||
+		     is_library_clone(routine_of(walk, call->target)) ||
+		     walk->fit->routines[call->target].line_mate != NONE))
 			make_spare(walk, call->target, fitted->first);
 	}
 }
@@ -440,14 +479,12 @@ void fit_follow_calls(struct fit *fit)
 {
 	guint subjects = fit->subjects.all->len, routines = fit->release->routines->len;
 	g_autofree struct trace *traces = g_new0(struct trace, subjects + 1);
-	g_autofree uint64_t *room_used = g_new0(uint64_t, routines);
-	g_autofree bool *calls_strangers = g_new0(bool, routines);
-	g_autofree bool *hides_callee = g_new0(bool, routines);
+	g_autofree struct notes *notes = g_new0(struct notes, routines);
 	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(uint32_t));
-	struct walk walk = { fit, { 0 }, traces, room_used, calls_strangers, hides_callee, queue };
+	struct walk walk = { fit, { 0 }, traces, notes, queue };
 
 	for (guint i = 0; i < subjects; i++)
-		traces[i].holder = traces[i].stranger = NONE;
+		traces[i].holder = NONE;
 	fit_graph_init(&walk.graph, fit);
 	find_strangers(&walk);
 	mark_entries(&walk);
@@ -456,7 +493,9 @@ void fit_follow_calls(struct fit *fit)
 	for (uint32_t i = 0; i < routines; i++)
 		find_spares(&walk, i);
 	add_carriers_and_weights(&walk);
-	for (guint i = 0; i < subjects; i++)
+	for (guint i = 0; i < subjects; i++) {
 		g_clear_pointer(&traces[i].copies, g_array_unref);
+		g_clear_pointer(&traces[i].strangers, g_array_unref);
+	}
 	fit_graph_clear(&walk.graph);
 }

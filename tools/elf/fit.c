@@ -118,7 +118,7 @@ static GHashTable *read_origins(struct fit *fit, const GPtrArray *scopes)
 		origin = g_new0(struct origin, 1);
 		origin->declared = debug_info_declaration(fit->release->debug_info, scope);
 		origin->first_match = NONE;
-		subjects_add_source_file(&fit->subjects, origin->declared.file);
+		subjects_add_source_file(&fit->subjects, origin->declared.file, true);
 		g_hash_table_insert(origins, (void *)key, origin);
 	}
 	return origins;
@@ -185,7 +185,7 @@ static uint32_t keep_best(struct fit *fit, uint32_t first, uint32_t count, bool 
 		uint32_t subject = matches[i].subject;
 
 		if (last_seen[subject] == first + 1 ||
-		    (!folded && matches[i].score < subject_at(&fit->subjects, subject)->best_score))
+		    (!folded && !match_is_best(&fit->subjects, &matches[i])))
 			continue;
 		last_seen[subject] = first + 1;
 		matches[kept++] = matches[i];
@@ -203,7 +203,7 @@ static uint32_t node_of_origin(const struct fit *fit, const struct origin *origi
 			g_array_index(fit->matches, struct match, origin->first_match + i);
 		const struct subject *subject = subject_at(&fit->subjects, match.subject);
 
-		if (match.score == subject->best_score && !subject->exact)
+		if (match_is_best(&fit->subjects, &match) && !subject->exact)
 			return match.subject;
 	}
 	if (declared->name && g_str_has_prefix(declared->name, "_Z"))
@@ -250,7 +250,7 @@ static void match_release(struct fit *fit)
 	g_autoptr(GHashTable) origins = read_origins(fit, scopes);
 
 	for (guint i = 0; i < release->symbols->files->len; i++)
-		subjects_add_source_file(&fit->subjects, release->symbols->files->pdata[i]);
+		subjects_add_source_file(&fit->subjects, release->symbols->files->pdata[i], false);
 	for (guint i = 0; i < scopes->len; i++)
 		match_origin(fit, g_hash_table_lookup(origins, scope_origin(scopes->pdata[i])));
 	for (uint32_t i = 0; i < release->routines->len; i++)

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Every strategy and linker gives another sequence, and lld may make its own.
- * What they all do, and no plain link does, is to put the code that ran in one
- * stretch with nothing else between. So that is what is checked.
+ * What they all do, unlike a plain link, is to put the code that ran in one
+ * stretch with nothing else between. So that is what is checked. The sequence
+ * counts only where a small program's plain link may have done so by chance.
  */
 #include "elf/link-check.h"
 
@@ -11,6 +12,10 @@
 #include "base/text.h"
 #include "elf/fit-units.h"
 #include "layout/hot-range.h"
+#include "layout/strategy.h"
+
+#define LEAST_AGREEMENT 0.8
+#define FEW_ROUTINES 200
 
 static bool ran(const struct fit *fit, uint32_t index)
 {
@@ -33,9 +38,9 @@ static double share_in_shared_sections(const struct fit *fit)
  * What an order may have listed, or have brought along, is neutral. That does
  * not go for sharing a section if most code does: any link would then pass.
  */
-static struct heated_code *heat_routines(const struct fit *fit)
+static struct heated_code *heat_routines(const struct fit_units *units)
 {
-	g_autoptr(FitUnits) units = fit_units_new(fit, false);
+	const struct fit *fit = units->fit;
 	struct heated_code *code = g_new0(struct heated_code, fit->release->routines->len);
 	bool excuse_sharing = share_in_shared_sections(fit) < 0.5;
 
@@ -91,6 +96,48 @@ static bool leads_text(const struct fit *fit, const struct heated_code *code,
 	return range.end - range.first > 1;
 }
 
+/* In a plain link, cold code or the start-up files come before most of the rest. */
+static bool looks_plain(const struct fit *fit, const struct heated_code *code,
+			struct hot_range range)
+{
+	size_t before = 0, after = 0;
+	bool past_startup = false;
+
+	for (size_t i = 0; i < range.end; i++) {
+		past_startup |= routine_is_startup_code(release_routine(fit->release, i));
+		if (code[i].heat == HEAT_HOT)
+			*(past_startup ? &after : &before) += 1;
+	}
+	return after > before || !leads_text(fit, code, range);
+}
+
+/* GNU linkers put main ahead of the start-up files, and any order would have taken it away. */
+static bool main_stayed(const struct fit *fit, const struct heated_code *code,
+			struct hot_range range)
+{
+	bool seen = false;
+
+	for (size_t i = 0; i < range.first; i++) {
+		const struct routine *routine = release_routine(fit->release, i);
+
+		if (routine_is_startup_code(routine))
+			return seen;
+		seen |= code[i].heat == HEAT_HOT && !strcmp(routine->symbol, "main");
+	}
+	return false;
+}
+
+static bool follows_a_strategy(const struct fit_units *units, const struct heated_code *code,
+			       struct hot_range range)
+{
+	g_autoptr(GArray) sequence = g_array_new(false, false, sizeof(uint32_t));
+
+	for (size_t i = range.first; i < range.end; i++)
+		if (code[i].heat == HEAT_HOT)
+			g_array_append_val(sequence, units->unit_of[i]);
+	return strategy_best_agreement(units->workload, sequence) >= LEAST_AGREEMENT;
+}
+
 static void find_causes(struct link_check *check, const struct fit *fit, GArray *misplaced,
 			bool others_moved)
 {
@@ -107,10 +154,15 @@ static void find_causes(struct link_check *check, const struct fit *fit, GArray 
 
 void link_check_run(struct link_check *check, const struct fit *fit)
 {
-	g_autofree struct heated_code *code = heat_routines(fit);
+	g_autoptr(FitUnits) units = fit_units_new(fit, false);
+	g_autofree struct heated_code *code = heat_routines(units);
 	g_autoptr(GArray) misplaced = g_array_new(false, false, sizeof(uint32_t));
 	struct hot_range range = hot_range_find(code, fit->release->routines->len);
 
+	if (looks_plain(fit, code, range) &&
+	    ((range.end - range.first < FEW_ROUTINES && main_stayed(fit, code, range)) ||
+	     !follows_a_strategy(units, code, range)))
+		range.end = range.first;
 	*check = (struct link_check){ 0 };
 	for (size_t i = 0; i < CAUSE_COUNT; i++)
 		check->causes[i].symbols = g_ptr_array_new();

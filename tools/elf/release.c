@@ -165,31 +165,47 @@ static void describe_routine(struct release *release, uint32_t index)
 					  routine->section->address + routine->section->size);
 }
 
+static bool fits_its_section(const struct routine *routine)
+{
+	const struct input_section *section = routine->section;
+
+	if (!section)
+		return false;
+	return routine->shares_section || *routine->aliases ||
+	       symbol_is_cold_part(routine->symbol) || section_is_common(section->name) ||
+	       strstr(section->name, routine->symbol);
+}
+
+static bool starts_inside_a_routine(const struct release *release,
+				    const struct input_section *section)
+{
+	uint32_t index = release_routine_at(release, section->address);
+
+	return index != NONE && release_routine(release, index)->address != section->address &&
+	       !routine_is_startup_code(release_routine(release, index));
+}
+
 /* A map of another link would give functions each other's sections. */
 static bool check_link_map(const struct release *release, const char *path, GError **error)
 {
-	guint wrong = 0, checked = 0;
+	const GArray *sections = release->link_map->sections;
+	guint wrong = 0, checked = sections->len;
 
+	for (guint i = 0; i < sections->len; i++)
+		wrong += starts_inside_a_routine(release,
+						 &g_array_index(sections, struct input_section, i));
 	for (guint i = 0; i < release->routines->len; i++) {
 		const struct routine *routine = release_routine(release, i);
-		const struct input_section *section = routine->section;
-		const char *name;
 
-		if (routine->outside_text)
-			continue;
-		checked++;
-		name = section ? strstr(section->name, routine->symbol) : NULL;
-		if (!section || routine->address + routine->size > section->address + section->size)
-			wrong += !routine_is_startup_code(routine);
-		else if (!name && !*routine->aliases && !routine->shares_section &&
-			 !symbol_is_cold_part(routine->symbol) &&
-			 strlen(section->name) > strlen(".text.unlikely"))
-			wrong++;
+		if (!routine->outside_text) {
+			checked++;
+			wrong += !fits_its_section(routine);
+		}
 	}
 	return wrong * 10 <= checked ||
 	       fail(error,
-		    "%s is not the map of %s: %u of %u functions lie elsewhere; link again with -Wl,-Map,FILE",
-		    path, release->path, wrong, checked);
+		    "%s is not the map of %s: its sections lie elsewhere; link again with -Wl,-Map,FILE",
+		    path, release->path);
 }
 
 static void identify(struct release *release, const struct elf_file *file,

@@ -85,7 +85,9 @@ void subjects_init(struct subjects *subjects, const struct profile *profile)
 		subjects->of_function[i] = NONE;
 	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
 		*tables[i] = g_hash_table_new(g_str_hash, g_str_equal);
-	subjects->source_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(subjects->source_files); i++)
+		subjects->source_files[i] =
+			g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	string_pool_init(&subjects->pool);
 }
 
@@ -93,7 +95,8 @@ void subjects_clear(struct subjects *subjects)
 {
 	g_array_unref(subjects->all);
 	g_free(subjects->of_function);
-	g_hash_table_unref(subjects->source_files);
+	g_hash_table_unref(subjects->source_files[false]);
+	g_hash_table_unref(subjects->source_files[true]);
 	g_hash_table_unref(subjects->by_file);
 	g_hash_table_unref(subjects->globals);
 	g_hash_table_unref(subjects->locals);
@@ -101,17 +104,17 @@ void subjects_clear(struct subjects *subjects)
 	string_pool_clear(&subjects->pool);
 }
 
-void subjects_add_source_file(struct subjects *subjects, const char *path)
+void subjects_add_source_file(struct subjects *subjects, const char *path, bool is_declared)
 {
 	if (path)
-		g_hash_table_add(subjects->source_files, base_name(path));
+		g_hash_table_add(subjects->source_files[is_declared], base_name(path));
 }
 
-static bool binary_knows_file(const struct subjects *subjects, const char *path)
+static bool binary_knows_file(const struct subjects *subjects, const char *path, bool is_declared)
 {
 	g_autofree char *base = path ? base_name(path) : NULL;
 
-	return base && g_hash_table_contains(subjects->source_files, base);
+	return base && g_hash_table_contains(subjects->source_files[is_declared], base);
 }
 
 static uint32_t first_namesake(const struct subjects *subjects, const char *key, const char *file)
@@ -231,12 +234,14 @@ void subjects_add_module(struct subjects *subjects, const struct profile *profil
 	}
 }
 
-static void add_match(struct subjects *subjects, GArray *matches, uint32_t index, int score)
+static void add_match(struct subjects *subjects, const struct wanted *wanted, GArray *matches,
+		      uint32_t index, int score)
 {
 	struct subject *subject = subject_at(subjects, index);
-	struct match match = { index, score };
+	struct match match = { index, score, wanted->is_declared };
 
-	subject->best_score = MAX(subject->best_score, score);
+	subject->best_scores[match.is_declared] =
+		MAX(subject->best_scores[match.is_declared], score);
 	g_array_append_val(matches, match);
 }
 
@@ -258,7 +263,8 @@ static bool match_in_file(struct subjects *subjects, const struct wanted *wanted
 		best_score = score;
 		/* A global function has no namesakes, however its file is spelt. */
 		if (matches->len < before + MAX_MATCHES)
-			add_match(subjects, matches, i, subject->function->name.local ? score : 0);
+			add_match(subjects, wanted, matches, i,
+				  subject->function->name.local ? score : 0);
 	}
 	return matches->len > before;
 }
@@ -268,7 +274,7 @@ static bool may_be_in_another_file(const struct subjects *subjects, const struct
 				   const struct wanted *wanted)
 {
 	const struct function_name *name = &subject->function->name;
-	bool is_known = binary_knows_file(subjects, name->file);
+	bool is_known = binary_knows_file(subjects, name->file, wanted->is_declared);
 
 	if (subject->borrowed)
 		return !wanted->file && is_known;
@@ -287,10 +293,10 @@ static bool match_key(struct subjects *subjects, const struct wanted *wanted, co
 		return true;
 	if (global != NONE &&
 	    may_be_in_another_file(subjects, subject_at(subjects, global), wanted))
-		add_match(subjects, matches, global, 0);
+		add_match(subjects, wanted, matches, global, 0);
 	for (int tries = 1; local != NONE && tries < MAX_MATCHES; tries++) {
 		if (may_be_in_another_file(subjects, subject_at(subjects, local), wanted))
-			add_match(subjects, matches, local, 0);
+			add_match(subjects, wanted, matches, local, 0);
 		local = subject_at(subjects, local)->local_namesake;
 	}
 	return matches->len > before;

@@ -13,13 +13,13 @@ struct subject {
 	bool shares_line; /* as the instances of a template do */
 	bool borrowed; /* it was recorded only in other modules than the binary's own */
 	bool exact; /* it was recorded as machine code, and the binary has that very symbol */
-	int best_score; /* of the matches so far */
+	int best_scores[2]; /* of the matches so far, by is_declared */
 };
 
 struct subjects {
 	GArray *all;
 	uint32_t *of_function; /* by index in the profile; NONE if it is left out */
-	GHashTable *source_files; /* the base names that the binary knows; the caller fills it */
+	GHashTable *source_files[2]; /* the base names that the binary knows, by is_declared */
 
 	GHashTable *by_file, *globals, *locals, *by_line;
 	struct string_pool pool;
@@ -35,7 +35,8 @@ struct wanted {
 
 struct match {
 	uint32_t subject;
-	int score; /* a match that scores below its subject's best is with a namesake */
+	int score;
+	bool is_declared;
 };
 
 void subjects_init(struct subjects *subjects, const struct profile *profile);
@@ -44,7 +45,7 @@ void subjects_clear(struct subjects *subjects);
 /* Add the binary's own modules first. symbols is the set of the binary's. */
 void subjects_add_module(struct subjects *subjects, const struct profile *profile,
 			 const struct module *module, bool borrowed, GHashTable *symbols);
-void subjects_add_source_file(struct subjects *subjects, const char *path);
+void subjects_add_source_file(struct subjects *subjects, const char *path, bool is_declared);
 
 /* Appends the subjects that it may be. */
 void subjects_match(struct subjects *subjects, const struct wanted *wanted, GArray *matches);
@@ -55,6 +56,13 @@ uint32_t subjects_on_line(const struct subjects *subjects, const char *file, uin
 static inline struct subject *subject_at(const struct subjects *subjects, uint32_t index)
 {
 	return &g_array_index(subjects->all, struct subject, index);
+}
+
+/* Whether, once all the matches are made, no namesake in another file has a better claim. */
+static inline bool match_is_best(const struct subjects *subjects, const struct match *match)
+{
+	return match->score ==
+	       subject_at(subjects, match->subject)->best_scores[match->is_declared];
 }
 
 /* For saying how much of a profile something is: each doubling of the calls in a hit adds one. */

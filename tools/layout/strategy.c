@@ -86,3 +86,22 @@ GArray *strategy_order(const struct strategy *strategy, const struct workload *w
 		strategy->arrange(workload, order);
 	return order;
 }
+
+double strategy_best_agreement(const struct workload *workload, const GArray *sequence)
+{
+	g_autofree uint32_t *ranks = g_new0(uint32_t, workload->units->len + 1);
+	guint best = 0;
+
+	for (size_t s = 0; s < G_N_ELEMENTS(strategies); s++) {
+		g_autoptr(GArray) order = strategy_order(&strategies[s], workload);
+		guint agreeing = 0;
+
+		for (guint i = 0; i < order->len; i++)
+			ranks[g_array_index(order, uint32_t, i)] = i;
+		for (guint i = 1; i < sequence->len; i++)
+			agreeing += ranks[g_array_index(sequence, uint32_t, i - 1)] <=
+				    ranks[g_array_index(sequence, uint32_t, i)];
+		best = MAX(best, agreeing);
+	}
+	return sequence->len > 1 ? (double)best / (sequence->len - 1) : 1;
+}

@@ -51,7 +51,8 @@ void output_lld_callgraph(GString *out, const struct order *order)
 	for (guint i = 0; i < order->hot_count; i++) {
 		const struct placement *placement = order_placement(order, i);
 
-		if (!g_hash_table_contains(listed, placement->symbol))
+		if (!placement->is_startup_file &&
+		    !g_hash_table_contains(listed, placement->symbol))
 			put_call(out,
 				 &(struct order_call){ placement->symbol, placement->symbol,
 						       MAX(placement->calls, 1) },

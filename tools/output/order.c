@@ -91,11 +91,3 @@ GPtrArray *placement_sections(const struct placement *placement, bool fitted)
 		add_sections(sections, names->pdata[i], placement->is_whole);
 	return sections;
 }
-
-bool section_is_common(const char *name)
-{
-	static const char *const common[] = { ".text",	    ".text.hot",      ".text.startup",
-					      ".text.exit", ".text.unlikely", NULL };
-
-	return g_strv_contains(common, name);
-}

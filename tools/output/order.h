@@ -56,9 +56,6 @@ GPtrArray *placement_names(const struct placement *placement, bool fitted);
 /* The names that its input section may have, the likeliest first. */
 GPtrArray *placement_sections(const struct placement *placement, bool fitted);
 
-/* Whether it is a name that any object may give a section, and no function's own. */
-bool section_is_common(const char *name);
-
 /* What goes before a function's name in its section's, up to a NULL. */
 extern const char *const section_prefixes[];
 

@@ -1,0 +1,85 @@
+# SPDX-License-Identifier: MIT
+# A measured program keeps its threads, children, signal handlers, streams and status.
+# shellcheck source=tests/layout/common.bash
+. "$TOP_SRCDIR/tests/layout/common.bash"
+
+need_measure
+cat >prog.c <<'END'
+#include <dlfcn.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#define PAGE(name) __attribute__((noinline, aligned(4096))) void name(void) { __asm__ volatile(""); }
+PAGE(extra) PAGE(in_handler) PAGE(in_thread) PAGE(last)
+static sigjmp_buf back;
+static void on_fault(int number) { in_handler(); siglongjmp(back, 1); }
+static void *thread(void *chosen) { in_thread(); if (chosen) extra(); return NULL; }
+int main(int argc, char **argv)
+{
+#define IS(word) (!strcmp(argv[1], word))
+	pthread_t threads[8];
+	sigset_t all;
+	int status;
+	void *library = dlopen("./plugin.so", RTLD_NOW);
+
+	((void (*)(void))dlsym(library, "plugin"))();
+	dlclose(library);
+	signal(SIGSEGV, on_fault);
+	for (int i = 0; i < 2; i++)
+		if (!sigsetjmp(back, 1))
+			*(volatile int *)8 = 0;
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	for (int i = 0; i < 8; i++)
+		pthread_create(&threads[i], NULL, thread, IS("thread") ? "" : NULL);
+	for (int i = 0; i < 8; i++)
+		pthread_join(threads[i], NULL);
+	if (!fork()) {
+		if (IS("child") || IS("exec") || IS("killed"))
+			extra();
+		if (IS("exec"))
+			execlp("true", "true", NULL);
+		if (IS("killed"))
+			raise(SIGKILL);
+		_exit(0);
+	}
+	wait(&status);
+	last();
+	return status != (IS("killed") ? SIGKILL : 0) || system("true");
+}
+END
+echo 'void plugin(void) {}' | gcc -shared -fPIC -xc - -o plugin.so
+gcc -O1 -fno-toplevel-reorder prog.c -o prog -pthread
+base=$(measured pages ./prog nowhere)
+equal "$(jq '.modules[] | select(.path | test("plugin")) | .pages' measured.json)" 1
+for place in thread child exec killed; do
+	equal "$(measured pages ./prog $place)" $((base + 1))
+done
+
+echo input | exits 7 hotorder measure -o table -- sh -c 'cat; echo complaint >&2; exit 7'
+equal "$(cat out err | xargs)" 'input complaint'
+contains table PAGES
+exits 143 hotorder measure -- sh -c 'kill $$'
+exits 127 hotorder measure -- ./missing
+exits 126 hotorder measure -- ./prog.c
+exits 125 hotorder measure -o missing/table -- touch ran
+[ ! -e ran ] || fail 'the command ran though its result could not be written'
+
+# A stop, a signal that is sent to us, and a process that outlives the command.
+hotorder measure -o table -- sh -c 'trap "exit 9" TERM; echo $$ >pid; kill -STOP $$; touch resumed
+	(until [ -e finished ]; do sleep 0.05; done; touch survived) & wait' &
+is_stopped() { [ -s pid ] && grep -q '^State:.[tT]' "/proc/$(cat pid)/status" && sleep 0.3; }
+wait_until is_stopped
+[ ! -e resumed ] || fail 'the command did not stay stopped'
+resume() { kill -CONT "$(cat pid)" && test -e resumed; }
+wait_until resume
+has_child() { [ -n "$(cat "/proc/$(cat pid)/task/"*/children)" ] && sleep 0.2; }
+wait_until has_child
+kill $!
+exits 9 wait $!
+touch finished
+wait_until test -e survived
