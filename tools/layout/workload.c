@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #define KEPT_INTERVALS 128
+#define PREFETCH_DISTANCE 16
 
 struct gathering {
 	struct workload *workload;
@@ -60,10 +61,10 @@ void workload_free(struct workload *workload)
 
 static void part_clear(void *part)
 {
-	g_array_unref(((struct run_part *)part)->positions);
+	g_array_unref(((struct run_part *)part)->members);
 }
 
-static GArray *positions_for(GHashTable *runs, const struct module *module, uint32_t run)
+static GArray *members_for(GHashTable *runs, const struct module *module, uint32_t run)
 {
 	GArray *parts = g_hash_table_lookup(runs, module);
 
@@ -73,11 +74,12 @@ static GArray *positions_for(GHashTable *runs, const struct module *module, uint
 		g_hash_table_insert(runs, (void *)module, parts);
 	}
 	if (!parts->len || g_array_index(parts, struct run_part, parts->len - 1).run != run) {
-		struct run_part part = { run, g_array_new(false, false, sizeof(uint32_t)) };
+		struct run_part part = { run,
+					 g_array_new(false, false, sizeof(struct run_member)) };
 
 		g_array_append_val(parts, part);
 	}
-	return g_array_index(parts, struct run_part, parts->len - 1).positions;
+	return g_array_index(parts, struct run_part, parts->len - 1).members;
 }
 
 GHashTable *runs_by_module(const struct profile *profile)
@@ -87,16 +89,22 @@ GHashTable *runs_by_module(const struct profile *profile)
 	for (uint32_t r = 0; r < profile->runs->len; r++) {
 		const struct run *run = profile->runs->pdata[r];
 		const struct module *module = NULL;
-		GArray *positions = NULL;
+		GArray *members = NULL;
 
 		for (uint32_t i = 0; i < run->order->len; i++) {
 			const struct function *function = run->order->pdata[i];
+			struct run_member member = { i, function->index };
 
-			if (function->module != module) {
+			if (i + PREFETCH_DISTANCE < run->order->len)
+				__builtin_prefetch(&((struct function *)run->order
+							     ->pdata[i + PREFETCH_DISTANCE])
+							    ->index);
+			if (!module ||
+			    member.function - module->first_function >= module->function_count) {
 				module = function->module;
-				positions = positions_for(runs, module, r);
+				members = members_for(runs, module, r);
 			}
-			g_array_append_val(positions, i);
+			g_array_append_val(members, member);
 		}
 	}
 	return runs;
@@ -106,18 +114,18 @@ GHashTable *runs_by_module(const struct profile *profile)
 static GArray *subjects_in(const struct gathering *gathering, const struct run_part *parts,
 			   size_t count, const struct function_set *set)
 {
-	const struct run *run = gathering->profile->runs->pdata[parts->run];
 	const struct carrying *carrying = gathering->carrying;
-	GArray *subjects = g_array_new(false, false, sizeof(uint32_t));
+	GArray *subjects = g_array_sized_new(false, false, sizeof(uint32_t), parts->members->len);
 
 	for (const struct run_part *part = parts; part < parts + count; part++) {
-		for (guint i = 0; i < part->positions->len; i++) {
-			uint32_t position = g_array_index(part->positions, uint32_t, i), subject;
-			const struct function *function = run->order->pdata[position];
+		for (guint i = 0; i < part->members->len; i++) {
+			struct run_member member =
+				g_array_index(part->members, struct run_member, i);
+			uint32_t subject;
 
-			if (set && !bitset_has(set->members, position))
+			if (set && !bitset_has(set->members, member.position))
 				continue;
-			subject = carrying->subject_of[function->index - carrying->first_function];
+			subject = carrying->subject_of[member.function - carrying->first_function];
 			if (subject != NONE)
 				g_array_append_val(subjects, subject);
 		}

@@ -34,10 +34,15 @@ struct workload {
 	GArray *runs, *intervals; /* of needs; only the weightiest intervals */
 };
 
-/* The functions of one module in one run, as positions in the run's order. */
+struct run_member {
+	uint32_t position; /* in the run's order */
+	uint32_t function; /* its index: reading that from the function would miss the cache */
+};
+
+/* The functions of one module in one run. */
 struct run_part {
 	uint32_t run;
-	GArray *positions;
+	GArray *members;
 };
 
 /* A unit is needed when its subject runs, in the runs where `via`, unless NONE, runs too. */
