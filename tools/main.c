@@ -31,7 +31,8 @@ static void print_help(FILE *stream)
 	fputs("\nTo start:\n"
 	      "  cc -O2 -g -finstrument-functions prog.c -o prog\n"
 	      "  hotorder record -- ./prog\n"
-	      "  cc -O2 -ffunction-sections prog.c -o prog -Wl,-T,hotorder.data/prog.ld\n\n"
+	      "  cc -O2 -ffunction-sections prog.c -o prog -Wl,-T,hotorder.data/prog.ld\n"
+	      "  hotorder verify prog\n\n"
 	      "See `hotorder COMMAND --help`, `hotorder --version` and hotorder(1).\n",
 	      stream);
 }

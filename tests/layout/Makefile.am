@@ -9,6 +9,7 @@ layout_tests = \
 	tests/layout/fit-later-build.sh \
 	tests/layout/fit-libtool.sh \
 	tests/layout/fit-rust.sh \
+	tests/layout/fitted-script.sh \
 	tests/layout/huge-pages.sh \
 	tests/layout/ld-ordering.sh \
 	tests/layout/link-map.sh \

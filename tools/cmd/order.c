@@ -151,8 +151,9 @@ static void print_summary(const struct request *request, const struct fitting *f
 			  const struct fit_units *units, const GArray *sequence)
 {
 	g_autoptr(GPtrArray) lines = fitting_describe(fitting);
-	struct footprint before = fit_units_predict(units, NULL);
-	struct footprint after = fit_units_predict(units, sequence);
+	struct footprint before = fit_units_predict(units, NULL, false);
+	struct footprint after =
+		fit_units_predict(units, sequence, request->format->write == output_ld);
 	guint runs = units->workload->runs->len;
 
 	say("fitted %s to %s, by %s", fitting->title, request->fit.binary, request->strategy->name);

@@ -54,7 +54,7 @@ static void print_figures(const struct fitting *fitting, const struct link_check
 {
 	g_autoptr(GPtrArray) lines = fitting_describe(fitting);
 	g_autoptr(FitUnits) units = fit_units_new(fitting->fit, true);
-	struct footprint footprint = fit_units_predict(units, NULL);
+	struct footprint footprint = fit_units_predict(units, NULL, false);
 
 	for (guint i = 0; i < lines->len; i++)
 		print_line(lines->pdata[i]);

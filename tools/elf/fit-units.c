@@ -265,13 +265,17 @@ static void add_extents(const struct fit_units *units, uint32_t unit, uint64_t b
 	}
 }
 
-struct footprint fit_units_predict(const struct fit_units *units, const GArray *order)
+struct footprint fit_units_predict(const struct fit_units *units, const GArray *order,
+				   bool fini_first)
 {
 	const struct release *release = units->fit->release;
 	g_autoptr(GArray) extents = g_array_copy(release->fixed_code);
 	g_autofree uint64_t *bases =
 		order ? pages_place(units->workload, order, release->text_start) : NULL;
 
+	for (guint i = 0; fini_first && i < extents->len; i++)
+		if (g_array_index(extents, struct extent, i).address == release->fini_address)
+			g_array_index(extents, struct extent, i).address = release->text_start;
 	for (uint32_t i = 0; i < units->workload->units->len; i++)
 		add_extents(units, i, bases ? bases[i] : 0, extents);
 	for (uint32_t i = 0; i < release->routines->len; i++) {

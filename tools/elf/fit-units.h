@@ -32,5 +32,9 @@ static inline struct fit_unit *fit_unit_at(const struct fit_units *units, size_t
 	return &g_array_index(units->all, struct fit_unit, index);
 }
 
-/* For the binary as it is if order is NULL, or else for one that is linked in that order. */
-struct footprint fit_units_predict(const struct fit_units *units, const GArray *order);
+/*
+ * For the binary as it is if order is NULL, or else for one that is linked in that order.
+ * With `fini_first`, .fini is linked ahead of that.
+ */
+struct footprint fit_units_predict(const struct fit_units *units, const GArray *order,
+				   bool fini_first);

@@ -40,6 +40,8 @@ static GArray *read_sections(struct release *release, const struct elf_file *fil
 						 g_str_has_prefix(name, ".text") };
 		if (section.is_text)
 			release->text_start = MIN(release->text_start, section.start);
+		if (!strcmp(name, ".fini"))
+			release->fini_address = section.start;
 		if (is_fixed_code(name))
 			g_array_append_vals(
 				release->fixed_code,

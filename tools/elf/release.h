@@ -37,7 +37,7 @@ struct release {
 	GArray *routines; /* by address */
 	GArray *calls;
 	GArray *fixed_code; /* the extents of the PLT, .init and .fini */
-	uint64_t text_start;
+	uint64_t text_start, fini_address;
 	struct debug_info *debug_info; /* or NULL */
 	struct symbol_table *symbols;
 	struct link_map *link_map; /* or NULL */

@@ -22,9 +22,19 @@ static const char tail[] = "    *(.text.unlikely .text.*_unlikely .text.unlikely
 			   "    *(.text.hot .text.hot.*)\n"
 			   "    *(SORT(.text.sorted.*))\n"
 			   "    *(.text .stub .text.* .gnu.linkonce.t.*)\n"
-			   "    *(.gnu.warning)\n"
-			   "  }\n"
-			   "} INSERT BEFORE .fini;\n";
+			   "    *(.gnu.warning)\n";
+
+static const char before_fini[] = "  }\n"
+				  "} INSERT BEFORE .fini;\n";
+
+/*
+ * .fini runs at every exit, and behind the cold code it costs a window of its own.
+ * The default script takes its end for the end of the code, so that is said again.
+ */
+static const char after_fini[] =
+	"    PROVIDE(__etext = .); PROVIDE(_etext = .); PROVIDE(etext = .);\n"
+	"  }\n"
+	"} INSERT AFTER .fini;\n";
 
 /* Globs stay live inside quotes, and there is no way to write a quote. */
 static void put_literal(GString *out, const char *text)
@@ -189,6 +199,7 @@ void output_ld(GString *out, const struct order *order)
 	if (order->huge_pages)
 		g_string_append(out, "    . = ALIGN(" HUGE_PAGE ");\n");
 	g_string_append(out, tail);
+	g_string_append(out, order->fitted ? after_fini : before_fini);
 }
 
 void output_ld_ordering(GString *out, const struct order *order)
