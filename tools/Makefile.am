@@ -37,8 +37,9 @@ tools_libcore_a_SOURCES = \
 	tools/elf/dwarf.c tools/elf/dwarf.h \
 	tools/elf/file.c tools/elf/file.h \
 	tools/elf/fit-graph.c tools/elf/fit-graph.h \
+	tools/elf/fit-guess.c \
 	tools/elf/fit-units.c tools/elf/fit-units.h \
-	tools/elf/fit-walk.c \
+	tools/elf/fit-walk.c tools/elf/fit-walk.h \
 	tools/elf/fit.c tools/elf/fit.h \
 	tools/elf/link-check.c tools/elf/link-check.h \
 	tools/elf/link-map.c tools/elf/link-map.h \

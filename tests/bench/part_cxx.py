@@ -14,7 +14,8 @@ TARGET = 1.1
 def functions_that_ran(command: Command) -> list[list[str]]:
     """The symbols of each, by first call."""
     symbols = defaultdict(list)
-    for line in subprocess.check_output(["nm", "--defined-only", command[0]], text=True).splitlines():
+    listing = subprocess.check_output(["nm", "--defined-only", command[0]], text=True)
+    for line in listing.splitlines():
         address, kind, name = line.split(" ", 2)
         if kind in "tTW" and name != "data_start":
             symbols[int(address, 16)].append(name)

@@ -30,7 +30,8 @@ def write_profile(sizes: list[int], chance: random.Random) -> None:
     lines = ["hotorder profile 1", f"runs {RUNS}", "time 0 1000", "module executable large"]
     lines += [f"function {i} {chance.randrange(100, 10**6)} {chance.randrange(1, 100)} {i + 1} 0 0"
               f" {size} global - 0 f{i:06}" for i, size in enumerate(sizes)]
-    lines += [f"call {a} {b} {int(chance.paretovariate(0.7)) % 10**6 + 1}" for a, b in sorted(edges)]
+    lines += [f"call {a} {b} {int(chance.paretovariate(0.7)) % 10**6 + 1}"
+              for a, b in sorted(edges)]
     for number in range(RUNS):
         lines += run_lines(number, chance)
     lines.append(f"end 1 {FUNCTIONS} {len(edges)} {RUNS} {RUNS * SETS}\n")

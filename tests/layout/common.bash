@@ -21,9 +21,9 @@ write_functions() {
 		sed 's/.*/busy_&(); if (!sink) cold_&();/' | xargs) }"
 }
 
-# Writes prog.c, builds it as ./prog and records it.
+# record_spread_program COUNT: writes prog.c, builds it as ./prog and records it.
 record_spread_program() {
-	write_functions "${1:-20}" >prog.c
+	write_functions "$1" >prog.c
 	echo 'int main(int argc, char **argv) { run_hot(); if (argc > 1) cold_table[argc](); }' >>prog.c
 	instrument gcc prog.c -o prog
 	hotorder record -- ./prog

@@ -33,3 +33,10 @@ gcc main.o unused.o used.o -o plain
 hotorder order --binary plain -o order
 gcc main.o unused.o used.o -o ordered -Wl,-T,order
 equal "$(in_address_order ordered 'helper|used|_start')" 'used helper _start helper'
+
+# A version script makes global functions local, and gold lists them under the last file.
+echo '{ global: main; local: *; };' >versions
+gcc -O2 -fPIC -shared -fno-inline -fuse-ld=gold used.c unused.c main.c -o library \
+	-Wl,--version-script,versions
+listed --binary library --module prog >names
+contains names 'helper main .*twin_used used$'

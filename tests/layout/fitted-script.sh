@@ -4,7 +4,7 @@
 . "$TOP_SRCDIR/tests/layout/common.bash"
 
 need ld.lld
-record_spread_program
+record_spread_program 20
 echo '#include <stdlib.h>
 extern char etext;
 void cold_20(void);

@@ -3,7 +3,7 @@
 # shellcheck source=tests/layout/common.bash
 . "$TOP_SRCDIR/tests/layout/common.bash"
 
-record_spread_program
+record_spread_program 20
 release gcc prog.c -o plain
 hotorder order --binary plain --huge-pages -o order
 release gcc prog.c -o ordered -Wl,-T,order

@@ -8,7 +8,7 @@ linker=$(command -v "${NEW_LD:-ld.bfd}") || skip "there is no ${NEW_LD:-ld.bfd}"
 grep -q -- --section-ordering-file help || skip "$linker has no --section-ordering-file; set NEW_LD"
 mkdir bin
 ln -s "$linker" bin/ld
-record_spread_program
+record_spread_program 20
 release gcc -c prog.c
 gcc -Bbin prog.o -o plain
 for fit in --binary=plain --quiet; do

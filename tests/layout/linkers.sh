@@ -4,7 +4,7 @@
 . "$TOP_SRCDIR/tests/layout/common.bash"
 
 need ld.gold ld.lld
-record_spread_program
+record_spread_program 20
 release gcc -c prog.c
 while read -r linker format option; do
 	gcc -fuse-ld="$linker" prog.o -o plain

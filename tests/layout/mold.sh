@@ -4,7 +4,7 @@
 . "$TOP_SRCDIR/tests/layout/common.bash"
 
 need mold
-record_spread_program
+record_spread_program 20
 release gcc -c prog.c
 gcc -fuse-ld=mold prog.o -o plain -Wl,-Map,map
 hotorder order --binary plain --link-map map --format mold -o order

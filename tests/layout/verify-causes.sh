@@ -4,7 +4,7 @@
 . "$TOP_SRCDIR/tests/layout/common.bash"
 
 need clang
-record_spread_program
+record_spread_program 20
 for compiler in gcc clang; do
 	$compiler -O2 -g prog.c -o whole -Wl,-T,hotorder.data/prog.ld
 	exits 1 hotorder verify whole

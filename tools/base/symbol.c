@@ -119,6 +119,11 @@ void symbol_add_variants(const char *symbol, GPtrArray *variants)
 	}
 }
 
+bool symbol_is_destructor(const char *symbol)
+{
+	return g_str_has_prefix(symbol, "_Z") && variant_kind(symbol) < 0;
+}
+
 bool symbol_is_cold_part(const char *symbol)
 {
 	return strstr(symbol + symbol_stem_length(symbol), ".cold");

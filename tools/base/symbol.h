@@ -43,6 +43,8 @@ char *symbol_stem(const char *symbol);
  */
 char *symbol_key(const char *symbol);
 
+bool symbol_is_destructor(const char *symbol);
+
 /* Whether it names a part that was split off a function as unlikely to run. */
 bool symbol_is_cold_part(const char *symbol);
 

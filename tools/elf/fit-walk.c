@@ -11,50 +11,11 @@
  * wrongly let in costs only its size. So doubt counts in a routine's favour,
  * and the unlikely ones become spares: behind the rest, they cost nothing.
  */
+#include "elf/fit-walk.h"
+
 #include <string.h>
 
-#include "base/text.h"
-#include "elf/fit-graph.h"
-
-/* Instrumented code is this much larger than what it leaves when inlined, at most. */
-#define HOOK_BYTES 96
-#define MAX_SHRINKAGE 16
-#define CALL_BYTES 5
-#define ROUNDS 4
-
-struct trace {
-	GArray *copies; /* the routines that have its name; NULL if none */
-	uint32_t holder; /* a routine that ran with its code, or NONE */
-	uint32_t holder_count;
-	GArray *strangers; /* the routines that have it inlined and are not in the profile */
-};
-
-struct notes {
-	uint64_t room_used; /* for the functions that are presumed to be inlined in it */
-	bool is_called; /* by a routine that ran, though perhaps not on that path */
-	bool calls_strangers; /* it calls a routine that is not in the profile */
-	bool hides_callee; /* there is no trace of a function that it called */
-};
-
-struct walk {
-	struct fit *fit;
-	struct fit_graph graph;
-	struct trace *traces; /* by subject */
-	struct notes *notes; /* by routine */
-	GArray *queue;
-};
-
-static struct subject *subject_of(const struct walk *walk, uint32_t subject)
-{
-	return subject_at(&walk->fit->subjects, subject);
-}
-
-static const struct routine *routine_of(const struct walk *walk, uint32_t routine)
-{
-	return release_routine(walk->fit->release, routine);
-}
-
-static void hold(struct walk *walk, uint32_t subject, uint32_t routine, enum fate fate)
+void walk_hold(struct walk *walk, uint32_t subject, uint32_t routine, enum fate fate)
 {
 	struct trace *trace = &walk->traces[subject];
 
@@ -65,8 +26,7 @@ static void hold(struct walk *walk, uint32_t subject, uint32_t routine, enum fat
 	walk->fit->fates[subject] = MAX(walk->fit->fates[subject], fate);
 }
 
-/* The routine ran for the subject, at least when `via` called that. */
-static void mark(struct walk *walk, uint32_t routine, uint32_t subject, uint32_t via)
+void walk_mark(struct walk *walk, uint32_t routine, uint32_t subject, uint32_t via)
 {
 	struct fitted_routine *fitted = &walk->fit->routines[routine];
 	struct carrier carrier = { subject, routine, via };
@@ -81,12 +41,32 @@ static void mark(struct walk *walk, uint32_t routine, uint32_t subject, uint32_t
 					       via == NONE ? 0 : subject_of(walk, via)->first));
 	fitted->hits = MAX(fitted->hits, subject_of(walk, subject)->hits);
 	fitted->calls = MAX(fitted->calls, subject_of(walk, subject)->calls);
-	hold(walk, subject, routine, FATE_OWN_CODE);
+	walk_hold(walk, subject, routine, FATE_OWN_CODE);
 }
 
 static bool is_stranger(const struct walk *walk, uint32_t routine)
 {
 	return !walk->fit->routines[routine].match_count;
+}
+
+bool is_meant_to_be_inlined(const struct function_name *name)
+{
+	static const char *const sources[] = { ".c", ".cc", ".cpp", ".cxx", ".c++", ".C", NULL };
+	const char *suffix = name->file ? strrchr(name->file, '.') : NULL;
+
+	if (name->file ? !suffix || !g_strv_contains(sources, suffix) :
+			 g_str_has_prefix(name->symbol, "_Z"))
+		return true;
+	return g_str_has_prefix(name->symbol, "_ZZ") || !name->size;
+}
+
+/* The hot part may have a small callee too, with no trace, and landing pads repeat destructors. */
+static bool proves_cold_part(const struct walk *walk, const struct fit_edge *edge)
+{
+	const struct function_name *name = &subject_of(walk, edge->callee)->function->name;
+
+	return !edge->explained_hot && !symbol_is_destructor(name->symbol) &&
+	       (!is_meant_to_be_inlined(name) || name->size > 2 * HOOK_BYTES);
 }
 
 /* Of the recorded functions that a routine calls or has inlined, an edge that only it explains. */
@@ -96,7 +76,7 @@ static const struct fit_edge *proof_of_cold_part(const struct walk *walk, uint32
 	const struct fit_graph *graph = &walk->graph;
 
 	for (uint32_t i = graph->first_inlined[index]; i != NONE; i = graph->frames[i].next_inlined)
-		if (!graph->frames[i].edge->explained_hot)
+		if (proves_cold_part(walk, graph->frames[i].edge))
 			return graph->frames[i].edge;
 	for (uint32_t i = 0; i < routine->call_count; i++) {
 		const struct direct_call *call = routine_call(walk->fit->release, routine, i);
@@ -104,7 +84,7 @@ static const struct fit_edge *proof_of_cold_part(const struct walk *walk, uint32
 		const struct fit_edge *edge =
 			site.reached ? fit_graph_call(graph, site.caller, call->target) : NULL;
 
-		if (edge && !edge->explained_hot)
+		if (edge && proves_cold_part(walk, edge))
 			return edge;
 	}
 	return NULL;
@@ -145,11 +125,11 @@ static void enter_part(struct walk *walk, uint32_t from, uint32_t part)
 		return;
 	if (!symbol_is_cold_part(routine_of(walk, part)->symbol)) {
 		if (part_may_have_run(walk, part)) {
-			mark(walk, part, subject, NONE);
+			walk_mark(walk, part, subject, NONE);
 			add_call(walk, from, part, MAX(subject_of(walk, subject)->calls, 1));
 		}
 	} else if ((proof = proof_of_cold_part(walk, part))) {
-		mark(walk, part, subject, proof->callee);
+		walk_mark(walk, part, subject, proof->callee);
 		walk->fit->routines[part].hits = MIN(fitted->hits, proof->count);
 		walk->fit->routines[part].calls = proof->count;
 		add_call(walk, from, part, proof->count);
@@ -167,7 +147,7 @@ static void enter_if_loose(struct walk *walk, uint32_t from, uint32_t target)
 
 		if (!graph->loose[subject] || subject_of(walk, subject)->exact)
 			continue;
-		mark(walk, target, subject, NONE);
+		walk_mark(walk, target, subject, NONE);
 		add_call(walk, from, target, MAX(subject_of(walk, subject)->calls, 1));
 	}
 }
@@ -182,8 +162,8 @@ static void follow_call(struct walk *walk, uint32_t from, const struct direct_ca
 		enter_part(walk, from, call->target);
 	} else if (edge) {
 		/* A line stands for several callers, of which the edge has only one. */
-		mark(walk, call->target, edge->callee,
-		     site.caller == edge->caller ? edge->caller : NONE);
+		walk_mark(walk, call->target, edge->callee,
+			  site.caller == edge->caller ? edge->caller : NONE);
 		add_call(walk, from, call->target, edge->count);
 	} else if (site.reached && fit_graph_is(&walk->graph, call->target, site.caller)) {
 		enter_part(walk, from, call->target);
@@ -192,9 +172,10 @@ static void follow_call(struct walk *walk, uint32_t from, const struct direct_ca
 	}
 	walk->notes[from].calls_strangers |= is_stranger(walk, call->target);
 	walk->notes[call->target].is_called = true;
+	walk->notes[call->target].is_called_blindly |= !routine_of(walk, from)->scope;
 }
 
-static void follow_queue(struct walk *walk)
+void walk_follow_queue(struct walk *walk)
 {
 	const struct frame *frames = walk->graph.frames;
 
@@ -208,7 +189,7 @@ static void follow_queue(struct walk *walk)
 		     i = frames[i].next_inlined) {
 			const struct fit_edge *edge = frames[i].edge;
 
-			hold(walk, edge->callee, index, FATE_INLINED);
+			walk_hold(walk, edge->callee, index, FATE_INLINED);
 			fitted->calls = MAX(fitted->calls, edge->count);
 			fitted->hits = MAX(fitted->hits,
 					   MIN(subject_of(walk, edge->callee)->hits, edge->count));
@@ -226,7 +207,7 @@ static void mark_entry(struct walk *walk, uint32_t routine, uint32_t subject)
 	if (subject_of(walk, subject)->exact ||
 	    (graph->loose[subject] && routine_of(walk, routine)->escapes &&
 	     !symbol_is_cold_part(routine_of(walk, routine)->symbol)))
-		mark(walk, routine, subject, NONE);
+		walk_mark(walk, routine, subject, NONE);
 }
 
 static void add_to_list(GArray **list, uint32_t routine)
@@ -253,7 +234,7 @@ static void mark_entries(struct walk *walk)
 		}
 		if (is_stranger(walk, i) && routine->escapes &&
 		    symbol_is_static_initialiser(routine->symbol))
-			mark(walk, i, NONE, NONE);
+			walk_mark(walk, i, NONE, NONE);
 	}
 }
 
@@ -270,176 +251,6 @@ static void find_strangers(struct walk *walk)
 		    is_stranger(walk, frame->routine) &&
 		    !symbol_is_cold_part(routine_of(walk, frame->routine)->symbol))
 			add_to_list(&walk->traces[node].strangers, frame->routine);
-	}
-}
-
-/* A routine that has the code of its callers, or NONE if that of one is not to be found. */
-static uint32_t holder_of_callers(const struct walk *walk, uint32_t subject, bool *all_found)
-{
-	const struct fit_graph *graph = &walk->graph;
-	uint32_t holder = NONE;
-	uint64_t calls = 0;
-
-	*all_found = true;
-	for (uint32_t i = graph->first_edge[subject]; i < graph->first_edge[subject + 1]; i++) {
-		const struct fit_edge *edge = fit_graph_edge(graph, i);
-		uint32_t own = walk->traces[edge->caller].holder;
-
-		calls = count_add(calls, edge->count);
-		if (own == NONE && edge->caller != subject)
-			*all_found = false;
-		if (own != NONE && (holder == NONE ||
-				    routine_of(walk, own)->size > routine_of(walk, holder)->size))
-			holder = own;
-	}
-	*all_found &= holder != NONE && calls >= subject_of(walk, subject)->calls;
-	return holder;
-}
-
-static bool is_meant_to_be_inlined(const struct function_name *name)
-{
-	static const char *const sources[] = { ".c", ".cc", ".cpp", ".cxx", ".c++", ".C", NULL };
-	const char *suffix = name->file ? strrchr(name->file, '.') : NULL;
-
-	if (name->file ? !suffix || !g_strv_contains(sources, suffix) :
-			 g_str_has_prefix(name->symbol, "_Z"))
-		return true;
-	return g_str_has_prefix(name->symbol, "_ZZ") || !name->size;
-}
-
-/*
- * A function with neither a symbol nor DWARF was inlined, or it is gone from the
- * source. DWARF would show all but the smallest. Without it, the caller must be
- * large enough, and a global function is suspect if the caller has a new callee.
- */
-static bool may_be_inlined(struct walk *walk, const struct function_name *name, uint32_t holder)
-{
-	const struct routine *routine = routine_of(walk, holder);
-	uint64_t bytes = 2 + (MAX(name->size, HOOK_BYTES) - HOOK_BYTES) / MAX_SHRINKAGE;
-	struct notes *notes = &walk->notes[holder];
-	bool is_cxx = g_str_has_prefix(name->symbol, "_Z");
-
-	if (is_meant_to_be_inlined(name))
-		return true;
-	if (routine->scope ? name->size > 2 * HOOK_BYTES || notes->calls_strangers :
-			     !name->local && !is_cxx && notes->calls_strangers)
-		return false;
-	if (notes->room_used + bytes + (uint64_t)routine->call_count * CALL_BYTES > routine->size)
-		return false;
-	notes->room_used += bytes;
-	return true;
-}
-
-/* Of the routines that the profile does not know, the one in which the subject must have run. */
-static uint32_t find_new_home(const struct walk *walk, uint32_t subject)
-{
-	const GArray *strangers = walk->traces[subject].strangers;
-	uint32_t home = NONE;
-
-	if (!strangers || is_meant_to_be_inlined(&subject_of(walk, subject)->function->name))
-		return NONE;
-	for (guint i = 0; i < strangers->len; i++) {
-		uint32_t routine = g_array_index(strangers, uint32_t, i);
-
-		if (strangers->len > 1 && !walk->notes[routine].is_called)
-			continue;
-		if (home != NONE)
-			return NONE;
-		home = routine;
-	}
-	return home;
-}
-
-/* For a subject that the replay has not come to. `at_last`: waiting for its callers is in vain. */
-static void account_for(struct walk *walk, uint32_t subject, bool at_last)
-{
-	const struct trace *trace = &walk->traces[subject];
-	const struct function_name *name = &subject_of(walk, subject)->function->name;
-	bool all_found;
-	uint32_t holder = holder_of_callers(walk, subject, &all_found);
-	uint32_t home = all_found ? NONE : find_new_home(walk, subject);
-
-	if (!all_found && !at_last && (trace->copies || home != NONE))
-		return;
-	if (trace->copies && !all_found) {
-		for (guint i = 0; i < trace->copies->len; i++)
-			mark(walk, g_array_index(trace->copies, uint32_t, i), subject, NONE);
-	} else if (trace->copies) {
-		hold(walk, subject, holder, FATE_INLINED);
-	} else if (home != NONE) {
-		mark(walk, home, subject, NONE);
-		walk->fit->fates[subject] = FATE_INLINED;
-	} else if (holder != NONE && !subject_of(walk, subject)->borrowed) {
-		if (may_be_inlined(walk, name, holder))
-			hold(walk, subject, holder, FATE_PRESUMED_INLINED);
-		else
-			walk->notes[holder].hides_callee = true;
-	}
-	follow_queue(walk);
-}
-
-static int compare_first_calls(const void *a, const void *b, void *walk)
-{
-	return COMPARE(subject_of(walk, *(const uint32_t *)a)->first,
-		       subject_of(walk, *(const uint32_t *)b)->first);
-}
-
-/* Callers come before their callees, but over several runs only mostly so. */
-static void account_for_the_rest(struct walk *walk)
-{
-	g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
-
-	for (uint32_t i = 0; i < walk->fit->subjects.all->len; i++)
-		g_array_append_val(order, i);
-	g_array_sort_with_data(order, compare_first_calls, walk);
-	for (guint i = 0; i < ROUNDS * order->len; i++) {
-		uint32_t subject = g_array_index(order, uint32_t, i % order->len);
-
-		if (walk->traces[subject].holder == NONE)
-			account_for(walk, subject, i / order->len >= ROUNDS / 2);
-	}
-}
-
-/* Templates that the C++ library has compiled are recorded nowhere, but may be cloned. */
-static bool is_library_clone(const struct routine *routine)
-{
-	const char *name = routine->symbol;
-
-	return name[symbol_stem_length(name)] &&
-	       (g_str_has_prefix(name, "_ZNS") || g_str_has_prefix(name, "_ZNKS") ||
-		g_str_has_prefix(name, "_ZSt"));
-}
-
-static void make_spare(struct walk *walk, uint32_t routine, uint64_t first)
-{
-	struct fitted_routine *fitted = &walk->fit->routines[routine];
-
-	if (fitted->verdict == VERDICT_RAN ||
-	    symbol_is_cold_part(routine_of(walk, routine)->symbol))
-		return;
-	fitted->verdict = VERDICT_SPARE;
-	fitted->first = MIN(fitted->first, first);
-}
-
-/* A callee that is missing may have been renamed, or folded into one that is identical. */
-static void find_spares(struct walk *walk, uint32_t index)
-{
-	const struct fitted_routine *fitted = &walk->fit->routines[index];
-	const struct routine *routine = routine_of(walk, index);
-
-	for (uint32_t i = 0; i < fitted->match_count; i++) {
-		const struct subject *subject = subject_of(walk, fit_subject(walk->fit, fitted, i));
-
-		make_spare(walk, index, subject->first);
-	}
-	for (uint32_t i = 0; fitted->verdict == VERDICT_RAN && i < routine->call_count; i++) {
-		const struct direct_call *call = routine_call(walk->fit->release, routine, i);
-
-		if (fit_graph_site(&walk->graph, index, call).reached &&
-		    (walk->notes[index].hides_callee ||
-		     is_library_clone(routine_of(walk, call->target)) ||
-		     walk->fit->routines[call->target].line_mate != NONE))
-			make_spare(walk, call->target, fitted->first);
 	}
 }
 
@@ -488,10 +299,8 @@ void fit_follow_calls(struct fit *fit)
 	fit_graph_init(&walk.graph, fit);
 	find_strangers(&walk);
 	mark_entries(&walk);
-	follow_queue(&walk);
-	account_for_the_rest(&walk);
-	for (uint32_t i = 0; i < routines; i++)
-		find_spares(&walk, i);
+	walk_follow_queue(&walk);
+	walk_account_for_the_rest(&walk);
 	add_carriers_and_weights(&walk);
 	for (guint i = 0; i < subjects; i++) {
 		g_clear_pointer(&traces[i].copies, g_array_unref);

@@ -156,7 +156,6 @@ static void match_routine(struct fit *fit, uint32_t index, const struct origin *
 	struct fitted_routine *fitted = &fit->routines[index];
 	struct wanted wanted = { routine->symbol, real_source(routine->unit_source), false, false };
 
-	wanted.is_local = wanted.file && !is_clone(routine->symbol) && !origin;
 	if (origin && origin->declared.file)
 		wanted = (struct wanted){ routine->symbol, origin->declared.file, true,
 					  !origin->declared.external };

@@ -30,7 +30,7 @@ struct wanted {
 	const char *symbol;
 	const char *file; /* or NULL */
 	bool is_declared; /* the file is DWARF's, not that of the symbol table */
-	bool is_local; /* to its source file, for certain */
+	bool is_local; /* as DWARF tells: linkers make global symbols local too */
 };
 
 struct match {

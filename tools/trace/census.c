@@ -288,6 +288,17 @@ static void touch_executed(const struct counted_module *module, const uint8_t *c
 	close(ends[1]);
 }
 
+/* The kernel adds only what is cached, and does not read ahead in split mappings. */
+static void read_into_cache(const struct counted_module *module)
+{
+	size_t bytes = module->page_count * PAGE_BYTES;
+	void *code = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_POPULATE, module->fd,
+			  (off_t)(module->first_page * PAGE_BYTES));
+
+	if (code != MAP_FAILED)
+		munmap(code, bytes);
+}
+
 /*
  * What the same faults make resident in a mapping that is not split: we map the
  * code at the same alignment, touch those pages, and see what the kernel adds.
@@ -332,6 +343,7 @@ struct module_figures counted_module_figures(const struct counted_module *module
 		figures.windows += window != last_window;
 		last_window = window;
 	}
+	read_into_cache(module);
 	figures.rss_kib = replay_resident_kib(module);
 	return figures;
 }
