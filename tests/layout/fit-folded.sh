@@ -40,3 +40,17 @@ gcc -O2 -fPIC -shared -fno-inline -fuse-ld=gold used.c unused.c main.c -o librar
 	-Wl,--version-script,versions
 listed --binary library --module prog >names
 contains names 'helper main .*twin_used used$'
+
+# Sources with one name are told apart by their directories, and their objects by a link map.
+mkdir a b
+mv used.c a/util.c
+mv unused.c b/util.c
+instrument gcc main.c b/util.c a/util.c -o prog
+hotorder record -- ./prog
+release gcc -c a/util.c -o a/util.o
+release gcc -c b/util.c -o b/util.o
+gcc main.o b/util.o a/util.o -o plain -Wl,-Map,map
+hotorder order --binary plain --link-map map -o order
+contains order 'a/util.o"\(".text.helper'
+gcc main.o b/util.o a/util.o -o ordered -Wl,-T,order
+equal "$(in_address_order ordered 'helper|used|_start')" 'used helper _start helper'

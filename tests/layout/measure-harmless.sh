@@ -60,6 +60,30 @@ for place in thread child exec killed; do
 	equal "$(measured pages ./prog $place)" $((base + 1))
 done
 
+# The end of a child must not interrupt a wait, but a signal that has a handler must.
+cat >waiter.c <<'END'
+#include <errno.h>
+#include <signal.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+static void on_alarm(int number) {}
+int main(void)
+{
+	struct epoll_event event;
+	int poll = epoll_create1(0);
+
+	if (!fork())
+		return usleep(50000);
+	if (epoll_wait(poll, &event, 1, 300))
+		return 1;
+	signal(SIGALRM, on_alarm);
+	ualarm(50000, 50000);
+	return epoll_wait(poll, &event, 1, 60000) != -1 || errno != EINTR;
+}
+END
+gcc waiter.c -o waiter
+exits 0 hotorder measure -- ./waiter
+
 echo input | exits 7 hotorder measure -o table -- sh -c 'cat; echo complaint >&2; exit 7'
 equal "$(cat out err | xargs)" 'input complaint'
 contains table PAGES

@@ -80,8 +80,9 @@ bool fitting_open(struct fitting *fitting, const struct input_options *input,
 	bool is_sure = true;
 
 	fitting->profile = sources ? input_read_functions(input, error) : NULL;
-	if (fitting->profile)
-		fitting->release = release_open(options->binary, options->link_map, sources, error);
+	if (!fitting->profile)
+		return false;
+	fitting->release = release_open(options->binary, options->link_map, sources, error);
 	if (!fitting->release)
 		return false;
 	modules = options->modules ? select_modules(fitting->profile, options->modules, error) :

@@ -75,24 +75,16 @@ static bool order_unfitted(const struct request *request, GError **error)
 	return modules && order_modules(request, profile, modules, error);
 }
 
-/* The compiler driver names its temporary objects anew for each link. */
-static bool is_lasting(const char *object)
-{
-	g_autofree char *base = g_path_get_basename(object);
-
-	return !strstr(object, ".ltrans") && !g_str_has_prefix(base, "lto-llvm-") &&
-	       !(g_str_has_prefix(object, g_get_tmp_dir()) &&
-		 g_regex_match_simple("^(cc\\w{6}|.*-[0-9a-f]{6})\\.o$", base, G_REGEX_RAW, 0));
-}
-
 static void add_placement(struct order *order, const struct fit_units *units, uint32_t index)
 {
 	const struct fit_unit *unit = fit_unit_at(units, index);
 	const struct routine *routine = release_routine(units->fit->release, unit->leader);
-	const struct input_section *section = routine->section;
+
 	struct placement placement = {
 		.symbol = routine->symbol,
 		.aliases = routine->aliases,
+		.section = unit->section,
+		.object = unit->object,
 		.bystanders =
 			unit->bystanders->len > 1 ? (const char **)unit->bystanders->pdata : NULL,
 		.is_whole = !g_hash_table_contains(units->split, routine->symbol),
@@ -105,13 +97,6 @@ static void add_placement(struct order *order, const struct fit_units *units, ui
 		placement.hits = workload_unit(units->workload, index)->hits;
 		placement.calls = workload_unit(units->workload, index)->calls;
 	}
-	if (section && !placement.bystanders && section_is_common(section->name) &&
-	    is_lasting(section->object))
-		placement.object = section->object;
-	/* Namesakes that move along may have other prefixes. */
-	if (placement.object || (section && !section_is_common(section->name) &&
-				 (routine->shares_section || unit->routines->len == 1)))
-		placement.section = section->name;
 	g_array_append_val(order->placements, placement);
 }
 

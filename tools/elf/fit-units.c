@@ -108,8 +108,7 @@ static void take_namesakes(struct fit_units *units, struct fit_unit *unit, const
 		uint32_t index = g_array_index(namesakes, uint32_t, i);
 		const struct routine *routine = release_routine(units->fit->release, index);
 
-		if (units->unit_of[index] != NONE || routine->outside_text ||
-		    (by_file && routine->section && routine->shares_section))
+		if (units->unit_of[index] != NONE || routine->outside_text)
 			continue;
 		if (by_file && can_stay_behind(units->fit, namesakes, index))
 			g_ptr_array_add(unit->bystanders, (char *)routine->unit_source);
@@ -141,17 +140,42 @@ static struct unit measure_unit(const struct fit *fit, const struct fit_unit *un
 	return sum;
 }
 
+/* The compiler driver names its temporary objects anew for each link. */
+static bool is_lasting(const char *object)
+{
+	g_autofree char *base = g_path_get_basename(object);
+
+	return !strstr(object, ".ltrans") && !g_str_has_prefix(base, "lto-llvm-") &&
+	       !(g_str_has_prefix(object, g_get_tmp_dir()) &&
+		 g_regex_match_simple("^(cc\\w{6}|.*-[0-9a-f]{6})\\.o$", base, G_REGEX_RAW, 0));
+}
+
+static void gather(struct fit_units *units, struct fit_unit *unit, const GArray *namesakes,
+		   bool by_file)
+{
+	const struct routine *routine = release_routine(units->fit->release, unit->leader);
+	const struct input_section *section = routine->section;
+	bool is_common = section && section_is_common(section->name);
+
+	take_section(units, unit, unit->leader);
+	if (section && by_file && (is_common || namesakes->len > 1) && is_lasting(section->object))
+		unit->object = section->object;
+	else
+		take_namesakes(units, unit, namesakes, by_file && ran(units->fit, unit->leader));
+	/* Namesakes that move along may have other prefixes. */
+	if (unit->object || (section && !is_common && namesakes->len == 1))
+		unit->section = section->name;
+}
+
 static void add_unit(struct fit_units *units, uint32_t leader, GHashTable *by_symbol, bool by_file)
 {
 	const struct fit *fit = units->fit;
 	const struct routine *routine = release_routine(fit->release, leader);
-	struct fit_unit unit = { g_array_new(false, false, sizeof(uint32_t)), leader,
-				 g_ptr_array_new() };
+	struct fit_unit unit = { .routines = g_array_new(false, false, sizeof(uint32_t)),
+				 .leader = leader,
+				 .bystanders = g_ptr_array_new() };
 
-	take_section(units, &unit, leader);
-	if (!by_file || !routine->section || !routine->shares_section)
-		take_namesakes(units, &unit, g_hash_table_lookup(by_symbol, routine->symbol),
-			       by_file && ran(fit, leader));
+	gather(units, &unit, g_hash_table_lookup(by_symbol, routine->symbol), by_file);
 	g_ptr_array_add(unit.bystanders, NULL);
 	g_array_append_val(units->all, unit);
 	if (ran(fit, leader)) {

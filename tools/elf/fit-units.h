@@ -7,6 +7,7 @@
 struct fit_unit {
 	GArray *routines; /* all that move with it, by address */
 	uint32_t leader; /* the routine that names it */
+	const char *section, *object; /* from a link map; the object only if the section needs it */
 	GPtrArray *bystanders; /* the sources of namesakes that can stay behind, up to a NULL */
 };
 

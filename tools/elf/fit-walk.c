@@ -158,15 +158,14 @@ static void follow_call(struct walk *walk, uint32_t from, const struct direct_ca
 	const struct fit_edge *edge =
 		site.reached ? fit_graph_call(&walk->graph, site.caller, call->target) : NULL;
 
-	if (symbol_is_cold_part(routine_of(walk, call->target)->symbol)) {
+	if (symbol_is_cold_part(routine_of(walk, call->target)->symbol) ||
+	    (!edge && site.reached && fit_graph_is(&walk->graph, call->target, site.caller))) {
 		enter_part(walk, from, call->target);
 	} else if (edge) {
 		/* A line stands for several callers, of which the edge has only one. */
 		walk_mark(walk, call->target, edge->callee,
 			  site.caller == edge->caller ? edge->caller : NONE);
 		add_call(walk, from, call->target, edge->count);
-	} else if (site.reached && fit_graph_is(&walk->graph, call->target, site.caller)) {
-		enter_part(walk, from, call->target);
 	} else {
 		enter_if_loose(walk, from, call->target);
 	}

@@ -15,6 +15,8 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 struct parser {
 	struct link_map *map;
 	const char *pending_name; /* it stood alone on the line before */
@@ -104,21 +106,6 @@ static int compare_sections(const void *a, const void *b)
 		       ((const struct input_section *)b)->address);
 }
 
-/* Editors and shells on Windows save text as UTF-16. */
-static void decode(GString *content)
-{
-	bool wide = g_str_has_prefix(content->str, "\xff\xfe") ||
-		    g_str_has_prefix(content->str, "\xfe\xff");
-	g_autofree char *text = wide ? g_convert(content->str, (gssize)content->len, "UTF-8",
-						 "UTF-16", NULL, NULL, NULL) :
-				       NULL;
-
-	if (text)
-		g_string_assign(content, text);
-	if (g_str_has_prefix(content->str, "\xef\xbb\xbf"))
-		g_string_erase(content, 0, 3);
-}
-
 struct link_map *link_map_parse(GString *content, const char *path, GError **error)
 {
 	struct link_map *map = g_new(struct link_map, 1);
@@ -126,7 +113,8 @@ struct link_map *link_map_parse(GString *content, const char *path, GError **err
 
 	map->sections = g_array_new(false, false, sizeof(struct input_section));
 	string_pool_init(&map->pool);
-	decode(content);
+	if (g_str_has_prefix(content->str, BYTE_ORDER_MARK))
+		g_string_erase(content, 0, strlen(BYTE_ORDER_MARK));
 	for (char *line = content->str, *end; line < content->str + content->len; line = end + 1) {
 		end = line + strcspn(line, "\r\n");
 		*end = '\0';

@@ -16,7 +16,8 @@
 #include "layout/strategy.h"
 
 #define FEW_CLUSTERS 1024
-#define STRETCH 32
+#define LEAST_STRETCH 32
+#define PAIRS_PER_ROUND (1u << 21)
 
 struct cluster {
 	struct signature signature; /* of all its groups */
@@ -160,13 +161,13 @@ static void reduce_stretch(struct clustering *clustering, struct cluster *stretc
 /* Returns how many clusters are left. */
 static uint32_t reduce(struct clustering *clustering, struct cluster *clusters, uint32_t count)
 {
-	uint32_t kept = 0;
+	uint32_t kept = 0, stretch = CLAMP(PAIRS_PER_ROUND / count, LEAST_STRETCH, FEW_CLUSTERS);
 
 	if (count <= FEW_CLUSTERS)
 		reduce_stretch(clustering, clusters, count, 1);
-	for (uint32_t start = 0; count > FEW_CLUSTERS && start < count; start += STRETCH)
-		reduce_stretch(clustering, clusters + start, MIN(STRETCH, count - start),
-			       STRETCH / 2);
+	for (uint32_t start = 0; count > FEW_CLUSTERS && start < count; start += stretch)
+		reduce_stretch(clustering, clusters + start, MIN(stretch, count - start),
+			       stretch / 2);
 	for (uint32_t i = 0; i < count; i++)
 		if (clusters[i].partner != NONE)
 			clusters[kept++] = clusters[i];

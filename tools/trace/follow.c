@@ -87,6 +87,17 @@ static bool on_call(struct follower *follower, pid_t thread, int *status)
 	return true;
 }
 
+/* A thread that calls exec takes the number of its process. */
+static void on_exec(struct follower *follower, pid_t thread)
+{
+	unsigned long former = 0;
+
+	ptrace(PTRACE_GETEVENTMSG, thread, 0, &former);
+	g_hash_table_remove(follower->errands, GINT_TO_POINTER((pid_t)former));
+	set_errand(follower, thread, ERRAND_PREPARE_IMAGE);
+	follower->has_executed = true;
+}
+
 /* One that merely returns leaves its pages to the others. */
 static void on_exit_stop(struct follower *follower, pid_t thread)
 {
@@ -104,10 +115,11 @@ static void on_other_stop(struct follower *follower, pid_t thread, int status)
 	if (!g_hash_table_contains(follower->errands, GINT_TO_POINTER(thread)))
 		set_errand(follower, thread, ERRAND_NONE);
 	if (event == PTRACE_EVENT_EXEC) {
-		set_errand(follower, thread, ERRAND_PREPARE_IMAGE);
-		follower->has_executed = true;
+		on_exec(follower, thread);
 	} else if (event == PTRACE_EVENT_EXIT && follower->has_executed) {
 		on_exit_stop(follower, thread);
+	} else if (!event) {
+		tracee_hide_interruption(thread);
 	}
 	if (event == PTRACE_EVENT_STOP && number != SIGTRAP)
 		ptrace(PTRACE_LISTEN, thread, 0, 0);

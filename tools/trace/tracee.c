@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/tracee.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -36,6 +37,7 @@ char *tracee_read_path(pid_t thread, uint64_t address)
 #ifdef __x86_64__
 
 #define I386_MADVISE 219
+#define RESTART_UNLESS_HANDLED 514 /* the kernel's ERESTARTNOHAND */
 
 const bool tracee_supported = true;
 
@@ -71,6 +73,17 @@ bool tracee_call_stop(pid_t thread, struct call_stop *stop)
 		stop->failed = info.exit.is_error;
 	}
 	return true;
+}
+
+void tracee_hide_interruption(pid_t thread)
+{
+	struct user_regs_struct registers;
+
+	if (ptrace(PTRACE_GETREGS, thread, 0, &registers) || (int32_t)registers.orig_rax < 0 ||
+	    registers.orig_rax == SYS_close || (int32_t)registers.rax != -EINTR)
+		return;
+	registers.rax = (uint64_t)-RESTART_UNLESS_HANDLED;
+	ptrace(PTRACE_SETREGS, thread, 0, &registers);
 }
 
 /* The vDSO has an instruction for system calls, so no code of the program need be changed. */
@@ -159,6 +172,10 @@ const bool tracee_supported = false;
 bool tracee_call_stop(G_GNUC_UNUSED pid_t thread, G_GNUC_UNUSED struct call_stop *stop)
 {
 	return false;
+}
+
+void tracee_hide_interruption(G_GNUC_UNUSED pid_t thread)
+{
 }
 
 bool tracee_advise(G_GNUC_UNUSED pid_t thread, G_GNUC_UNUSED bool is_32_bit,

@@ -32,6 +32,12 @@ extern const bool tracee_supported;
 
 bool tracee_call_stop(pid_t thread, struct call_stop *stop);
 
+/*
+ * For a thread that is about to get a signal. An ignored one wakes only a traced
+ * thread, and calls such as epoll_wait() would fail; this restarts them instead.
+ */
+void tracee_hide_interruption(pid_t thread);
+
 /* Reads a path from its memory, or returns NULL. */
 char *tracee_read_path(pid_t thread, uint64_t address);
 
