@@ -38,7 +38,7 @@ def write_exact_script(command: Command, path: str) -> None:
             name, prefixes = name.removesuffix(".cold"), ["unlikely."]
         lines += [f'*(".text.{prefix}{name}")' for prefix in prefixes]
     Path(path).write_text("SECTIONS { .text : { *crt1.o(.text) *crtbegin*.o(.text)\n"
-                          + "\n".join(lines) + "\n*(.text .text.*) } } INSERT BEFORE .fini;\n")
+                          + "\n".join(lines) + "\n*(.text .text.*) } } INSERT AFTER .fini;\n")
 
 
 def compare(bench: Bench, name: str, command: Callable[[str | Path], Command]) -> None:

@@ -53,8 +53,8 @@ def run(bench: Bench) -> None:
     write_binary(sizes)
     bench.title(f"Ordering {FUNCTIONS:,} functions with {RUNS} runs")
     for strategy in STRATEGIES:
-        for label, options in ((strategy, []), (f"{strategy}, fitted", ["--binary", "large"])):
+        for label, options in ((strategy, ""), (f"{strategy}, fitted", "--binary large")):
             command: Command = [bench.tool, "order", "-i", "profile", "--strategy", strategy,
-                                "-o", "/dev/null", *options]
+                                "-o", "/dev/null", *options.split()]
             bench.show(f"{label} (s)", execute(command).wall, 10)
             bench.show(f"{label} (MiB)", peak_kib(command) >> 10, 1024)
