@@ -13,7 +13,10 @@ static bool ran(const struct fit *fit, uint32_t routine)
 	       routine_is_startup_code(release_routine(fit->release, routine));
 }
 
-/* What ran comes first, then by first call and by name: nothing that a link changes. */
+/*
+ * What ran comes first, by first call and name: nothing that a link changes. The
+ * spares go by size, so that the page after it holds as many as it can.
+ */
 static int compare_routines(const void *left, const void *right, void *data)
 {
 	const struct fit *fit = data;
@@ -22,6 +25,8 @@ static int compare_routines(const void *left, const void *right, void *data)
 	const struct routine *y = release_routine(fit->release, b);
 	int order = COMPARE(ran(fit, b), ran(fit, a));
 
+	if (!order && !ran(fit, a))
+		order = COMPARE(x->size, y->size);
 	if (!order)
 		order = COMPARE(fit->routines[a].first, fit->routines[b].first);
 	if (!order)
