@@ -19,14 +19,17 @@
 
 #define TIMES_8(make, p) \
 	make(p##0) make(p##1) make(p##2) make(p##3) make(p##4) make(p##5) make(p##6) make(p##7)
-#define TIMES_64(make, p)                                                               \
-	TIMES_8(make, p##0)                                                             \
-	TIMES_8(make, p##1) TIMES_8(make, p##2) TIMES_8(make, p##3) TIMES_8(make, p##4) \
-		TIMES_8(make, p##5) TIMES_8(make, p##6) TIMES_8(make, p##7)
-#define TIMES_512(make)                                                                           \
-	TIMES_64(make, 0)                                                                         \
-	TIMES_64(make, 1) TIMES_64(make, 2) TIMES_64(make, 3) TIMES_64(make, 4) TIMES_64(make, 5) \
-		TIMES_64(make, 6) TIMES_64(make, 7)
+#define TIMES_64(make, p)   \
+	TIMES_8(make, p##0) \
+	TIMES_8(make, p##1) \
+	TIMES_8(make, p##2) \
+	TIMES_8(make, p##3) \
+	TIMES_8(make, p##4) TIMES_8(make, p##5) TIMES_8(make, p##6) TIMES_8(make, p##7)
+#define TIMES_512(make)   \
+	TIMES_64(make, 0) \
+	TIMES_64(make, 1) \
+	TIMES_64(make, 2) \
+	TIMES_64(make, 3) TIMES_64(make, 4) TIMES_64(make, 5) TIMES_64(make, 6) TIMES_64(make, 7)
 
 TIMES_512(DEFINE_COMMAND)
 

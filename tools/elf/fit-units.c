@@ -168,7 +168,7 @@ static void gather(struct fit_units *units, struct fit_unit *unit, const GArray 
 	else
 		take_namesakes(units, unit, namesakes, by_file && ran(units->fit, unit->leader));
 	/* Namesakes that move along may have other prefixes. */
-	if (unit->object || (section && !is_common && namesakes->len == 1))
+	if (section && (unit->object || (!is_common && namesakes->len == 1)))
 		unit->section = section->name;
 }
 
