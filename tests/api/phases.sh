@@ -22,3 +22,5 @@ hotorder record --paused -- ./prog
 equal "$(counts)" 'both=5 steady=5'
 hotorder record -- sh -c './prog pause; ./prog pause'
 equal "$(counts)" 'both=2 main=2 start=2'
+hotorder info >described
+contains described 'ready = yes: 2 times, first after 3 functions'

@@ -19,3 +19,4 @@ equal "$(counts -i raw-only --symbols program)" 'branch=2 leaf=7 main=1'
 
 # examples/interpreter.c, once as a 64-bit and once as a 32-bit program.
 equal "$(counts -i registered)" 'dozen=4 four=14 start=2 unused=0'
+contains registered/profile '^mark 2 0 0 loaded$'

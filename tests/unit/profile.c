@@ -83,6 +83,8 @@ static struct profile *one_run(GRand *random)
 	if (g_rand_boolean(random))
 		profile_add_loss(profile, (struct loss){ any_name(random), 1, any_count(random) });
 	profile_add_line(profile, g_rand_boolean(random) ? "later 1 2" : "much-later");
+	profile_add_mark(profile, (struct mark){ any_name(random), below(random, 9),
+						 below(random, 9), below(random, 9) });
 	profile->run_count = 1;
 	profile_normalise(profile);
 	return profile;

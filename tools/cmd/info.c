@@ -98,6 +98,20 @@ static void print_module(const struct profile *profile, const struct module *mod
 	}
 }
 
+static void print_marks(const struct profile *profile)
+{
+	if (g_tree_nnodes(profile->marks))
+		puts("Marks:");
+	profile_for_each_mark(node, profile) {
+		const struct mark *mark = g_tree_node_value(node);
+		g_autofree char *name = text_printable(mark->name);
+
+		printf("  %s: %s, first after %s, in interval %s\n", name,
+		       COUNTED(mark->times, "time"), COUNTED(mark->functions, "function"),
+		       GROUPED(mark->interval));
+	}
+}
+
 static void print_losses(const struct profile *profile)
 {
 	printf("State:      %s\n", profile->losses->len ? "incomplete" : "whole");
@@ -127,6 +141,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 	printf("Calls:      %s\n", GROUPED(totals.calls));
 	printf("Call edges: %s\n", GROUPED(profile->edges->len));
 	print_new_code(profile);
+	print_marks(profile);
 	print_losses(profile);
 	for (guint i = 0; i < profile->modules->len; i++)
 		print_module(profile, profile->modules->pdata[i]);

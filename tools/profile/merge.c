@@ -220,6 +220,8 @@ void profile_merge(struct profile *into, const struct profile *from)
 		profile_add_loss(into, g_array_index(from->losses, struct loss, i));
 	for (guint i = 0; i < from->other_lines->len; i++)
 		profile_add_line(into, from->other_lines->pdata[i]);
+	profile_for_each_mark(node, from)
+		profile_add_mark(into, *(const struct mark *)g_tree_node_value(node));
 	into->run_count = count_add(into->run_count, from->run_count);
 
 	/* Often enough to bound memory over any number of merges, and rarely enough to be free. */
