@@ -13,7 +13,7 @@ HERE = Path(__file__).resolve().parent
 WORKLOADS = HERE / "workloads"
 CACHE = Path(os.environ.get("HOTORDER_BENCH_CACHE") or Path.home() / ".cache/hotorder-bench")
 ENVIRONMENT = {name: value for name, value in os.environ.items()
-               if not name.startswith("HOTORDER_")} | {"PYTHONHASHSEED": "0"}
+               if not name.startswith(("HOTORDER_", "PYTHON"))} | {"PYTHONHASHSEED": "0"}
 
 Command = Sequence[str | Path]
 

@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness import ENVIRONMENT, WORKLOADS, Bench, Command, count_pages, execute, program
+from harness import WORKLOADS, Bench, Command, count_pages, execute, program
 
 
 def link(*flags: str) -> None:
@@ -76,9 +76,6 @@ def unseen_workloads(bench: Bench, commands: Sequence[Command]) -> None:
 
 
 def run(bench: Bench) -> None:
-    for name in [name for name in ENVIRONMENT if name.startswith("PYTHON")]:
-        if name != "PYTHONHASHSEED":  # such as one that keeps the bytecode cache cold
-            del ENVIRONMENT[name]
     texts = json.loads((WORKLOADS / "python-commands.json").read_text())
     commands: list[Command] = [["-c", text] for text in texts]
     one_workload(bench)
