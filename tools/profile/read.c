@@ -179,17 +179,18 @@ static void parse_order(struct parser *parser)
 	parser->has_order = true;
 	g_array_set_size(parser->last_run_of_function, parser->profile->functions->len);
 	while (reader_has_field(&parser->reader)) {
-		struct function *function = parse_function_number(parser);
+		uint64_t index =
+			parse_index(&parser->reader, "a function", parser->profile->functions->len);
 		guint *last_run;
 
-		if (!function)
+		if (parser->reader.error)
 			return;
-		last_run = &g_array_index(parser->last_run_of_function, guint, function->index);
+		last_run = &g_array_index(parser->last_run_of_function, guint, index);
 		if (*last_run == parser->profile->runs->len)
-			reader_fail(&parser->reader, "function %u is in the order twice",
-				    function->index);
+			reader_fail(&parser->reader, "function %" PRIu64 " is in the order twice",
+				    index);
 		*last_run = parser->profile->runs->len;
-		g_ptr_array_add(parser->run->order, function);
+		g_ptr_array_add(parser->run->order, parser->profile->functions->pdata[index]);
 	}
 }
 
