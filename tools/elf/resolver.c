@@ -94,8 +94,9 @@ static const char *const *aliases_of(struct resolver *resolver, const struct sym
 static const struct function_name *remember(struct resolver *resolver, const void *key,
 					    struct function_name name)
 {
-	struct function_name *kept = obstack_copy(&resolver->name_memory, &name, sizeof(name));
+	struct function_name *kept = obstack_take(&resolver->name_memory, sizeof(name));
 
+	*kept = name;
 	g_hash_table_insert(resolver->names, (void *)key, kept);
 	return kept;
 }

@@ -94,7 +94,7 @@ void name_store_free(struct name_store *store)
 
 static struct kept_name *keep_name(struct build_names *names, const struct function_name *name)
 {
-	struct kept_name *kept = obstack_alloc(&names->memory, sizeof(*kept));
+	struct kept_name *kept = obstack_take(&names->memory, sizeof(*kept));
 
 	*kept = (struct kept_name){ function_name_copy(name, &names->pool), names->names->len };
 	g_ptr_array_add(names->names, kept);
@@ -104,7 +104,7 @@ static struct kept_name *keep_name(struct build_names *names, const struct funct
 static struct answer *add_answer(struct build_names *names, uint64_t key, const GPtrArray *kept)
 {
 	struct answer *answer =
-		obstack_alloc(&names->memory, sizeof(*answer) + (kept->len + 1) * sizeof(void *));
+		obstack_take(&names->memory, sizeof(*answer) + (kept->len + 1) * sizeof(void *));
 
 	*answer = (struct answer){ key, names->last_answer };
 	names->last_answer = answer;

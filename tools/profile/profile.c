@@ -127,7 +127,7 @@ struct function *profile_function(struct profile *profile, struct module *module
 
 	if (function)
 		return function;
-	function = obstack_alloc(&profile->function_memory, sizeof(*function));
+	function = obstack_take(&profile->function_memory, sizeof(*function));
 	*function = (struct function){ .module = module,
 				       .name = function_name_copy(name, &profile->pool),
 				       .calls = ABSENT,
