@@ -90,18 +90,6 @@ static bool read_total(struct folding *folding, GError **error)
 	return true;
 }
 
-static char *run_id_of(const char *name)
-{
-	static const char *const suffixes[] = { RECORD_SUFFIX, RECORD_SUFFIX_LOST,
-						SNAPSHOT_SUFFIX };
-	size_t length = strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
-
-	for (size_t i = 0; length && i < G_N_ELEMENTS(suffixes); i++)
-		if (!strcmp(name + length, suffixes[i]))
-			return g_strndup(name, length);
-	return NULL;
-}
-
 /* Takes `from`. Merging is commutative, so it is the smaller of the two that is copied. */
 static void absorb(struct profile **into, struct profile *from)
 {
@@ -152,7 +140,7 @@ static void fold_runs(struct folding *folding, const GPtrArray *names, bool ende
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (guint i = 0; i < names->len; i++) {
-		char *id = run_id_of(names->pdata[i]);
+		char *id = snapshot_run_id(names->pdata[i]);
 
 		if (!id)
 			remove_if_abandoned(folding->raw, names->pdata[i]);
@@ -304,7 +292,7 @@ struct profile *directory_fold(const char *path, struct fold *fold, GError **err
 static bool has_ended_run(const struct folder *raw, const GPtrArray *names)
 {
 	for (guint i = 0; i < names->len; i++) {
-		g_autofree char *id = run_id_of(names->pdata[i]);
+		g_autofree char *id = snapshot_run_id(names->pdata[i]);
 
 		if (id && snapshot_is_due(raw, id))
 			return true;

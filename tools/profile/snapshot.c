@@ -19,6 +19,18 @@ struct snapshot {
 	bool complete;
 };
 
+static const char *const run_suffixes[] = { SNAPSHOT_SUFFIX, RECORD_SUFFIX, RECORD_SUFFIX_LOST };
+
+char *snapshot_run_id(const char *name)
+{
+	size_t length = strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+
+	for (size_t i = 0; length && i < G_N_ELEMENTS(run_suffixes); i++)
+		if (!strcmp(name + length, run_suffixes[i]))
+			return g_strndup(name, length);
+	return NULL;
+}
+
 static bool run_has_file(const struct folder *raw, const char *id, const char *suffix)
 {
 	g_autofree char *name = g_strconcat(id, suffix, NULL);
@@ -134,12 +146,10 @@ bool snapshot_is_due(const struct folder *raw, const char *id)
 
 bool snapshot_remove_run(const struct folder *raw, const char *id)
 {
-	static const char *const suffixes[] = { SNAPSHOT_SUFFIX, RECORD_SUFFIX,
-						RECORD_SUFFIX_LOST };
 	bool removed = true;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-		g_autofree char *name = g_strconcat(id, suffixes[i], NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(run_suffixes); i++) {
+		g_autofree char *name = g_strconcat(id, run_suffixes[i], NULL);
 
 		removed &= !unlinkat(raw->fd, name, 0) || errno == ENOENT;
 	}

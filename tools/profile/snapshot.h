@@ -26,6 +26,9 @@ struct run_state {
  */
 struct run_state snapshot_run(struct snapshot_context *context, const char *id, bool hurry);
 
+/* The ID of the run that a file belongs to, or NULL. */
+char *snapshot_run_id(const char *name);
+
 /* Whether the run has ended with no snapshot taken. */
 bool snapshot_is_due(const struct folder *raw, const char *id);
 bool snapshot_remove_run(const struct folder *raw, const char *id);
