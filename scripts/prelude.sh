@@ -6,7 +6,7 @@ shopt -s inherit_errexit
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
 build_packages=(gcc libc6-dev make autoconf automake pkgconf liburcu-dev libelf-dev libdw-dev
-	libglib2.0-dev libjson-c-dev libiberty-dev zlib1g-dev)
+	libglib2.0-dev libjson-c-dev libiberty-dev zlib1g-dev libzstd-dev)
 test_packages=(g++ clang lld mold libtool libcmocka-dev jq mandoc strace mount)
 sanitised_cflags='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 

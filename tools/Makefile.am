@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: MIT
 bin_PROGRAMS = tools/hotorder
 tool_cppflags = $(AM_CPPFLAGS) -iquote $(srcdir)/tools $(GLIB_CFLAGS) $(JSON_CFLAGS) $(DW_CFLAGS) \
-	$(ELF_CFLAGS) $(ZLIB_CFLAGS)
+	$(ELF_CFLAGS) $(ZLIB_CFLAGS) $(ZSTD_CFLAGS)
 tool_libs = tools/libcore.a $(GLIB_LIBS) $(JSON_LIBS) $(DW_LIBS) $(ELF_LIBS) $(ZLIB_LIBS) $(IBERTY_LIBS) \
-	-lm
+	$(ZSTD_LIBS) -lm
 tools_hotorder_SOURCES = tools/main.c
 tools_hotorder_CPPFLAGS = $(tool_cppflags)
 tools_hotorder_LDADD = $(tool_libs)
@@ -21,10 +21,12 @@ tools_libcore_a_SOURCES = \
 	tools/base/text.c tools/base/text.h \
 	tools/cmd/command.c tools/cmd/command.h \
 	tools/cmd/config.c \
+	tools/cmd/drain.c tools/cmd/drain.h \
 	tools/cmd/finish.c \
 	tools/cmd/fitting.c tools/cmd/fitting.h \
 	tools/cmd/info.c \
 	tools/cmd/input.c tools/cmd/input.h \
+	tools/cmd/log-option.c tools/cmd/log-option.h \
 	tools/cmd/measure.c \
 	tools/cmd/merge.c \
 	tools/cmd/order.c \

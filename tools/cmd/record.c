@@ -3,7 +3,9 @@
 #include <sys/wait.h>
 
 #include "cmd/command.h"
+#include "cmd/drain.h"
 #include "cmd/input.h"
+#include "cmd/log-option.h"
 #include "cmd/results.h"
 #include "cmd/summary.h"
 #include "elf/program.h"
@@ -12,10 +14,6 @@
 #include "record-format.h"
 #include "trace/child.h"
 #include "trace/preload.h"
-
-/* Ended runs are folded in as we wait, so that a long job does not fill the disk with records. */
-#define MIN_DRAIN_PAUSE_US G_USEC_PER_SEC
-#define DRAIN_PAUSE_FACTOR 3
 
 struct recording {
 	const char *directory;
@@ -81,17 +79,6 @@ static bool set_plugin(struct recording *recording, const char *option, GError *
 	return false;
 }
 
-static void wait_and_drain(struct child *child, const char *directory)
-{
-	for (gint64 pause_us = MIN_DRAIN_PAUSE_US; !child_wait(child, pause_us);) {
-		gint64 start = g_get_monotonic_time();
-
-		directory_drain(directory);
-		pause_us = MAX(MIN_DRAIN_PAUSE_US,
-			       DRAIN_PAUSE_FACTOR * (g_get_monotonic_time() - start));
-	}
-}
-
 /* The program has run, so its status stands whatever goes wrong here. */
 static void finish(const struct recording *recording, const char *path)
 {
@@ -116,7 +103,7 @@ static int record(struct recording *recording, GError **error)
 		set_variable(recording, "HOTORDER_DIR", preparation.path);
 		if (child_start(&child, recording->command, recording->environment, error)) {
 			prepare_confirm(&preparation);
-			wait_and_drain(&child, preparation.path);
+			drain_until_exit(&child, preparation.path);
 			prepare_release(&preparation);
 			if (WIFSIGNALED(child.status))
 				say("%s was ended by signal %d (%s)", recording->command[0],
@@ -134,6 +121,7 @@ static int record(struct recording *recording, GError **error)
 static int run(const struct command *command, char **arguments, GError **error)
 {
 	g_autofree char *output = NULL, *interval = NULL, *strategy = NULL, *plugin = NULL;
+	g_autofree char *log = NULL;
 	gboolean append = false, paused = false, dotnet = false;
 	const GOptionEntry options[] = {
 		OPTION_TEXT("output", 'o', &output, "DIR",
@@ -143,6 +131,8 @@ static int run(const struct command *command, char **arguments, GError **error)
 			    "Count hits in intervals of MS (default: 1000)"),
 		OPTION_TEXT("strategy", 0, &strategy, "S",
 			    "Order the scripts as `hotorder order` would"),
+		OPTION_TEXT("log", 0, &log, "timed",
+			    "With no value, keep every entry and exit; with it, their times too"),
 		OPTION_TEXT("plugin", 0, &plugin, "FILE",
 			    "Load a plugin into the recorded programs"),
 		OPTION_FLAG("paused", 0, &paused,
@@ -150,11 +140,14 @@ static int run(const struct command *command, char **arguments, GError **error)
 		OPTION_FLAG("dotnet", 0, &dotnet, "Also record the methods of .NET programs"),
 		G_OPTION_ENTRY_NULL,
 	};
-	g_auto(GStrv) program = command_parse(command, arguments, options, NULL, error);
-	struct recording recording = { output ? output : input_default(), append, program, NULL,
-				       NULL };
+	g_auto(GStrv) program = NULL;
+	struct recording recording;
 	int status = -1;
 
+	log_option_complete(arguments, options);
+	program = command_parse(command, arguments, options, NULL, error);
+	recording = (struct recording){ output ? output : input_default(), append, program, NULL,
+					NULL };
 	if (!program)
 		return -1;
 	if (!*program)
@@ -168,6 +161,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 	if (set_interval(&recording, interval, error) &&
 	    set_strategy(&recording, strategy, error) && set_log_file(&recording, error) &&
 	    set_plugin(&recording, plugin, error) &&
+	    log_option_apply(&recording.environment, log, error) &&
 	    (!dotnet || preload_set_dotnet(&recording.environment, error)) &&
 	    preload_set_environment(&recording.environment, recording.program_path, error))
 		status = record(&recording, error);
