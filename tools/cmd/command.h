@@ -14,7 +14,8 @@ struct command {
 };
 
 extern const struct command command_record, command_report, command_order, command_verify,
-	command_measure, command_merge, command_info, command_finish, command_config;
+	command_measure, command_export, command_merge, command_info, command_finish,
+	command_config;
 
 /*
  * Parses a command's options, given in up to two tables. Returns the other

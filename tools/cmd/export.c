@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: MIT */
+#include "output/export.h"
+
+#include "base/choice.h"
+#include "base/output-file.h"
+#include "cmd/command.h"
+#include "cmd/fitting.h"
+
+#define DEFAULT_NODES 40
+#define DEFAULT_EDGES 60
+
+static const struct format {
+	const char *name;
+	bool (*write)(FILE *stream, const struct export_job *job, GError **error);
+	bool needs_calls;
+} formats[] = {
+	{ "callgrind", output_callgrind, .needs_calls = true },
+	{ "dot", output_dot, .needs_calls = true },
+};
+
+struct request {
+	struct input_options input;
+	const struct format *format;
+	char *output;
+	struct export_job job;
+};
+
+static bool write_export(const struct request *request, const struct profile *profile,
+			 GError **error)
+{
+	const char *default_inputs[] = { input_default(), NULL };
+	struct export_job job = request->job;
+	g_auto(OutputFile) file = { 0 };
+
+	if (request->format->needs_calls && !profile_totals(profile, NULL).calls)
+		return fail(error,
+			    "%s needs call counts, and this profile has none; record a build that "
+			    "has -finstrument-functions, or use --format html",
+			    request->format->name);
+	job.profile = profile;
+	job.inputs =
+		request->input.paths ? (const char *const *)request->input.paths : default_inputs;
+	return output_file_open(&file, request->output, error) &&
+	       request->format->write(file.stream, &job, error) && output_file_commit(&file, error);
+}
+
+static bool export_profile(struct request *request, GError **error)
+{
+	g_autoptr(Profile) profile = input_read_functions(&request->input, error);
+
+	return profile && write_export(request, profile, error);
+}
+
+static bool choose_format(struct request *request, const char *name, GError **error)
+{
+	g_autoptr(GString) names = g_string_new(NULL);
+
+	if (name) {
+		request->format = CHOOSE(formats, "format", name, error);
+		return request->format;
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+		g_string_append_printf(names, "%s%s", i ? "|" : "", formats[i].name);
+	return fail_usage(error, "choose a format with --format %s", names->str);
+}
+
+static bool parse_limit(const struct request *request, const char *text, const char *option,
+			uint64_t *limit, GError **error)
+{
+	if (text && request->format->write != output_dot)
+		return fail_usage(error, "%s needs --format dot", option);
+	return !text || parse_number(text, option, 0, UINT32_MAX, limit, error);
+}
+
+static int run(const struct command *command, char **arguments, GError **error)
+{
+	g_autofree char *format = NULL, *nodes = NULL, *edges = NULL;
+	struct request request = { .job = { .most_nodes = DEFAULT_NODES,
+					    .most_edges = DEFAULT_EDGES } };
+	const GOptionEntry options[] = {
+		OPTION_TEXT("format", 0, &format, "FORMAT", "callgrind or dot"),
+		OPTION_TEXT("output", 'o', &request.output, "FILE",
+			    "Write to FILE instead of standard output"),
+		OPTION_TEXT("nodes", 0, &nodes, "N",
+			    "dot: draw N functions; 0 is all (default: " G_STRINGIFY(
+				    DEFAULT_NODES) ")"),
+		OPTION_TEXT(
+			"edges", 0, &edges, "N",
+			"dot: draw N edges; 0 is all (default: " G_STRINGIFY(DEFAULT_EDGES) ")"),
+		G_OPTION_ENTRY_NULL,
+	};
+	bool done = command_parse_options(command, arguments, options,
+					  input_option_entries(&request.input), error) &&
+		    choose_format(&request, format, error) &&
+		    parse_limit(&request, nodes, "--nodes", &request.job.most_nodes, error) &&
+		    parse_limit(&request, edges, "--edges", &request.job.most_edges, error) &&
+		    export_profile(&request, error);
+
+	input_options_clear(&request.input);
+	g_free(request.output);
+	return done ? 0 : -1;
+}
+
+const struct command command_export = {
+	.name = "export",
+	.summary = "Write the recording for other viewers, or as a web page",
+	.run = run,
+};
