@@ -15,6 +15,7 @@ struct selection {
 	char **modules, **names;
 	uint64_t limit;
 	const struct sort_key *sort;
+	gboolean callers, callees;
 };
 
 static int compare_by_name(const void *left, const void *right)
@@ -35,7 +36,7 @@ static const struct sort_key {
 
 static const struct format {
 	const char *name;
-	void (*write)(FILE *stream, const struct report *report);
+	void (*write)(FILE *stream, const struct report *report, const struct report_edges *edges);
 } formats[] = { { "table", output_table }, { "csv", output_csv }, { "json", output_json } };
 
 static bool is_named(const struct report_row *row, char *const *globs)
@@ -68,16 +69,20 @@ static void print_report(const struct profile *profile, const struct selection *
 			 const struct format *format)
 {
 	g_autoptr(GArray) rows = select_rows(profile, selection);
+	g_autoptr(Graph) graph = graph_new(profile);
+	struct report_edges edges = { graph, { selection->callers, selection->callees } };
 	guint all = rows->len;
 
 	if (selection->limit && selection->limit < all)
 		g_array_set_size(rows, (guint)selection->limit);
-	format->write(stdout, &(struct report){ profile, rows });
+	format->write(stdout, &(struct report){ profile, rows }, &edges);
 	fflush(stdout);
 	if (!all)
 		say("no function matches; `hotorder info` lists the modules, and globs need quotes");
 	else if (rows->len < all && isatty(STDOUT_FILENO))
 		say("%u of %s; --limit 0 shows them all", rows->len, COUNTED(all, "function"));
+	if ((selection->callers || selection->callees) && !profile->edges->len)
+		say("this profile has no call edges; a build with -finstrument-functions records them");
 }
 
 static int run(const struct command *command, char **arguments, GError **error)
@@ -85,6 +90,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 	g_auto(InputOptions) input = { 0 };
 	g_autofree char *format_name = NULL, *sort = NULL, *limit = NULL;
 	g_auto(GStrv) modules = NULL, names = NULL;
+	struct selection selection = { 0 };
 	const GOptionEntry options[] = {
 		OPTION_TEXT("format", 0, &format_name, "FORMAT",
 			    "table (the default), csv or json"),
@@ -94,19 +100,20 @@ static int run(const struct command *command, char **arguments, GError **error)
 		OPTION_LIST("module", 0, &modules, "GLOB", "Show only these modules"),
 		OPTION_LIST("name", 0, &names, "GLOB",
 			    "Show only functions with this name or symbol"),
+		OPTION_FLAG("callers", 0, &selection.callers, "List each function's callers"),
+		OPTION_FLAG("callees", 0, &selection.callees, "List what each function called"),
 		G_OPTION_ENTRY_NULL,
 	};
 	g_autoptr(Profile) profile = NULL;
 	const struct format *format;
-	struct selection selection;
 
 	if (!command_parse_options(command, arguments, options, input_option_entries(&input),
 				   error))
 		return -1;
 	format = CHOOSE(formats, "format", format_name, error);
-	selection =
-		(struct selection){ modules, names, 0,
-				    format ? CHOOSE(sort_keys, "sort key", sort, error) : NULL };
+	selection.modules = modules;
+	selection.names = names;
+	selection.sort = format ? CHOOSE(sort_keys, "sort key", sort, error) : NULL;
 	if (!selection.sort)
 		return -1;
 	if (format->write == output_table && isatty(STDOUT_FILENO))

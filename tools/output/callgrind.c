@@ -6,12 +6,6 @@
 
 #define UNKNOWN "???" /* as callgrind spells it */
 
-/*
- * Readers take a function's inclusive cost from its incoming edges if it has any, so the calls
- * with no known caller need an edge too. This is where those come from.
- */
-#define OUTSIDE "(not instrumented)"
-
 enum name_kind { OBJECT, SOURCE, FUNCTION, NAME_KINDS };
 
 struct writer {
@@ -84,11 +78,15 @@ static void put_call(const struct writer *writer, uint32_t line, const struct fu
 		line, cost);
 }
 
+/*
+ * Readers take a function's inclusive cost from its incoming edges if it has any, so the calls
+ * with no known caller need an edge too.
+ */
 static void put_outside(const struct writer *writer)
 {
 	put_name(writer, "ob", OBJECT, UNKNOWN, UNKNOWN);
 	put_name(writer, "fl", SOURCE, UNKNOWN, UNKNOWN);
-	put_name(writer, "fn", FUNCTION, OUTSIDE, OUTSIDE);
+	put_name(writer, "fn", FUNCTION, GRAPH_OUTSIDE, GRAPH_OUTSIDE);
 	fputs("0 0\n", writer->stream);
 	for (uint32_t i = 0; i < writer->names->len; i++) {
 		uint64_t count = graph_calls_from_outside(writer->graph, i);

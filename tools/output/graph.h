@@ -4,6 +4,9 @@
 
 #include "profile/profile.h"
 
+/* What to call the source of the calls that have no edge. */
+#define GRAPH_OUTSIDE "(not instrumented)"
+
 enum direction { CALLERS, CALLEES, DIRECTIONS };
 
 struct graph {

@@ -33,22 +33,31 @@ static json_object *function_object(const struct function *function)
 	return object;
 }
 
-static json_object *row_object(const struct function *function, const GSList *edges)
+static json_object *edges_array(const struct graph *graph, const struct function *function,
+				enum direction direction)
 {
-	json_object *object = function_object(function), *callers = json_object_new_array();
+	json_object *array = json_object_new_array();
+
+	for (uint32_t i = 0; i < graph_degree(graph, function->index, direction); i++) {
+		const struct call_edge *edge = graph_edge(graph, function->index, direction, i);
+		json_object *object = function_object(edge_end(edge, direction));
+
+		json_put_count(object, "calls", edge->count);
+		json_object_array_add(array, object);
+	}
+	return array;
+}
+
+static json_object *row_object(const struct function *function, const struct graph *graph)
+{
+	json_object *object = function_object(function);
 
 	json_put_count(object, "line", function->name.line ? function->name.line : ABSENT);
 	json_put_count(object, "calls", function->calls);
 	json_put_count(object, "hits", function->hits);
 	json_put_count(object, "first", function->first);
-	for (; edges; edges = edges->next) {
-		const struct call_edge *edge = edges->data;
-		json_object *caller = function_object(edge->caller);
-
-		json_put_count(caller, "calls", edge->count);
-		json_object_array_add(callers, caller);
-	}
-	json_object_object_add(object, "callers", callers);
+	json_object_object_add(object, "callers", edges_array(graph, function, CALLERS));
+	json_object_object_add(object, "callees", edges_array(graph, function, CALLEES));
 	return object;
 }
 
@@ -69,29 +78,17 @@ static json_object *losses_array(const struct profile *profile)
 }
 
 /* A function at a time: json-c's tree of a whole report would take a kilobyte for each. */
-void output_json(FILE *stream, const struct report *report)
+void output_json(FILE *stream, const struct report *report, const struct report_edges *edges)
 {
-	const struct profile *profile = report->profile;
-	g_autofree GSList **edges_into = g_new0(GSList *, profile->functions->len);
-
-	for (guint i = profile->edges->len; i--;) {
-		struct call_edge *edge = &g_array_index(profile->edges, struct call_edge, i);
-
-		edges_into[edge->callee->index] =
-			g_slist_prepend(edges_into[edge->callee->index], edge);
-	}
 	fputs("{\"functions\": [", stream);
 	for (guint i = 0; i < report->rows->len; i++) {
 		const struct function *function =
 			g_array_index(report->rows, struct report_row, i).function;
 
 		fputs(i ? ",\n" : "\n", stream);
-		json_print(stream, row_object(function, edges_into[function->index]),
-			   JSON_C_TO_STRING_SPACED);
+		json_print(stream, row_object(function, edges->graph), JSON_C_TO_STRING_SPACED);
 	}
 	fputs("\n], \"losses\": ", stream);
-	json_print(stream, losses_array(profile), JSON_C_TO_STRING_SPACED);
+	json_print(stream, losses_array(report->profile), JSON_C_TO_STRING_SPACED);
 	fputs("}\n", stream);
-	for (guint i = 0; i < profile->functions->len; i++)
-		g_slist_free(edges_into[i]);
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "profile/profile.h"
+#include "output/graph.h"
 
 struct report_row {
 	const struct function *function; /* first, so that rows sort like functions */
@@ -16,10 +16,16 @@ struct report {
 	GArray *rows;
 };
 
+/* Which edges a table or CSV has under each function. JSON always has both kinds. */
+struct report_edges {
+	const struct graph *graph;
+	bool shown[DIRECTIONS];
+};
+
 /* Every counted function, in the profile's order. */
 GArray *report_rows(const struct profile *profile);
 
-void output_table(FILE *stream, const struct report *report);
-void output_csv(FILE *stream, const struct report *report);
-void output_json(FILE *stream, const struct report *report);
+void output_table(FILE *stream, const struct report *report, const struct report_edges *edges);
+void output_csv(FILE *stream, const struct report *report, const struct report_edges *edges);
+void output_json(FILE *stream, const struct report *report, const struct report_edges *edges);
 void output_call_counts(GString *out, const struct report *report);
