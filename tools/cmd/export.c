@@ -4,7 +4,7 @@
 #include "base/choice.h"
 #include "base/output-file.h"
 #include "cmd/command.h"
-#include "cmd/fitting.h"
+#include "cmd/export-binary.h"
 
 #define DEFAULT_NODES 40
 #define DEFAULT_EDGES 60
@@ -16,10 +16,13 @@ static const struct format {
 } formats[] = {
 	{ "callgrind", output_callgrind, .needs_calls = true },
 	{ "dot", output_dot, .needs_calls = true },
+	{ "html", output_html, .needs_calls = false },
 };
 
 struct request {
 	struct input_options input;
+	struct fit_options fit;
+	const struct strategy *strategy;
 	const struct format *format;
 	char *output;
 	struct export_job job;
@@ -51,6 +54,23 @@ static bool export_profile(struct request *request, GError **error)
 	return profile && write_export(request, profile, error);
 }
 
+static bool export_fitted(struct request *request, GError **error)
+{
+	g_auto(Fitting) fitting = { 0 };
+	g_autoptr(FitUnits) units = NULL;
+	g_autoptr(Relinking) relinking = NULL;
+
+	if (!fitting_open(&fitting, &request->input, &request->fit, error))
+		return false;
+	units = fit_units_new(fitting.fit, true);
+	relinking = relinking_new(&(struct relinking_source){ &fitting, units, request->strategy,
+							      &request->input, &request->fit });
+	for (guint i = 0; i < relinking->warnings->len; i++)
+		say("warning: %s", (char *)relinking->warnings->pdata[i]);
+	request->job.relinking = relinking;
+	return write_export(request, fitting.profile, error);
+}
+
 static bool choose_format(struct request *request, const char *name, GError **error)
 {
 	g_autoptr(GString) names = g_string_new(NULL);
@@ -72,31 +92,50 @@ static bool parse_limit(const struct request *request, const char *text, const c
 	return !text || parse_number(text, option, 0, UINT32_MAX, limit, error);
 }
 
+static bool check_fitting(struct request *request, const char *strategy, GError **error)
+{
+	const struct fit_options *fit = &request->fit;
+
+	if (fit->binary && request->format->write != output_html)
+		return fail_usage(error, "--binary needs --format html");
+	if (!fit->binary && (strategy || fit->link_map || fit->modules || fit->only_modules))
+		return fail_usage(
+			error, "--module, --only-modules, --link-map and --strategy need --binary");
+	request->strategy = strategy_find(strategy, error);
+	return request->strategy;
+}
+
 static int run(const struct command *command, char **arguments, GError **error)
 {
 	g_autofree char *format = NULL, *nodes = NULL, *edges = NULL;
+	g_autofree char *binary = NULL, *strategy = NULL;
 	struct request request = { .job = { .most_nodes = DEFAULT_NODES,
 					    .most_edges = DEFAULT_EDGES } };
 	const GOptionEntry options[] = {
-		OPTION_TEXT("format", 0, &format, "FORMAT", "callgrind or dot"),
+		OPTION_TEXT("format", 0, &format, "FORMAT", "callgrind, dot or html"),
 		OPTION_TEXT("output", 'o', &request.output, "FILE",
 			    "Write to FILE instead of standard output"),
 		OPTION_TEXT("nodes", 0, &nodes, "N",
-			    "dot: draw N functions; 0 is all (default: " G_STRINGIFY(
-				    DEFAULT_NODES) ")"),
-		OPTION_TEXT(
-			"edges", 0, &edges, "N",
-			"dot: draw N edges; 0 is all (default: " G_STRINGIFY(DEFAULT_EDGES) ")"),
+			    "dot: draw N functions; 0 is all (default: 40)"),
+		OPTION_TEXT("edges", 0, &edges, "N", "dot: draw N edges; 0 is all (default: 60)"),
+		OPTION_TEXT("binary", 0, &binary, "RELEASE",
+			    "html: map this release build's pages, before and after ordering"),
+		FIT_OPTION_ENTRIES(request.fit),
+		OPTION_TEXT("strategy", 0, &strategy, "S",
+			    "Order the map as `hotorder order` would"),
 		G_OPTION_ENTRY_NULL,
 	};
 	bool done = command_parse_options(command, arguments, options,
-					  input_option_entries(&request.input), error) &&
-		    choose_format(&request, format, error) &&
-		    parse_limit(&request, nodes, "--nodes", &request.job.most_nodes, error) &&
-		    parse_limit(&request, edges, "--edges", &request.job.most_edges, error) &&
-		    export_profile(&request, error);
+					  input_option_entries(&request.input), error);
 
+	request.fit.binary = binary;
+	done = done && choose_format(&request, format, error) &&
+	       parse_limit(&request, nodes, "--nodes", &request.job.most_nodes, error) &&
+	       parse_limit(&request, edges, "--edges", &request.job.most_edges, error) &&
+	       check_fitting(&request, strategy, error) &&
+	       (binary ? export_fitted : export_profile)(&request, error);
 	input_options_clear(&request.input);
+	fit_options_clear(&request.fit);
 	g_free(request.output);
 	return done ? 0 : -1;
 }

@@ -1,0 +1,226 @@
+/* SPDX-License-Identifier: MIT */
+#include "cmd/export-binary.h"
+
+static bool is_needed(const struct fit *fit, uint32_t routine)
+{
+	return fit->routines[routine].verdict == VERDICT_RAN ||
+	       routine_is_startup_code(release_routine(fit->release, routine));
+}
+
+static void add_code(struct relinking *relinking, const struct routine *routine, uint32_t unit,
+		     uint64_t new_address)
+{
+	struct moved_code code = {
+		routine->symbol, unit, routine->size, { routine->address, new_address }
+	};
+
+	g_array_append_val(relinking->code, code);
+}
+
+/* This places code as fit_units_predict() does, and keeps its names. */
+static void add_ordered_code(struct relinking *relinking, const struct fit_units *units,
+			     const GArray *sequence)
+{
+	const struct release *release = units->fit->release;
+	g_autofree uint64_t *bases = pages_place(units->workload, sequence, release->text_start);
+
+	for (uint32_t unit = 0; unit < units->workload->units->len; unit++) {
+		const GArray *routines = fit_unit_at(units, unit)->routines;
+		uint64_t offset = 0;
+
+		for (guint i = 0; i < routines->len; i++) {
+			uint32_t index = g_array_index(routines, uint32_t, i);
+			const struct routine *routine = release_routine(release, index);
+
+			offset = round_up(offset, routine->alignment);
+			if (is_needed(units->fit, index))
+				add_code(relinking, routine, unit, bases[unit] + offset);
+			offset += routine->size;
+		}
+	}
+}
+
+static void add_fixed_code(struct relinking *relinking, const struct fit *fit)
+{
+	const struct release *release = fit->release;
+
+	for (guint i = 0; i < release->fixed_code->len; i++) {
+		struct extent extent = g_array_index(release->fixed_code, struct extent, i);
+		bool is_fini = extent.address == release->fini_address;
+
+		add_code(relinking,
+			 &(struct routine){ .address = extent.address, .size = extent.size }, NONE,
+			 is_fini ? release->text_start : extent.address);
+	}
+	for (uint32_t i = 0; i < release->routines->len; i++) {
+		const struct routine *routine = release_routine(release, i);
+
+		if (routine->outside_text && is_needed(fit, i))
+			add_code(relinking, routine, NONE, routine->address);
+	}
+}
+
+static void cover(GArray *spans, uint64_t address, uint64_t size)
+{
+	struct extent span = { NONE, address, MAX(size, 1) };
+
+	g_array_append_val(spans, span);
+}
+
+static int compare_spans(const void *a, const void *b)
+{
+	return COMPARE(((const struct extent *)a)->address, ((const struct extent *)b)->address);
+}
+
+static void add_pages(struct relinking *relinking, const struct release *release)
+{
+	g_autoptr(GArray) spans = g_array_new(false, false, sizeof(struct extent));
+	struct code_page page = { 0 };
+
+	for (uint32_t i = 0; i < release->routines->len; i++)
+		cover(spans, release_routine(release, i)->address,
+		      release_routine(release, i)->size);
+	for (guint i = 0; i < relinking->code->len; i++) {
+		const struct moved_code *code =
+			&g_array_index(relinking->code, struct moved_code, i);
+
+		cover(spans, code->address[BEFORE], code->size);
+		cover(spans, code->address[AFTER], code->size);
+	}
+	g_array_sort(spans, compare_spans);
+	for (guint i = 0; i < spans->len; i++) {
+		const struct extent *span = &g_array_index(spans, struct extent, i);
+
+		for (page.number = MAX(page.number, span->address / PAGE_BYTES);
+		     page.number <= (span->address + span->size - 1) / PAGE_BYTES; page.number++)
+			g_array_append_val(relinking->pages, page);
+	}
+}
+
+static void add_subjects(struct relinking *relinking, const struct fit_units *units)
+{
+	static const char *const words[] = { [FATE_MISSING] = "missing",
+					     [FATE_PRESUMED_INLINED] = "presumed inlined",
+					     [FATE_INLINED] = "inlined",
+					     [FATE_OWN_CODE] = "own code" };
+	const struct fit *fit = units->fit;
+
+	for (guint i = 0; i < fit->profile->functions->len; i++) {
+		uint32_t subject = fit->subjects.of_function[i];
+
+		if (subject != NONE && (fit->fates[subject] != FATE_MISSING ||
+					!subject_at(&fit->subjects, subject)->borrowed))
+			relinking->fates[i] = words[fit->fates[subject]];
+	}
+	for (guint i = 0; i < fit->carriers->len; i++) {
+		struct carrier carrier = g_array_index(fit->carriers, struct carrier, i);
+
+		carrier.unit = units->unit_of[carrier.unit];
+		if (carrier.unit < units->workload->units->len)
+			g_array_append_val(relinking->carriers, carrier);
+	}
+}
+
+static void add_option(GString *command, const char *option, const char *value)
+{
+	g_autofree char *word = value ? text_for_shell(value) : NULL;
+
+	if (word)
+		g_string_append_printf(command, " %s %s", option, word);
+}
+
+static void add_options(GString *command, const char *option, char *const *values)
+{
+	for (; values && *values; values++)
+		add_option(command, option, *values);
+}
+
+static void add_commands(GPtrArray *commands, const struct relinking_source *source)
+{
+	g_autoptr(GString) shared = g_string_new(NULL), own = g_string_new(NULL);
+
+	add_options(shared, "-i", source->input->paths);
+	add_options(shared, "--symbols", source->input->symbols);
+	add_options(shared, "--module", source->options->modules);
+	if (source->options->only_modules)
+		g_string_append(shared, " --only-modules");
+	add_option(own, "--binary", source->options->binary);
+	add_option(own, "--link-map", source->options->link_map);
+	if (source->strategy != strategy_find(NULL, NULL))
+		add_option(own, "--strategy", source->strategy->name);
+	g_ptr_array_add(commands,
+			g_strdup_printf("hotorder order%s%s -o order.ld", shared->str, own->str));
+	g_ptr_array_add(commands, g_strdup("cc OBJECT... -o relinked -Wl,-T,order.ld"));
+	g_ptr_array_add(commands, g_strdup_printf("hotorder verify%s relinked", shared->str));
+}
+
+static void add_warnings(GPtrArray *warnings, const struct fitting *fitting)
+{
+	double missing = fitting_missing_percent(fitting), immovable = 0;
+	g_autofree char *names = fitting_list_missing(fitting);
+
+	if (missing > STALE_PERCENT)
+		g_ptr_array_add(
+			warnings,
+			g_strdup_printf("The profile is stale: the binary lacks %.0f%% of it "
+					"by weight (%s). Record it again.",
+					missing, names));
+	for (uint32_t i = 0; i < fitting->release->routines->len; i++)
+		if (release_routine(fitting->release, i)->shares_section)
+			immovable += fitting->fit->routines[i].weight;
+	if (2 * immovable > fitting->total.weight)
+		g_ptr_array_add(
+			warnings,
+			g_strdup("Most of the code that ran shares its section, so no linker "
+				 "can move it. Compile it with -ffunction-sections."));
+}
+
+struct relinking *relinking_new(const struct relinking_source *source)
+{
+	const struct fit_units *units = source->units;
+	const struct fit *fit = units->fit;
+	g_autoptr(GArray) sequence = strategy_order(source->strategy, units->workload);
+	struct relinking *relinking = g_new(struct relinking, 1);
+
+	*relinking = (struct relinking){
+		.binary = fit->release->name,
+		.strategy = source->strategy->name,
+		.commands = g_ptr_array_new_with_free_func(g_free),
+		.notes = fitting_describe(source->fitting),
+		.warnings = g_ptr_array_new_with_free_func(g_free),
+		.run_count = units->workload->runs->len,
+		.footprints = { fit_units_predict(units, NULL, false),
+				fit_units_predict(units, sequence, true) },
+		.code = g_array_new(false, false, sizeof(struct moved_code)),
+		.pages = g_array_new(false, false, sizeof(struct code_page)),
+		.fates = g_new0(const char *, fit->profile->functions->len),
+		.workload = units->workload,
+		.subject_of = fit->subjects.of_function,
+		.subject_count = fit->subjects.all->len,
+		.carriers = g_array_new(false, false, sizeof(struct carrier)),
+	};
+	add_commands(relinking->commands, source);
+	add_warnings(relinking->warnings, source->fitting);
+	add_ordered_code(relinking, units, sequence);
+	add_fixed_code(relinking, fit);
+	add_pages(relinking, fit->release);
+	add_subjects(relinking, units);
+	relinking_weigh_pages(relinking);
+	return relinking;
+}
+
+void relinking_free(struct relinking *relinking)
+{
+	if (!relinking)
+		return;
+	g_ptr_array_unref(relinking->commands);
+	g_ptr_array_unref(relinking->notes);
+	g_ptr_array_unref(relinking->warnings);
+	g_array_unref(relinking->code);
+	g_array_unref(relinking->pages);
+	g_array_unref(relinking->carriers);
+	g_array_unref(relinking->extents[BEFORE]);
+	g_array_unref(relinking->extents[AFTER]);
+	g_free(relinking->fates);
+	g_free(relinking);
+}

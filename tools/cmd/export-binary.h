@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* `export --binary`: from a fitted profile to what the web page shows of it. */
+#pragma once
+
+#include "cmd/fitting.h"
+#include "elf/fit-units.h"
+#include "layout/strategy.h"
+#include "output/relinking.h"
+
+struct relinking_source {
+	const struct fitting *fitting;
+	const struct fit_units *units; /* by file, as for a GNU ld script */
+	const struct strategy *strategy;
+	const struct input_options *input;
+	const struct fit_options *options;
+};
+
+/* The result points into the source's fitting and units. */
+struct relinking *relinking_new(const struct relinking_source *source);
+void relinking_free(struct relinking *relinking);
+typedef struct relinking Relinking;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Relinking, relinking_free)

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: MIT
+// The page's words, and its start.
+'use strict';
+
+const MOST_LOSSES = 5;
+
+/** @param {Relinking} relinking */
+function showCase(relinking) {
+	const { binary, footprints: [before, after], pages, runCount } = relinking;
+	const percent = Math.round(100 * (1 - after.pages / before.pages));
+	const opening = `The binary has ${sized(pages.length * PAGE_BYTES)} of code. Memory comes in ` +
+		`whole pages, so the functions of ${runCount > 1 ? 'an average run' : 'the run'} need ` +
+		`${sized(before.pages * PAGE_BYTES)} of that.`;
+	/** @param {{windows: number}} footprint */
+	const mapped = ({ windows }) => sized(windows * WINDOW_PAGES * PAGE_BYTES);
+
+	if (after.pages >= before.pages) {
+		fill('headline', `Relinking would save ${binary} no pages of code`);
+		fill('lead', `${opening} Ordered, they would need ${sized(after.pages * PAGE_BYTES)}.`);
+	} else {
+		fill('headline', `Relinked, ${binary} would need `,
+			make('em', `${percent ? `${percent}%` : before.pages - after.pages} fewer`),
+			' pages of code');
+		fill('lead', `${opening} Side by side, they would need ` +
+			`${sized(after.pages * PAGE_BYTES)}.` + (after.windows >= before.windows ? '' :
+			' What Linux maps, a 64\u00a0KiB window around each page, would fall from ' +
+			`${mapped(before)} to ${mapped(after)}.`));
+	}
+	fill('commands', relinking.commands.join('\n'));
+	fill('fit', `Ordered by ${relinking.strategy}. `,
+		relinking.notes.map(note => `${note.trim()}.`).join(' '));
+}
+
+/** @param {Recording} recording */
+function showOverview({ title, functions }) {
+	const bytes = functions.reduce((sum, row) => sum + (row[8] || 0), 0);
+
+	fill('headline', `${title} ran `, make('em', counted(functions.length, 'function')));
+	fill('lead', bytes ? `They take ${sized(bytes)} in the recorded build.` : '');
+}
+
+/** @param {Recording} recording */
+function showWarnings({ losses, relinking }) {
+	const warnings = losses.slice(0, MOST_LOSSES).map(([cause, calls]) =>
+		`The profile lacks ${calls === null ? 'some calls' : counted(calls, 'call')}: ${cause}.`);
+
+	if (losses.length > MOST_LOSSES)
+		warnings.push(`hotorder info lists ${grouped(losses.length - MOST_LOSSES)} more losses.`);
+	fill('warnings', ...warnings.concat(relinking ? relinking.warnings : [])
+		.map(warning => make('li', warning)));
+}
+
+/** @param {Recording} recording */
+function showPage(recording) {
+	const { relinking, functions } = recording;
+	const calls = functions.reduce((sum, row) => sum + (row[5] || 0), 0);
+
+	for (const element of document.querySelectorAll('[data-needs]'))
+		element.toggleAttribute('hidden', element.matches('[data-needs=binary]') === !relinking);
+	byId('main', HTMLElement).hidden = false;
+	document.title = `${relinking ? relinking.binary : recording.title} \u2013 hotorder`;
+	fill('recording', (calls ? `${counted(calls, 'call')} to ` : '') +
+		`${counted(functions.length, 'function')} in ${counted(recording.runCount, 'run')}`);
+	fill('creator', `Made by ${recording.creator}. This page loads nothing from the network.`);
+	showWarnings(recording);
+	showTable(functions);
+	if (relinking) {
+		showCase(relinking);
+		showMaps(relinking);
+	} else {
+		showOverview(recording);
+	}
+	showCharts(recording);
+}
+
+showPage(JSON.parse(byId('data', HTMLScriptElement).text));

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: MIT
+// The map of the binary's pages. It reads like text: a row is one or more windows of the address
+// space, a cell is a page, and code is drawn where it lies within its cell.
+'use strict';
+
+/**
+ * @typedef {{code: number, from: number, to: number}} Slice A function's bytes in one page.
+ * @typedef {{number: number, slot: number, chance: number, slices: Slice[]}} Cell
+ */
+
+const MAP_SHAPE = 0.72; // its height over its width, at most
+const CELL_SHAPE = 0.55;
+const NAMES_IN_READOUT = 5;
+
+/**
+ * Windows with no code get no slots, so that a gap in the addresses costs nothing.
+ * @param {Relinking} relinking
+ * @param {number} side
+ * @returns {Cell[]}
+ */
+function cellsOf(relinking, side) {
+	/** @type {Map<number, Cell>} */
+	const cells = new Map();
+	let lastWindow = -1, windows = 0;
+
+	for (const [number, ...chances] of relinking.pages) {
+		if (Math.floor(number / WINDOW_PAGES) !== lastWindow)
+			windows++;
+		lastWindow = Math.floor(number / WINDOW_PAGES);
+		const slot = (windows - 1) * WINDOW_PAGES + number % WINDOW_PAGES;
+
+		cells.set(number, { number, slot, chance: chances[side], slices: [] });
+	}
+	relinking.code.forEach(([, size, ...addresses], code) => {
+		let number = Math.floor(addresses[side] / PAGE_BYTES);
+
+		for (let from = addresses[side] % PAGE_BYTES, left = size; left > 0; from = 0) {
+			const to = Math.min(from + left, PAGE_BYTES), cell = cells.get(number++);
+
+			if (cell)
+				cell.slices.push({ code, from, to });
+			left -= to - from;
+		}
+	});
+	return [...cells.values()];
+}
+
+/** @param {Slice[]} slices */
+function bytesIn(slices) {
+	return slices.reduce((sum, slice) => sum + slice.to - slice.from, 0);
+}
+
+class PageMap {
+	/**
+	 * @param {Relinking} relinking
+	 * @param {number} side
+	 */
+	constructor(relinking, side) {
+		this.canvas = byId(`map-${side}`, HTMLCanvasElement);
+		this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext('2d'));
+		this.cells = cellsOf(relinking, side);
+		this.slots = this.cells.length ? this.cells[this.cells.length - 1].slot + 1 : 1;
+		this.columns = WINDOW_PAGES;
+		while (this.slots * CELL_SHAPE / this.columns ** 2 > MAP_SHAPE * 1.3)
+			this.columns += WINDOW_PAGES;
+		this.rows = Math.ceil(this.slots / this.columns);
+		// In device pixels, so that every edge is sharp.
+		this.pitch = { x: 1, y: 1, gap: 0 };
+		this.plain = document.createElement('canvas');
+	}
+
+	/** @param {string} name */
+	useColour(name) {
+		this.context.fillStyle = this.context.strokeStyle =
+			getComputedStyle(this.canvas).getPropertyValue(name);
+	}
+
+	/**
+	 * @param {Cell} cell
+	 * @returns {[x: number, y: number, width: number, height: number]}
+	 */
+	box(cell) {
+		const column = cell.slot % this.columns, { x, y, gap } = this.pitch;
+		const left = Math.round(column * x), right = Math.round((column + 1) * x);
+		const endsWindow = (column + 1) % WINDOW_PAGES === 0 && column + 1 < this.columns;
+
+		return [left, Math.floor(cell.slot / this.columns) * y,
+			Math.max(right - left - (endsWindow ? 2 * gap : gap), 1), y - gap];
+	}
+
+	/**
+	 * Neighbours are joined first: many slivers would blend to a paler colour than one bar.
+	 * @param {Cell} cell
+	 * @param {Slice[]} slices
+	 * @param {number} leastWidth
+	 */
+	drawSlices(cell, slices, leastWidth) {
+		const [x, y, width, height] = this.box(cell), scale = width / PAGE_BYTES;
+		const sorted = [...slices].sort((a, b) => a.from - b.from), padding = 32;
+
+		for (let i = 0; i < sorted.length;) {
+			const { from } = sorted[i];
+			let { to } = sorted[i];
+
+			for (; i < sorted.length && sorted[i].from <= to + padding; i++)
+				to = Math.max(to, sorted[i].to);
+			this.context.fillRect(x + from * scale, y,
+				Math.max((to - from) * scale, leastWidth), height);
+		}
+	}
+
+	resize() {
+		const width = Math.max(Math.round(this.canvas.clientWidth * devicePixelRatio), 1);
+		const cell = width / this.columns;
+		const gap = Math.min(Math.floor(cell / 6), Math.round(2 * devicePixelRatio));
+		const height = clamp(width * MAP_SHAPE / this.rows, cell * 0.4, cell);
+
+		this.pitch = { x: (width + gap) / this.columns, y: Math.ceil(height), gap };
+		this.canvas.width = this.plain.width = width;
+		this.canvas.height = this.plain.height = this.rows * this.pitch.y - gap;
+	}
+
+	draw() {
+		this.resize();
+		this.useColour('--idle');
+		for (const cell of this.cells)
+			this.context.fillRect(...this.box(cell));
+		this.useColour('--carried');
+		for (const cell of this.cells) {
+			this.context.globalAlpha = clamp(cell.chance, 0, 1);
+			this.context.fillRect(...this.box(cell));
+		}
+		this.useColour('--ran');
+		for (const cell of this.cells) {
+			this.context.globalAlpha = clamp(0.25 + 0.75 * cell.chance, 0, 1);
+			this.drawSlices(cell, cell.slices, 0);
+		}
+		this.context.globalAlpha = 1;
+		/** @type {CanvasRenderingContext2D} */ (this.plain.getContext('2d'))
+			.drawImage(this.canvas, 0, 0);
+	}
+
+	/**
+	 * @param {Set<number>} code
+	 * @param {Cell} [outlined]
+	 * @returns {number} How many pages hold that code.
+	 */
+	highlight(code, outlined) {
+		let pages = 0;
+
+		this.context.clearRect(0, 0, this.canvas.width, this.canvas.height);
+		this.context.globalAlpha = code.size ? 0.55 : 1;
+		this.context.drawImage(this.plain, 0, 0);
+		this.context.globalAlpha = 1;
+		this.useColour('--chosen');
+		for (const cell of code.size ? this.cells : []) {
+			const slices = cell.slices.filter(slice => code.has(slice.code));
+
+			this.drawSlices(cell, slices, 2 * devicePixelRatio);
+			pages += Math.min(slices.length, 1);
+		}
+		this.useColour('--ink');
+		this.context.lineWidth = 2 * devicePixelRatio;
+		if (outlined)
+			this.context.strokeRect(...this.box(outlined));
+		return pages;
+	}
+
+	/**
+	 * @param {number} x
+	 * @param {number} y
+	 */
+	cellAt(x, y) {
+		const scale = this.canvas.width / this.canvas.clientWidth;
+		const slot = Math.floor(y * scale / this.pitch.y) * this.columns +
+			Math.min(Math.floor(x * scale / this.pitch.x), this.columns - 1);
+		const index = this.cells.findIndex(cell => cell.slot >= slot);
+
+		return index < 0 ? this.cells.length - 1 : index;
+	}
+}
+
+/**
+ * @param {Relinking} relinking
+ * @param {Cell} cell
+ * @param {string} elsewhere Where the other map has its code.
+ */
+function describeCell(relinking, cell, elsewhere) {
+	const title = make('b', `Page 0x${cell.number.toString(16)}000`);
+	const slices = [...cell.slices].sort((a, b) => (b.to - b.from) - (a.to - a.from));
+	const names = slices.slice(0, NAMES_IN_READOUT)
+		.map(slice => shortened(relinking.code[slice.code][0], 40));
+	const share = Math.min(bytesIn(slices) / PAGE_BYTES, 1), more = slices.length - names.length;
+
+	if (!slices.length)
+		return [title, ' has nothing that ran.'];
+	return [title,
+		` has ${counted(slices.length, 'function')} that ran, in ${grouped(100 * share)}% of ` +
+		`its bytes. A run needs it with a chance of ${grouped(100 * cell.chance)}%. ${elsewhere}`,
+		make('br'), names.join(', ') + (more ? ` and ${grouped(more)} more` : '')];
+}
+
+/**
+ * @param {Relinking} relinking
+ * @param {PageMap[]} maps
+ * @param {number} side
+ * @param {Cell | undefined} cell
+ */
+function chooseCell(relinking, maps, side, cell) {
+	const code = new Set(cell ? cell.slices.map(slice => slice.code) : []);
+	const pages = counted(maps[1 - side].highlight(code), 'page');
+
+	maps[side].highlight(code, cell);
+	if (cell) {
+		fill('map-readout', ...describeCell(relinking, cell,
+			`That code ${side ? 'comes from' : 'moves to'} ${pages}.`));
+	} else {
+		fill('map-readout', 'Point at a page, or use the arrow keys, to see what it holds and ' +
+			'where that moves. A paler page is less likely to be needed: only some runs use it, ' +
+			'or it holds only the end of a function.');
+	}
+}
+
+/** @param {Relinking} relinking */
+function showMaps(relinking) {
+	const maps = [0, 1].map(side => new PageMap(relinking, side));
+
+	maps.forEach((map, side) => {
+		const footprint = relinking.footprints[side];
+
+		fill(`footprint-${side}`, make('b', counted(footprint.pages, 'page')),
+			` in ${counted(footprint.windows, 'window')}`);
+		drawToFit(map.canvas, () => map.draw());
+		matchMedia('screen and (prefers-color-scheme: dark)').onchange = () => map.draw();
+		offerChoices(map.canvas, {
+			count: () => map.cells.length,
+			stride: () => map.columns,
+			at: (x, y) => map.cellAt(x, y),
+			choose: index => chooseCell(relinking, maps, side, map.cells[index]),
+		});
+	});
+	fill('map-scale',
+		`A cell is a 4 KiB page, and a row is ${sized(maps[0].columns * PAGE_BYTES)}`);
+	chooseCell(relinking, maps, 0, undefined);
+}

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: MIT
+// The table of functions. Only one screenful is in the document, however many there are.
+'use strict';
+
+/**
+ * @typedef {object} Entry
+ * @property {string} name
+ * @property {string} symbol Empty if it is the name.
+ * @property {string} module
+ * @property {string} source
+ * @property {Count} calls
+ * @property {Count} hits
+ * @property {Count} first
+ * @property {Count} size
+ * @property {string} fate
+ * @property {string} haystack All that a search looks at, in lower case.
+ *
+ * @typedef {object} Column
+ * @property {'name' | 'calls' | 'hits' | 'first' | 'size' | 'fate' | 'module' | 'source'} key
+ * @property {string} title
+ * @property {string} help
+ * @property {boolean} [falls] The largest come first.
+ */
+
+const ROWS_SHOWN = 50;
+const CELL_CHARACTERS = 300;
+
+/** @type {Column[]} */
+const COLUMNS = [
+	{ key: 'name', title: 'Function', help: 'Its name' },
+	{ key: 'calls', title: 'Calls', help: 'How often it was entered', falls: true },
+	{ key: 'hits', title: 'Hits', help: 'In how many intervals it was entered', falls: true },
+	{ key: 'first', title: 'First', help: 'Its rank by first call' },
+	{ key: 'size', title: 'Bytes', help: 'Its size in the recorded build', falls: true },
+	{ key: 'fate', title: 'In the release', help: 'What the compiler made of it' },
+	{ key: 'module', title: 'Module', help: 'Its executable or library' },
+	{ key: 'source', title: 'Source', help: 'Where it is defined' },
+];
+
+/**
+ * @param {FunctionRow} row
+ * @returns {Entry}
+ */
+function entryOf([name, symbol, module, file, line, calls, hits, first, size, fate]) {
+	const source = line ? `${file}:${line}` : file;
+	const haystack = `${name} ${symbol} ${module} ${source}`.toLowerCase();
+
+	return { name, symbol, module, source, calls, hits, first, size, fate, haystack };
+}
+
+/**
+ * What was not recorded comes last in either direction.
+ * @param {Entry[]} entries
+ * @param {Column['key']} key
+ * @param {boolean} falls
+ */
+function sortedBy(entries, key, falls) {
+	const keyed = entries.map(entry => {
+		const value = entry[key];
+
+		if (typeof value !== 'string')
+			return { entry, value };
+		// Padding puts line 9 before line 10.
+		const text = key === 'source' ? value.replace(/\d+$/, line => line.padStart(10)) : value;
+
+		return { entry, value: text.toLowerCase() || null };
+	});
+
+	return keyed.sort((a, b) => {
+		if (a.value === null || b.value === null)
+			return Number(a.value === null) - Number(b.value === null);
+		return (Number(a.value > b.value) - Number(a.value < b.value)) * (falls ? -1 : 1);
+	}).map(item => item.entry);
+}
+
+class FunctionTable {
+	/** @param {FunctionRow[]} rows */
+	constructor(rows) {
+		this.entries = rows.map(entryOf);
+		this.sorted = this.matching = this.entries;
+		this.columns = COLUMNS.filter(({ key }) => this.isWorthShowing(key));
+		this.mostCalls = this.entries.reduce((most, { calls }) => Math.max(most, calls || 0), 1);
+		this.search = byId('search', HTMLInputElement);
+		this.start = 0;
+		this.headers = this.columns.map(column => this.makeHeader(column));
+		fill('columns', ...this.headers);
+		this.search.oninput = () => this.filter();
+		byId('previous', HTMLElement).onclick = () => this.turn(-ROWS_SHOWN);
+		byId('next', HTMLElement).onclick = () => this.turn(ROWS_SHOWN);
+		this.sort(this.columns.find(column => column.falls) || COLUMNS[0]);
+	}
+
+	/** @param {Column['key']} key */
+	isWorthShowing(key) {
+		if (key === 'module')
+			return this.entries.some(entry => entry.module !== this.entries[0].module);
+		return key === 'name' || this.entries.some(entry => entry[key] || entry[key] === 0);
+	}
+
+	/** @param {Column} column */
+	makeHeader(column) {
+		const button = make('button', column.title), header = make('th', button);
+
+		button.title = column.help;
+		button.onclick = () => this.sort(column);
+		header.className = column.key;
+		header.scope = 'col';
+		return header;
+	}
+
+	/** @param {Entry} entry */
+	makeRow(entry) {
+		return make('tr', ...this.columns.map(({ key }) => {
+			const value = entry[key] === null ? '\u2013' : entry[key];
+			const cell = make('td', typeof value === 'number' ? grouped(value) :
+				shortened(String(value), CELL_CHARACTERS));
+
+			cell.className = key;
+			if (key === 'name' && (entry.symbol || entry.name.length > CELL_CHARACTERS))
+				cell.title = `${entry.name}\n${entry.symbol}`;
+			if (key === 'calls')
+				cell.style.setProperty('--share', ((entry.calls || 0) / this.mostCalls).toFixed(3));
+			return cell;
+		}));
+	}
+
+	/** @param {Column} column */
+	sort(column) {
+		const header = this.headers[this.columns.indexOf(column)];
+		const before = header.getAttribute('aria-sort');
+		const falls = before ? before === 'ascending' : Boolean(column.falls);
+
+		for (const other of this.headers)
+			other.removeAttribute('aria-sort');
+		header.setAttribute('aria-sort', falls ? 'descending' : 'ascending');
+		this.sorted = sortedBy(this.entries, column.key, falls);
+		this.filter();
+	}
+
+	filter() {
+		const words = this.search.value.toLowerCase().split(/\s+/);
+
+		this.matching = this.sorted.filter(({ haystack }) =>
+			words.every(word => haystack.includes(word)));
+		this.start = 0;
+		this.show();
+	}
+
+	/** @param {number} step */
+	turn(step) {
+		if (this.start + step < 0 || this.start + step >= this.matching.length)
+			return;
+		this.start += step;
+		this.show();
+	}
+
+	show() {
+		const count = this.matching.length, end = Math.min(this.start + ROWS_SHOWN, count);
+		const noun = count < this.entries.length ? 'matching function' : 'function';
+
+		fill('rows', ...this.matching.slice(this.start, end).map(entry => this.makeRow(entry)));
+		fill('shown', count ?
+			`${grouped(this.start + 1)}\u2013${grouped(end)} of ${counted(count, noun)}` :
+			'No function matches');
+		// Unlike `disabled`, this leaves the keyboard's focus where it is.
+		byId('previous', HTMLElement).setAttribute('aria-disabled', String(!this.start));
+		byId('next', HTMLElement).setAttribute('aria-disabled', String(end === count));
+	}
+}
+
+/** @param {FunctionRow[]} rows */
+function showTable(rows) {
+	const { search } = new FunctionTable(rows);
+
+	document.onkeydown = event => {
+		if (event.key !== '/' || event.target === search || event.ctrlKey || event.metaKey)
+			return;
+		event.preventDefault();
+		search.focus();
+	};
+}

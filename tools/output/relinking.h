@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/* What ordering would do to a binary, as the web page shows it. */
+#pragma once
+
+#include "layout/pages.h"
+
+enum side { BEFORE, AFTER, SIDES };
+
+/* Machine code that ran. */
+struct moved_code {
+	const char *symbol; /* NULL for the PLT, .init and .fini */
+	uint32_t unit; /* NONE if every run needs it */
+	uint64_t size, address[SIDES];
+};
+
+struct code_page {
+	uint64_t number; /* its address over PAGE_BYTES */
+	double chance[SIDES]; /* that a run executes it */
+};
+
+struct relinking {
+	const char *binary, *strategy;
+	GPtrArray *commands; /* for a shell: how to do it */
+	GPtrArray *notes, *warnings;
+	guint run_count; /* of which the footprints are the mean */
+	struct footprint footprints[SIDES];
+	GArray *code;
+	GArray *pages; /* all that hold code, by number */
+	const char **fates; /* in words, by function; NULL for one that is not the binary's */
+
+	const struct workload *workload;
+	GArray *extents[SIDES];
+	const uint32_t *subject_of; /* by function, or NONE */
+	uint32_t subject_count;
+	GArray *carriers;
+};
+
+/* Fills in the extents and the pages' chances, once all the rest is there. */
+void relinking_weigh_pages(struct relinking *relinking);
+
+/* Whether the run had any function of the binary. */
+bool relinking_has_run(const struct relinking *relinking, const struct run *run);
+
+/* The pages that a part of a run needs. `members` is a bitset of positions in its order. */
+void relinking_predict(const struct relinking *relinking, const struct run *run,
+		       const uint64_t *members, bool is_start, double pages[SIDES]);
