@@ -44,3 +44,9 @@ done
 instrument g++ prog.cc -o prog
 hotorder record -- ./prog
 equal "$(callers '::size\\(\\) const$')" "$draw=5"
+
+# Callees are the same edges from the other end, with the most calls first.
+# shellcheck disable=SC2016 # jq's variable
+equal "$(query '[.[] | .symbol as $caller | .callees[] | [$caller, .symbol, .calls]] | sort')" \
+	"$(query '[.[] | .symbol as $callee | .callers[] | [.symbol, $callee, .calls]] | sort')"
+equal "$(query 'all(.callers, .callees | map(-.calls) | . == sort)')" true

@@ -1,5 +1,13 @@
 # SPDX-License-Identifier: MIT
-export_tests =
+export_tests = \
+	tests/export/callgrind.sh \
+	tests/export/dot.sh \
+	tests/export/inputs.sh \
+	tests/export/names.sh \
+	tests/export/output.sh \
+	tests/export/page-map.sh \
+	tests/export/page-table.sh
+EXTRA_DIST += tests/export/browser.bash tests/export/common.bash
 
 dist_man_MANS += man/hotorder-export.1
 tools_libcore_a_SOURCES += \

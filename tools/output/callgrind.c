@@ -119,10 +119,13 @@ static void put_header(const struct writer *writer)
 
 	fprintf(writer->stream,
 		"# callgrind format\nversion: 1\ncreator: " PACKAGE_STRING "\ncmd: %s\n"
-		"desc: Note: inclusive figures are estimated from call counts\n"
+		"desc: Note: inclusive figures are estimated from call counts\n%s"
 		"positions: line\nevent: Calls : Function calls\nevents: Calls\n"
 		"summary: %" PRIu64 "\n\n",
-		title, writer->calls->total);
+		title, writer->calls->is_rough ? "desc: Warning: " INCLUSIVE_ROUGH "\n" : "",
+		writer->calls->total);
+	if (writer->calls->is_rough)
+		say(INCLUSIVE_ROUGH "; the counts are exact");
 }
 
 bool output_callgrind(FILE *stream, const struct export_job *job, GError **error)

@@ -2,6 +2,7 @@
 /*
  * The call graph, for Graphviz. A whole program is a tangle, so this draws the functions under
  * which most calls were made, each one's main caller, and then the edges that matter most.
+ * Where cycles make that estimate rough, it draws the busiest functions, and exact counts alone.
  */
 #include <math.h>
 
@@ -9,7 +10,7 @@
 #include "output/export.h"
 #include "output/inclusive.h"
 
-#define LABEL_CHARACTERS 48
+#define LABEL_CHARACTERS 60
 #define TOOLTIP_CHARACTERS 1000 /* Graphviz refuses a string of 16 KiB */
 
 struct drawing {
@@ -58,7 +59,7 @@ static uint64_t cost_of(const struct drawing *drawing, const struct call_edge *e
 /* An edge that closes a cycle has no cost, but may have many calls. */
 static uint64_t weight_of(const struct drawing *drawing, const struct call_edge *edge)
 {
-	return MAX(cost_of(drawing, edge), edge_calls(edge));
+	return MAX(drawing->inclusive->is_rough ? 0 : cost_of(drawing, edge), edge_calls(edge));
 }
 
 static int compare_edges(const void *a, const void *b, void *drawing)
@@ -67,11 +68,36 @@ static int compare_edges(const void *a, const void *b, void *drawing)
 		       weight_of(drawing, *(const struct call_edge *const *)a));
 }
 
+static int compare_traffic(const void *a, const void *b, void *data)
+{
+	const uint64_t *traffic = data;
+
+	return COMPARE(traffic[*(const uint32_t *)b], traffic[*(const uint32_t *)a]);
+}
+
+/* By the calls that each function took or made. Those are exact, whatever cycles there are. */
+static void sort_by_traffic(const struct profile *profile, GArray *functions)
+{
+	g_autofree uint64_t *traffic = g_new0(uint64_t, profile->functions->len);
+
+	for (guint i = 0; i < profile->edges->len; i++) {
+		const struct call_edge *edge = &g_array_index(profile->edges, struct call_edge, i);
+
+		traffic[edge->caller->index] =
+			count_add(traffic[edge->caller->index], edge_calls(edge));
+		traffic[edge->callee->index] =
+			count_add(traffic[edge->callee->index], edge_calls(edge));
+	}
+	g_array_sort_with_data(functions, compare_traffic, traffic);
+}
+
 static void choose_nodes(struct drawing *drawing, uint64_t most)
 {
 	for (uint32_t i = 0; i < drawing->graph->profile->functions->len; i++)
 		g_array_append_val(drawing->nodes, i);
 	g_array_sort_with_data(drawing->nodes, compare_nodes, drawing);
+	if (drawing->inclusive->is_rough)
+		sort_by_traffic(drawing->graph->profile, drawing->nodes);
 	if (most && most < drawing->nodes->len)
 		g_array_set_size(drawing->nodes, (guint)most);
 	for (guint i = 0; i < drawing->nodes->len; i++)
@@ -127,19 +153,24 @@ static double share_of(const struct drawing *drawing, uint64_t cost)
 static void put_node(const struct drawing *drawing, uint32_t index)
 {
 	const struct function *function = graph_function(drawing->graph, index);
-	double share = share_of(drawing, drawing->inclusive->of_function[index]);
+	const struct inclusive *inclusive = drawing->inclusive;
+	double share = share_of(drawing, inclusive->is_rough ? count_or_zero(function->calls) :
+							       inclusive->of_function[index]);
 	g_autofree char *name = symbol_demangle(function->name.symbol);
+	g_autofree char *brief = export_brief_name(function->name.symbol);
 	FILE *stream = drawing->stream;
 
 	fprintf(stream, "\tf%u [label=\"", index);
-	put_text(stream, name, LABEL_CHARACTERS);
+	put_text(stream, brief, LABEL_CHARACTERS);
 	if (drawing->graph->profile->modules->len > 1) {
 		fputs("\\n", stream);
 		put_text(stream, function->module->name, LABEL_CHARACTERS);
 	}
-	fprintf(stream, "\\n%s, %.1f%%\", fillcolor=\"0.07 %.2f 1\", tooltip=\"",
-		function->calls == ABSENT ? "not counted" : COUNTED(function->calls, "call"),
-		100 * share, 0.04 + 0.56 * share);
+	fprintf(stream, "\\n%s",
+		function->calls == ABSENT ? "not counted" : COUNTED(function->calls, "call"));
+	if (!inclusive->is_rough)
+		fprintf(stream, ", %.1f%%", 100 * share);
+	fprintf(stream, "\", fillcolor=\"0.07 %.2f 1\", tooltip=\"", 0.04 + 0.56 * sqrt(share));
 	put_text(stream, name, TOOLTIP_CHARACTERS);
 	fputs("\"];\n", stream);
 }
@@ -173,12 +204,11 @@ static void put_caption(const struct drawing *drawing)
 				GROUPED(drawing->edge_count), COUNTED(profile->edges->len, "edge"));
 	bool lacks_nodes = drawing->nodes->len < profile->functions->len;
 
-	fprintf(drawing->stream,
-		"\tlabel=\"%s.%s\\lA percentage estimates how many of the %s were to a function "
-		"or under it.\\l\";\n",
-		drawn,
+	fprintf(drawing->stream, "\tlabel=\"%s.%s\\l%s\\l\";\n", drawn,
 		lacks_nodes ? " A dashed edge goes through functions that are left out." : "",
-		COUNTED(drawing->inclusive->total, "call"));
+		drawing->inclusive->is_rough ?
+			"These took or made the most calls. Cycles hide how many were under each." :
+			"A percentage estimates the share of all calls that were to a function or under it.");
 	if (lacks_nodes || drawing->edge_count < profile->edges->len)
 		say("drew %s; --nodes and --edges draw more, and 0 draws all", drawn);
 }

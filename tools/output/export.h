@@ -19,3 +19,6 @@ bool output_html(FILE *stream, const struct export_job *job, GError **error);
 
 /* The printable name of the program: "prog", or "prog and 2 more". */
 char *export_title(const struct profile *profile);
+
+/* The demangled name. A long one has "..." for its template arguments and parameters. */
+char *export_brief_name(const char *symbol);

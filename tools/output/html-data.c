@@ -77,13 +77,15 @@ static json_object *function_value(const struct function *function, const char *
 {
 	const struct function_name *name = &function->name;
 	g_autofree char *demangled = symbol_demangle(name->symbol);
+	g_autofree char *brief = export_brief_name(name->symbol);
 
 	return ARRAY(text_value(demangled),
 		     text_value(strcmp(demangled, name->symbol) != 0 ? name->symbol : NULL),
 		     text_value(function->module->name), text_value(name->file),
 		     count_value(name->line), count_value(function->calls),
 		     count_value(function->hits), count_value(function->first),
-		     count_value(name->size ? name->size : ABSENT), text_value(fate));
+		     count_value(name->size ? name->size : ABSENT), text_value(fate),
+		     text_value(strcmp(brief, demangled) != 0 ? brief : NULL));
 }
 
 static void put_functions(FILE *stream, const struct export_job *job)
@@ -208,7 +210,7 @@ static void put_map(FILE *stream, const struct relinking *relinking)
 	for (guint i = 0; i < relinking->code->len; i++) {
 		const struct moved_code *code =
 			&g_array_index(relinking->code, struct moved_code, i);
-		g_autofree char *name = code->symbol ? symbol_demangle(code->symbol) : NULL;
+		g_autofree char *name = code->symbol ? export_brief_name(code->symbol) : NULL;
 
 		put_value(stream, i ? ",\n" : "\n",
 			  ARRAY(text_value(name ? name : "(PLT, .init or .fini)"),

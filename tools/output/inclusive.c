@@ -11,12 +11,13 @@
 
 #include "base/text.h"
 
+#define ROUGH_SHARE 0.1
+
 struct node {
 	uint32_t index;
-	uint32_t component; /* from 1; callers' are lower, except in a cycle, which shares one */
 	uint32_t place; /* in the line, from 1 */
 	uint32_t callees_seen;
-	bool is_seen;
+	bool is_seen, has_component;
 	double calls, calls_from_line; /* neither has its calls to itself */
 };
 
@@ -51,51 +52,33 @@ static void visit(const struct graph *graph, struct node *nodes, uint32_t root, 
 }
 
 static void claim_callers(const struct graph *graph, struct node *nodes, uint32_t root,
-			  uint32_t component)
+			  GArray *line)
 {
 	g_autoptr(GArray) stack = g_array_new(false, false, sizeof(uint32_t));
 
-	nodes[root].component = component;
+	nodes[root].has_component = true;
 	g_array_append_val(stack, root);
 	while (stack->len) {
 		uint32_t at = pop(stack);
 
+		g_array_append_val(line, at);
 		for (uint32_t i = 0; i < graph_degree(graph, at, CALLERS); i++) {
 			uint32_t caller = graph_edge(graph, at, CALLERS, i)->caller->index;
 
-			if (nodes[caller].component)
+			if (nodes[caller].has_component)
 				continue;
-			nodes[caller].component = component;
+			nodes[caller].has_component = true;
 			g_array_append_val(stack, caller);
 		}
-	}
-}
-
-/* Kosaraju's algorithm. */
-static void find_components(const struct graph *graph, struct node *nodes, uint32_t count)
-{
-	g_autoptr(GArray) finished = g_array_new(false, false, sizeof(uint32_t));
-	uint32_t components = 0;
-
-	for (uint32_t i = 0; i < count; i++)
-		if (!nodes[i].is_seen)
-			visit(graph, nodes, i, finished);
-	while (finished->len) {
-		uint32_t root = pop(finished);
-
-		if (!nodes[root].component)
-			claim_callers(graph, nodes, root, ++components);
 	}
 }
 
 static int compare_nodes(const void *left, const void *right)
 {
 	const struct node *a = left, *b = right;
-	int order = COMPARE(a->component, b->component);
+	int order = COMPARE(b->calls_from_line / MAX(b->calls, 1),
+			    a->calls_from_line / MAX(a->calls, 1));
 
-	if (!order)
-		order = COMPARE(b->calls_from_line / MAX(b->calls, 1),
-				a->calls_from_line / MAX(a->calls, 1));
 	return order ? order : COMPARE(a->index, b->index);
 }
 
@@ -110,32 +93,55 @@ static void count_calls(const struct graph *graph, struct node *node)
 	}
 }
 
-static void line_up(const struct graph *graph, struct node *nodes, uint32_t count, uint32_t *line)
+/* Rearranges the end of the line, which is one cycle, or one function that is in none. */
+static void order_component(const struct graph *graph, struct node *nodes, GArray *line,
+			    guint start)
 {
 	g_autoptr(GTree) waiting = g_tree_new(compare_nodes);
 
-	for (uint32_t i = 0; i < count; i++) {
-		nodes[i].index = i;
-		count_calls(graph, &nodes[i]);
-		g_tree_insert(waiting, &nodes[i], NULL);
-	}
-	for (uint32_t place = 0; place < count; place++) {
+	for (guint i = start; i < line->len; i++)
+		g_tree_insert(waiting, &nodes[g_array_index(line, uint32_t, i)], NULL);
+	for (guint place = start; place < line->len; place++) {
 		struct node *next = g_tree_node_key(g_tree_node_first(waiting));
 
 		g_tree_remove(waiting, next);
-		line[place] = next->index;
+		g_array_index(line, uint32_t, place) = next->index;
 		next->place = place + 1;
 		for (uint32_t i = 0; i < graph_degree(graph, next->index, CALLEES); i++) {
 			const struct call_edge *edge = graph_edge(graph, next->index, CALLEES, i);
 			struct node *callee = &nodes[edge->callee->index];
+			bool was_waiting = g_tree_remove(waiting, callee);
 
-			if (callee->place)
-				continue;
-			g_tree_remove(waiting, callee);
-			callee->calls_from_line += (double)edge_calls(edge);
-			g_tree_insert(waiting, callee, NULL);
+			if (!callee->place)
+				callee->calls_from_line += (double)edge_calls(edge);
+			if (was_waiting)
+				g_tree_insert(waiting, callee, NULL);
 		}
 	}
+}
+
+/* Kosaraju's algorithm finds the strongly connected components, with callers first. */
+static GArray *line_up(const struct graph *graph, struct node *nodes, uint32_t count)
+{
+	g_autoptr(GArray) finished = g_array_new(false, false, sizeof(uint32_t));
+	GArray *line = g_array_new(false, false, sizeof(uint32_t));
+
+	for (uint32_t i = 0; i < count; i++) {
+		nodes[i].index = i;
+		count_calls(graph, &nodes[i]);
+		if (!nodes[i].is_seen)
+			visit(graph, nodes, i, finished);
+	}
+	while (finished->len) {
+		uint32_t root = pop(finished);
+		guint start = line->len;
+
+		if (nodes[root].has_component)
+			continue;
+		claim_callers(graph, nodes, root, line);
+		order_component(graph, nodes, line, start);
+	}
+	return line;
 }
 
 /* Each share is taken of what is left, so that rounding loses nothing. */
@@ -144,7 +150,9 @@ static void share_out(const struct graph *graph, const struct node *nodes, uint3
 {
 	uint64_t cost = inclusive->of_function[function];
 	double calls = nodes[function].calls_from_line;
+	double recursive = 1 - MAX(calls, 1) / MAX(nodes[function].calls, 1);
 
+	inclusive->is_rough |= (double)cost * recursive > ROUGH_SHARE * (double)inclusive->total;
 	for (uint32_t i = graph_degree(graph, function, CALLERS); i--;) {
 		const struct call_edge *edge = graph_edge(graph, function, CALLERS, i);
 		uint64_t *callers = &inclusive->of_function[edge->caller->index];
@@ -167,20 +175,18 @@ struct inclusive *inclusive_estimate(const struct graph *graph, const uint64_t *
 {
 	uint32_t count = graph->profile->functions->len;
 	g_autofree struct node *nodes = g_new0(struct node, count);
-	g_autofree uint32_t *line = g_new(uint32_t, count);
+	g_autoptr(GArray) line = line_up(graph, nodes, count);
 	struct inclusive *inclusive = g_new(struct inclusive, 1);
 
 	*inclusive = (struct inclusive){ g_new(uint64_t, count), g_new(uint64_t, count),
-					 g_new0(uint64_t, graph->profile->edges->len), 0 };
+					 g_new0(uint64_t, graph->profile->edges->len), 0, false };
 	for (uint32_t i = 0; i < count; i++) {
 		inclusive->of_function[i] =
 			count_or_zero(own ? own[i] : graph_function(graph, i)->calls);
 		inclusive->total = count_add(inclusive->total, inclusive->of_function[i]);
 	}
-	find_components(graph, nodes, count);
-	line_up(graph, nodes, count, line);
 	for (uint32_t place = count; place--;)
-		share_out(graph, nodes, line[place], inclusive);
+		share_out(graph, nodes, g_array_index(line, uint32_t, place), inclusive);
 	return inclusive;
 }
 

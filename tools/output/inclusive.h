@@ -4,6 +4,8 @@
 
 #include "output/graph.h"
 
+#define INCLUSIVE_ROUGH "many calls are in cycles, so inclusive figures may be far off"
+
 /*
  * A function's figure equals its own cost plus its outgoing edges', and also its incoming
  * edges' plus `from_outside`. Readers use one sum or the other.
@@ -12,6 +14,7 @@ struct inclusive {
 	uint64_t *of_function, *from_outside; /* by the function's index */
 	uint64_t *of_edge; /* by graph_edge_index(); 0 for an edge that closes a cycle */
 	uint64_t total;
+	bool is_rough; /* much of it was shared out by a small part of some function's calls */
 };
 
 /* `own` has each function's own cost. With NULL, that is its number of calls. */

@@ -6,7 +6,8 @@
 /**
  * @typedef {number | null} Count
  * @typedef {[name: string, symbol: string, module: string, file: string, line: number,
- *     calls: Count, hits: Count, first: Count, size: Count, fate: string]} FunctionRow
+ *     calls: Count, hits: Count, first: Count, size: Count, fate: string,
+ *     brief: string]} FunctionRow
  *
  * @typedef {number[]} Need Pages before and after or, without a binary, a number of functions.
  * @typedef {object} Run

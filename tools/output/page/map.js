@@ -189,7 +189,7 @@ function describeCell(relinking, cell, elsewhere) {
 	const title = make('b', `Page 0x${cell.number.toString(16)}000`);
 	const slices = [...cell.slices].sort((a, b) => (b.to - b.from) - (a.to - a.from));
 	const names = slices.slice(0, NAMES_IN_READOUT)
-		.map(slice => shortened(relinking.code[slice.code][0], 40));
+		.map(slice => shortened(relinking.code[slice.code][0], 48));
 	const share = Math.min(bytesIn(slices) / PAGE_BYTES, 1), more = slices.length - names.length;
 
 	if (!slices.length)

@@ -5,6 +5,7 @@
 /**
  * @typedef {object} Entry
  * @property {string} name
+ * @property {string} brief Empty unless the name is long.
  * @property {string} symbol Empty if it is the name.
  * @property {string} module
  * @property {string} source
@@ -41,11 +42,11 @@ const COLUMNS = [
  * @param {FunctionRow} row
  * @returns {Entry}
  */
-function entryOf([name, symbol, module, file, line, calls, hits, first, size, fate]) {
+function entryOf([name, symbol, module, file, line, calls, hits, first, size, fate, brief]) {
 	const source = line ? `${file}:${line}` : file;
 	const haystack = `${name} ${symbol} ${module} ${source}`.toLowerCase();
 
-	return { name, symbol, module, source, calls, hits, first, size, fate, haystack };
+	return { name, brief, symbol, module, source, calls, hits, first, size, fate, haystack };
 }
 
 /**
@@ -81,6 +82,9 @@ class FunctionTable {
 		this.columns = COLUMNS.filter(({ key }) => this.isWorthShowing(key));
 		this.mostCalls = this.entries.reduce((most, { calls }) => Math.max(most, calls || 0), 1);
 		this.search = byId('search', HTMLInputElement);
+		this.wholeNames = byId('whole', HTMLInputElement);
+		this.wholeNames.onchange = () => this.show();
+		byId('names', HTMLElement).hidden = !this.entries.some(entry => entry.brief);
 		this.start = 0;
 		this.headers = this.columns.map(column => this.makeHeader(column));
 		fill('columns', ...this.headers);
@@ -108,12 +112,27 @@ class FunctionTable {
 		return header;
 	}
 
+	/**
+	 * @param {Entry} entry
+	 * @param {Column['key']} key
+	 * @returns {(Node | string)[]}
+	 */
+	contentOf(entry, key) {
+		const value = entry[key];
+
+		if (typeof value !== 'string')
+			return [value === null ? '\u2013' : grouped(value)];
+		if (key === 'name' && this.wholeNames.checked)
+			return [value];
+		// A line may break after each part of a path or of a qualified name.
+		return shortened(key === 'name' && entry.brief || value, CELL_CHARACTERS)
+			.split(/(\/|::)/).flatMap((part, i) => i % 2 ? [part, make('wbr')] : [part]);
+	}
+
 	/** @param {Entry} entry */
 	makeRow(entry) {
 		return make('tr', ...this.columns.map(({ key }) => {
-			const value = entry[key] === null ? '\u2013' : entry[key];
-			const cell = make('td', typeof value === 'number' ? grouped(value) :
-				shortened(String(value), CELL_CHARACTERS));
+			const cell = make('td', ...this.contentOf(entry, key));
 
 			cell.className = key;
 			if (key === 'name' && (entry.symbol || entry.name.length > CELL_CHARACTERS))
