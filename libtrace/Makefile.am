@@ -99,6 +99,12 @@ runtime_sources = \
 	libtrace/imports.c libtrace/imports.h \
 	libtrace/lane.c libtrace/lane.h \
 	libtrace/launch.c libtrace/launch.h \
+	libtrace/log/drop.c libtrace/log/drop.h \
+	libtrace/log/log.c libtrace/log/log.h \
+	libtrace/log/nesting.c libtrace/log/nesting.h \
+	libtrace/log/pool.c libtrace/log/pool.h \
+	libtrace/log/ticks.c libtrace/log/ticks.h \
+	libtrace/log/writer.c libtrace/log/writer.h \
 	libtrace/message.c libtrace/message.h \
 	libtrace/module.c libtrace/module.h \
 	libtrace/process.c libtrace/process.h \
@@ -107,7 +113,9 @@ runtime_sources = \
 	libtrace/record-space.c \
 	libtrace/record.h \
 	libtrace/registry.c libtrace/registry.h \
+	libtrace/run-file.c libtrace/run-file.h \
 	libtrace/run.c libtrace/run.h \
 	libtrace/sandbox.c libtrace/sandbox.h \
 	libtrace/settings.c libtrace/settings.h \
+	libtrace/stream-format.h \
 	libtrace/wrappers.c

@@ -10,6 +10,7 @@
 #include "finish.h"
 #include "gate.h"
 #include "hints.h"
+#include "log/log.h"
 #include "run.h"
 
 static bool count_by_hint(const struct call *call, bool may_read_clock)
@@ -20,6 +21,8 @@ static bool count_by_hint(const struct call *call, bool may_read_clock)
 			 (!may_read_clock || clock_read_stamp() >= counter->deadline)))
 		return false;
 	counter_increment(counter);
+	if (log_is_on())
+		log_enter(call, log_note_of(counter));
 	return true;
 }
 
@@ -34,7 +37,7 @@ bool count_enter_quickly(const struct call *call)
 	if (wanted & CALL_EVENTS)
 		thread_depth++;
 	return !(wanted & HOTORDER_EVENT_ENTER) &&
-	       !(load(&gate_reasons) & ~(uint32_t)GATE_EVENTS) && count_by_hint(call, false);
+	       !(load(&gate_reasons) & ~(uint32_t)GATE_WANTS_LEAVES) && count_by_hint(call, false);
 }
 
 static void count_in_full(const struct call *call)
@@ -42,7 +45,7 @@ static void count_in_full(const struct call *call)
 	struct guard guard;
 
 	guard_enter(&guard, HOTORDER_IN_HOOK);
-	edge_count(call, 1);
+	edge_count(call);
 	threads_note_current();
 	guard_leave(&guard);
 }
@@ -71,8 +74,10 @@ static void close_level(void)
 		thread_depth--;
 }
 
-bool count_leave_quickly(enum hotorder_event event)
+bool count_leave_quickly(enum hotorder_event event, const struct call *call)
 {
+	if (log_is_on())
+		log_leave(call);
 	if (load(&events_wanted) & event && !(load(&gate_reasons) & GATE_PAUSED))
 		return false;
 	close_level();

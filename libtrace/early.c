@@ -3,6 +3,7 @@
 
 #include "edge.h"
 #include "hints.h"
+#include "log/log.h"
 #include "record.h"
 
 #define MAX_EARLY_CALLS 1024
@@ -49,10 +50,24 @@ bool early_has_calls(void)
 	return early.count;
 }
 
+/* How they nested was not kept, and their frames are gone, so each is logged as a leaf. */
+static void replay(const struct early_call *kept)
+{
+	struct call call = kept->call;
+	const uintptr_t frame[] = { call.site, call.caller };
+
+	call.stack = (uintptr_t)frame;
+	for (uint64_t i = 0; i < kept->calls; i++) {
+		edge_count(&call);
+		if (log_is_on())
+			log_leave(&call);
+	}
+}
+
 void early_replay(void)
 {
 	for (size_t i = 0; i < early.count; i++)
-		edge_count(&early.kept[i].call, early.kept[i].calls);
+		replay(&early.kept[i]);
 	if (early.lost)
 		record_lose(early.lost, LOSS_TOO_EARLY);
 }

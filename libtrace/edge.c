@@ -4,6 +4,7 @@
 #include "api/functions.h"
 #include "clock.h"
 #include "lane.h"
+#include "log/log.h"
 #include "module.h"
 #include "registry.h"
 
@@ -47,7 +48,7 @@ static struct function_cell *native_function(const struct call *call, const uint
 }
 
 /* *lasting is false if the same call may later mean another edge. */
-static struct edge_cell *edge_of(const struct call *call, uint64_t calls, bool *lasting)
+static struct edge_cell *edge_of(const struct call *call, bool *lasting)
 {
 	struct cell_key key = { .kind = CELL_EDGE };
 	int err = call->function == CALL_BY_ID ? 0 : module_place_call(call, key.words);
@@ -66,7 +67,7 @@ static struct edge_cell *edge_of(const struct call *call, uint64_t calls, bool *
 	if (function && !edge)
 		edge = add_edge(&key, function);
 	if (!edge)
-		record_lose(calls, err == -ENOENT ? LOSS_NO_MODULE : record_shortage());
+		record_lose(1, err == -ENOENT ? LOSS_NO_MODULE : record_shortage());
 	return edge;
 }
 
@@ -136,7 +137,8 @@ static struct cell_key counters_key(const struct edge_cell *edge, uint32_t lane)
 static struct counter *counter_of(const struct edge_cell *edge, uint32_t lane)
 {
 	struct cell_key key = counters_key(edge, lane);
-	struct counters_cell *cell = find_or_add(&key, sizeof(*cell), CELL_OPTIONAL);
+	struct counters_cell *cell = find_or_add(
+		&key, sizeof(*cell) + (log_is_on() ? LOG_NOTES_BYTES : 0), CELL_OPTIONAL);
 
 	return cell ? &cell->counters[edge->number % COUNTERS_PER_CELL] : NULL;
 }
@@ -149,25 +151,31 @@ static void leave_hint(const struct call *call, const struct edge_cell *edge, ui
 
 	if (!counter)
 		return;
+	if (log_is_on())
+		*log_note_of(counter) = (struct log_note){ .marks.word = log_word_of(edge) };
 	counter->key = call_key(call);
 	counter->caller = call->caller;
 	store(&counter->deadline, deadline);
 	hints_insert(hints, call, counter);
 }
 
-void edge_count(const struct call *call, uint64_t calls)
+void edge_count(const struct call *call)
 {
 	bool lasting;
-	struct edge_cell *edge = edge_of(call, calls, &lasting);
+	struct edge_cell *edge = edge_of(call, &lasting);
 	struct interval now;
 
 	if (!edge)
 		return;
 	now = clock_read_interval();
 	note_interval(edge, now.number);
-	fetch_add(&edge->calls, calls);
+	fetch_add(&edge->calls, 1);
 	if (lasting)
 		leave_hint(call, edge, now.deadline);
+	if (log_is_on()) {
+		lane_acquire();
+		log_enter(call, &(struct log_note){ .marks.word = log_word_of(edge) });
+	}
 }
 
 uint64_t edge_calls_of(const struct function_cell *function)

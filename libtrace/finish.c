@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "finish.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <linux/futex.h>
 #include <signal.h>
@@ -21,6 +20,7 @@
 #include "message.h"
 #include "process.h"
 #include "record.h"
+#include "run-file.h"
 #include "settings.h"
 
 #define LATER "; the next hotorder command writes them"
@@ -53,14 +53,6 @@ static bool may_launch(void)
 	       (parent_forked_under_them && process_count_filters(false) == filters_at_start);
 }
 
-/* `hotorder record` holds a read lock until just before it finishes. */
-static bool recorder_will_finish(int directory)
-{
-	struct flock lock = { .l_type = F_WRLCK };
-
-	return !fcntl(directory, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
-}
-
 /* Once the first process of that namespace has ended, no other can be made in it. */
 static bool children_get_other_pids(void)
 {
@@ -79,10 +71,11 @@ static bool is_our_turn(void)
 	lanes_mark_exiting(getpid());
 	if (lanes_have_running_process(getppid()))
 		return false; /* it shares our record, and a server must not wait on each child */
-	directory = record_open_directory();
+	directory = run_file_open_directory(false);
 	if (directory < 0)
 		return false;
-	wanted = record_is_in_directory(directory) && !recorder_will_finish(directory);
+	wanted = run_file_exists(directory, record.header->id, RECORD_SUFFIX) &&
+		 !run_file_has_recorder(directory);
 	if (wanted)
 		err = (int)checked(syscall(SYS_faccessat, directory, ".", W_OK));
 	close(directory);

@@ -9,7 +9,13 @@ enum gate_reason {
 	GATE_FINISHING = 1 << 1,
 	GATE_PAUSED = 1 << 2,
 	GATE_EVENTS = 1 << 3,
+	GATE_LOG = 1 << 4,
+	GATE_TIMED_LOG = 1 << 5,
+	GATE_SLOW_LOG = 1 << 6, /* timed, but not by the processor's counter */
 };
+
+/* Under these, calls are still counted by their hints. */
+#define GATE_WANTS_LEAVES (GATE_EVENTS | GATE_LOG | GATE_TIMED_LOG | GATE_SLOW_LOG)
 
 /* clock_words while there is no reason, and else NULL: so the hooks test one word. */
 extern const volatile struct kernel_time *gate_clock HIDDEN;

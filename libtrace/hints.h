@@ -12,6 +12,7 @@
 #pragma once
 
 #include "call.h"
+#include "log/writer.h"
 #include "record-format.h"
 
 #define HINTS_MAX_SLOTS 65536
@@ -21,6 +22,7 @@ struct hints {
 	uint32_t lane; /* from 1; 0 if the thread has none yet in this process */
 	uint32_t size;
 	uint32_t fills; /* since the table was last emptied */
+	struct log_writer log;
 	struct counter *slots[1]; /* HINTS_MAX_SLOTS, except in the placeholder */
 };
 

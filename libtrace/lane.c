@@ -143,6 +143,7 @@ struct hints *lane_acquire(void)
 		return NULL;
 	}
 	store(&hints->mask, 0);
+	writer_reset(&hints->log);
 	store(&hints->lane, lane);
 	store(&hints_of_lane[lane - 1], hints);
 	store(&thread_hints, hints);

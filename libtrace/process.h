@@ -17,7 +17,8 @@ struct process {
 	uint32_t aside_lock;
 	uint32_t unloading; /* calls of dlclose in progress */
 	uint32_t pid_namespace; /* 0 until it is known */
-	bool finishing;
+	bool finishing, has_exited;
+	uint32_t first_logged_thread;
 	uint32_t callbacks_running[16]; /* for each client */
 	uint32_t threads_used;
 	struct thread_entry threads[MAX_LISTED_THREADS];

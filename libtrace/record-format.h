@@ -95,7 +95,8 @@ struct record_header {
 	uint32_t loss; /* the first cause */
 	uint32_t used; /* in units, from the start of the file */
 	char strategy[32]; /* empty unless the user chose one */
-	uint8_t reserved[160];
+	uint32_t logged; /* the run has a raw stream too */
+	uint8_t reserved[156];
 };
 
 enum cell_kind {

@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Hands out the record's space, and accounts for the calls that found none. */
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "message.h"
 #include "process.h"
 #include "record.h"
+#include "run-file.h"
 #include "settings.h"
 
 #define MIN_BACKING_STEP ((16u << 10) / RECORD_UNIT)
@@ -21,22 +19,6 @@ static uint32_t least(uint32_t a, uint32_t b)
 	return a < b ? a : b;
 }
 
-/*
- * A write to a hole in the file raises SIGBUS if the disk is full, where this
- * madvise returns an error. Kernels before 5.14 do not know it.
- */
-static bool back(uint32_t from, uint32_t to)
-{
-	uintptr_t start = (uintptr_t)record_cell_at(from) & -(uintptr_t)getpagesize();
-	long err;
-
-	do
-		err = checked(madvise((void *)start, (uintptr_t)record_cell_at(to) - start,
-				      MADV_POPULATE_WRITE));
-	while (err == -EINTR);
-	return !err || err == -EINVAL;
-}
-
 /* In steps, so that what the disk did give still serves small cells after a large one has failed.
  */
 static void back_up_to(uint32_t wanted)
@@ -50,7 +32,8 @@ static void back_up_to(uint32_t wanted)
 			least(backed + least(MIN_BACKING_STEP + backed / 8, MAX_BACKING_STEP),
 			      capacity());
 
-		if (end > backed && back(backed, end))
+		if (end > backed &&
+		    run_file_back(record_cell_at(backed), (size_t)(end - backed) * RECORD_UNIT))
 			compare_swap(&run->backed, backed, end);
 		else if (end <= capacity()) /* or else the mapping has just shrunk */
 			store(&run->disk_full, true);

@@ -38,19 +38,15 @@ extern struct record record HIDDEN;
 /* Exact counts need the essential cells. The others buy speed, or detail for the layout. */
 enum cell_need { CELL_ESSENTIAL, CELL_OPTIONAL };
 
-/* The caller of these three is inside aside_run(). */
+/* The caller of these two is inside aside_run(). */
 int record_create(int (*prepare)(void));
-int record_open_directory(void);
-bool record_is_in_directory(int directory);
+void record_fit_address_space(void);
 
 /* Returns a zeroed cell of kind CELL_PRIVATE, or NULL. Lock-free and re-entrant. */
 void *record_allocate(size_t size, enum cell_need need);
 
 /* Backs this much space ahead of need from now on, for processes that cannot ask for more. */
 void record_keep_headroom(size_t size);
-
-/* Gives back address space, after the program has lowered its limit. */
-void record_fit_address_space(void);
 
 /* Why record_allocate() last refused an essential cell. */
 enum record_loss record_shortage(void);

@@ -15,6 +15,7 @@
 #include "early.h"
 #include "finish.h"
 #include "gate.h"
+#include "log/log.h"
 #include "message.h"
 #include "process.h"
 #include "registry.h"
@@ -45,6 +46,15 @@ static const char *start_failure(int err)
 	}
 }
 
+static void start_log(void)
+{
+	int err = settings.log == LOG_OFF ? 0 : log_start();
+
+	if (err && record_may_complain())
+		message("calls are counted, but not logged in ", settings.directory, ": ",
+			start_failure(err));
+}
+
 static bool start_recording(void)
 {
 	int err;
@@ -59,12 +69,12 @@ static bool start_recording(void)
 			start_failure(err));
 		return false;
 	}
-	if (settings.bad_interval)
-		message("HOTORDER_INTERVAL is not a number of milliseconds from 1 to 86400000; "
-			"using 1000");
+	if (settings.complaint)
+		message(settings.complaint);
 	finish_prepare();
 	clock_start(settings.interval_ms);
 	threads_prepare();
+	start_log();
 	if (settings.paused)
 		gate_close(GATE_PAUSED);
 	else
@@ -94,6 +104,21 @@ bool run_start(void)
 	return run_is_recording();
 }
 
+static void fit_address_space(void *unused)
+{
+	(void)unused;
+	record_fit_address_space();
+	log_fit_address_space();
+}
+
+void run_fit_address_space(void)
+{
+	KEEP_ERRNO;
+
+	if (run_is_recording() && !process_is_sandboxed())
+		aside_run(fit_address_space, NULL);
+}
+
 static void capture_settings(void *unused)
 {
 	(void)unused;
@@ -115,8 +140,10 @@ __attribute__((constructor)) static void on_load(void)
 static void after_destructors(void *unused)
 {
 	(void)unused;
-	if (run_is_recording())
-		finish_run();
+	if (!run_is_recording())
+		return;
+	log_end_process();
+	finish_run();
 }
 
 /*

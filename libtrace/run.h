@@ -6,3 +6,6 @@
 /* Starts the run if it has not started. Returns whether calls can be counted. */
 bool run_start(void);
 bool run_is_recording(void);
+
+/* Gives back address space, after the program has lowered its limit. */
+void run_fit_address_space(void);

@@ -3,6 +3,7 @@
 
 #include "aside.h"
 #include "lane.h"
+#include "log/log.h"
 #include "module.h"
 #include "process.h"
 #include "registry.h"
@@ -41,6 +42,7 @@ static void reserve(void *code_size)
 	registry_reserve(load(&record.run->registered) + size / CODE_BYTES_PER_CELL);
 	record_keep_headroom(MIN_HEADROOM + size * HEADROOM_PER_CODE_BYTE);
 	lanes_keep_spare_hints();
+	log_prepare_sandbox();
 }
 
 void sandbox_enter(void)

@@ -9,6 +9,7 @@
 
 #include "image.h"
 #include "message.h"
+#include "stream-format.h"
 
 extern void *__libc_stack_end;
 
@@ -61,9 +62,27 @@ static void capture_interval(const char *text)
 	if (!text)
 		return;
 	value = strtoul(text, &end, 10);
-	settings.bad_interval = *end || !value || value > RECORD_MAX_INTERVAL_MS;
-	if (!settings.bad_interval)
+	if (*end || !value || value > RECORD_MAX_INTERVAL_MS)
+		settings.complaint = "HOTORDER_INTERVAL is not a number of milliseconds from 1 to "
+				     "86400000; using 1000";
+	else
 		settings.interval_ms = (uint32_t)value;
+}
+
+static void capture_log(const char *mode, const char *limit)
+{
+	if (text_equal(mode, "0"))
+		return;
+	settings.log = text_equal(mode, "timed") ? LOG_TIMED :
+		       text_equal(mode, "1")	 ? LOG_UNTIMED :
+						   LOG_OFF;
+	settings.log_limit = limit ? stream_parse_limit(limit) : STREAM_DEFAULT_LIMIT;
+	if (!settings.log_limit) {
+		settings.complaint = "HOTORDER_LOG_LIMIT is not " STREAM_LIMIT_RANGE "; using 1G";
+		settings.log_limit = STREAM_DEFAULT_LIMIT;
+	}
+	if (settings.log == LOG_OFF)
+		settings.complaint = "HOTORDER_LOG is not 0, 1 or timed; calls are not logged";
 }
 
 void settings_capture(void)
@@ -75,6 +94,7 @@ void settings_capture(void)
 		return;
 	message_capture_stream();
 	capture_interval(variable("HOTORDER_INTERVAL=", NULL));
+	capture_log(variable("HOTORDER_LOG=", "0"), variable("HOTORDER_LOG_LIMIT=", NULL));
 	settings.finish = !text_equal(variable("HOTORDER_FINISH=", "1"), "0");
 	strncpy(settings.strategy, variable("HOTORDER_STRATEGY=", ""),
 		sizeof(settings.strategy) - 1);

@@ -11,7 +11,9 @@ struct settings {
 	bool secure; /* setuid or the like: nothing below is set */
 	bool finish;
 	bool paused;
-	bool bad_interval;
+	enum { LOG_OFF, LOG_UNTIMED, LOG_TIMED } log;
+	uint64_t log_limit;
+	const char *complaint; /* about a variable, for a process that turns out to be recorded */
 	uint32_t interval_ms;
 	char strategy[sizeof(((struct record_header *)0)->strategy)];
 	/* Absolute, or empty where the path could not be had. */

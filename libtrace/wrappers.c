@@ -16,6 +16,7 @@
 #include "early.h"
 #include "imports.h"
 #include "lane.h"
+#include "log/log.h"
 #include "module.h"
 #include "process.h"
 #include "run.h"
@@ -96,8 +97,8 @@ EXPORT int clone(int (*function)(void *), void *stack, int flags, void *argument
 
 static int after_limit(int resource, int result)
 {
-	if (resource == RLIMIT_AS && !result && run_is_recording())
-		record_fit_address_space();
+	if (resource == RLIMIT_AS && !result)
+		run_fit_address_space();
 	return result;
 }
 
@@ -129,6 +130,15 @@ static bool installs_filter(long number, const long a[])
 	if (number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_STRICT)
 		return !(int)a[1];
 	return number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_FILTER && a[2];
+}
+
+/* Strict mode does, as a side effect. */
+static bool forbids_counter(long number, const long a[])
+{
+	if (number == SYS_prctl)
+		return ((int)a[0] == PR_SET_TSC && (int)a[1] == PR_TSC_SIGSEGV) ||
+		       ((int)a[0] == PR_SET_SECCOMP && (int)a[1] == SECCOMP_MODE_STRICT);
+	return number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_STRICT && !(int)a[1];
 }
 
 /* For an ifunc resolver that runs before we are relocated, when libc cannot be found. */
@@ -172,11 +182,12 @@ static long watch_for_filter(long number, const long a[], long (*forward)(long, 
 
 	if (early_phase())
 		return early_syscall(number, a);
-	if (!installs_filter(number, a))
-		return forward(number, a);
-	sandbox_enter();
+	if (installs_filter(number, a))
+		sandbox_enter();
+	if (forbids_counter(number, a))
+		log_stop_clock();
 	result = forward(number, a);
-	if (result == -1)
+	if (result == -1 && installs_filter(number, a))
 		sandbox_cancel();
 	return result;
 }

@@ -17,6 +17,7 @@ tools_libcore_a_SOURCES = \
 	tools/base/error.c tools/base/error.h \
 	tools/base/file.c tools/base/file.h \
 	tools/base/obstack.h \
+	tools/base/progress.c tools/base/progress.h \
 	tools/base/symbol.c tools/base/symbol.h \
 	tools/base/text.c tools/base/text.h \
 	tools/cmd/command.c tools/cmd/command.h \
@@ -27,6 +28,7 @@ tools_libcore_a_SOURCES = \
 	tools/cmd/info.c \
 	tools/cmd/input.c tools/cmd/input.h \
 	tools/cmd/log-option.c tools/cmd/log-option.h \
+	tools/cmd/log.c \
 	tools/cmd/measure.c \
 	tools/cmd/merge.c \
 	tools/cmd/order.c \
@@ -67,6 +69,10 @@ tools_libcore_a_SOURCES = \
 	tools/output/json.c \
 	tools/output/ld.c \
 	tools/output/lld.c \
+	tools/output/log/classic.c \
+	tools/output/log/excerpt.c tools/output/log/excerpt.h \
+	tools/output/log/printer.c tools/output/log/printer.h \
+	tools/output/log/tree.c \
 	tools/output/measurement.c tools/output/measurement.h \
 	tools/output/msvc.c \
 	tools/output/order.c tools/output/order.h \
@@ -76,6 +82,15 @@ tools_libcore_a_SOURCES = \
 	tools/profile/fields.c tools/profile/fields.h \
 	tools/profile/format.h \
 	tools/profile/intervals.c tools/profile/intervals.h \
+	tools/profile/log/encode.c tools/profile/log/encode.h \
+	tools/profile/log/filter.c tools/profile/log/filter.h \
+	tools/profile/log/format.h \
+	tools/profile/log/names.c tools/profile/log/names.h \
+	tools/profile/log/replay.c tools/profile/log/replay.h \
+	tools/profile/log/run.c tools/profile/log/run.h \
+	tools/profile/log/set.c tools/profile/log/set.h \
+	tools/profile/log/store.c tools/profile/log/store.h \
+	tools/profile/log/stream.c tools/profile/log/stream.h \
 	tools/profile/merge.c \
 	tools/profile/names.c tools/profile/names.h \
 	tools/profile/prepare.c tools/profile/prepare.h \

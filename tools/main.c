@@ -16,8 +16,9 @@ enum {
 };
 
 static const struct command *const commands[] = {
-	&command_record, &command_report, &command_order, &command_verify, &command_measure,
-	&command_export, &command_merge,  &command_info,  &command_finish, &command_config,
+	&command_record, &command_report,  &command_log,    &command_order,
+	&command_verify, &command_measure, &command_export, &command_merge,
+	&command_info,	 &command_finish,  &command_config,
 };
 
 static void print_help(FILE *stream)

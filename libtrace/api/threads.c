@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "api/events.h"
+#include "log/log.h"
 #include "process.h"
 
 /* glibc allocates for the values of later keys, which a hook must not cause. */
@@ -27,6 +28,7 @@ static void on_thread_end(void *round)
 		return;
 	events_announce();
 	has_ended = true;
+	log_end_thread();
 	if (!is_noted())
 		return;
 	store(&own_entry->listed, false);

@@ -8,9 +8,8 @@
 
 #include <cpuid.h>
 
-#include "api/events.h"
-#include "clock.h"
 #include "count.h"
+#include "gate.h"
 #include "hints.h"
 
 /* x87, SSE, AVX, AVX-512 and APX. AMX tiles are never live across a call, and take 8 KiB. */
@@ -26,6 +25,7 @@
 #define WIDE ""
 #endif
 
+#ifdef __x86_64__
 _Static_assert(offsetof(struct hints, mask) == HINTS_MASK &&
 		       offsetof(struct hints, slots) == HINTS_SLOTS,
 	       "struct hints");
@@ -37,7 +37,8 @@ _Static_assert(offsetof(struct counter, key) == COUNTER_KEY &&
 _Static_assert(offsetof(struct kernel_time, seconds) == TIME_SECONDS &&
 		       offsetof(struct kernel_time, nanoseconds) == TIME_NANOSECONDS,
 	       "struct kernel_time");
-_Static_assert(CALL_EVENTS == STUB_CALL_EVENTS, "the call events");
+#endif
+_Static_assert(GATE_WANTS_LEAVES == STUB_WANTS_LEAVES, "the gate's reasons");
 
 struct save_area {
 	char legacy[LEGACY_BYTES];
@@ -110,7 +111,7 @@ static void handle(const struct stub_event *stub)
 	size_t first = record_mix(0, (uintptr_t)stub >> 12) % SPARE_AREAS;
 
 	if (stub->event == HOTORDER_EVENT_ENTER ? count_enter_quickly(&stub->call) :
-						  count_leave_quickly(stub->event))
+						  count_leave_quickly(stub->event, &stub->call))
 		return;
 	for (size_t i = first; i < first + SPARE_AREAS; i++) {
 		if (load(&spare_taken[i % SPARE_AREAS]) ||
@@ -123,14 +124,21 @@ static void handle(const struct stub_event *stub)
 	run_with_area_on_stack(stub);
 }
 
-void stub_enter(uintptr_t site, uintptr_t caller)
+/* The stub's own comes first, and then that of the function that called it. */
+static struct call call_by_site(const uintptr_t *return_addresses)
 {
-	handle(&(struct stub_event){ HOTORDER_EVENT_ENTER, { CALL_BY_SITE, caller, site }, { 0 } });
+	return (struct call){ CALL_BY_SITE, return_addresses[1], return_addresses[0],
+			      (uintptr_t)return_addresses };
 }
 
-void stub_leave(uintptr_t site)
+void stub_enter(const uintptr_t *return_addresses)
 {
-	handle(&(struct stub_event){ HOTORDER_EVENT_LEAVE, { CALL_BY_SITE, 0, site }, { 0 } });
+	handle(&(struct stub_event){ HOTORDER_EVENT_ENTER, call_by_site(return_addresses), { 0 } });
+}
+
+void stub_leave(const uintptr_t *return_addresses)
+{
+	handle(&(struct stub_event){ HOTORDER_EVENT_LEAVE, call_by_site(return_addresses), { 0 } });
 }
 
 void stub_enter_id(uintptr_t id, void *data, void *frame, void *arguments)

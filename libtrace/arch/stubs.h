@@ -3,14 +3,14 @@
 #pragma once
 
 #define HINTS_MASK 0
-#define HINTS_SLOTS 16
+#define HINTS_SLOTS 72
 #define COUNTER_KEY 0
 #define COUNTER_CALLER 8
 #define COUNTER_DEADLINE 16
 #define COUNTER_CALLS 24
 #define TIME_SECONDS 0
 #define TIME_NANOSECONDS 8
-#define STUB_CALL_EVENTS 7
+#define STUB_WANTS_LEAVES 0x78
 
 #ifdef __ASSEMBLER__
 /* clang-format off */
@@ -59,8 +59,8 @@
 #include <stdint.h>
 
 /* These clobber only the general registers that any C function may. */
-void stub_enter(uintptr_t site, uintptr_t caller);
-void stub_leave(uintptr_t site);
+void stub_enter(const uintptr_t *return_addresses);
+void stub_leave(const uintptr_t *return_addresses);
 void stub_enter_id(uintptr_t id, void *data, void *frame, void *arguments);
 void stub_leave_id(uintptr_t id, void *data, void *frame, void *result);
 void stub_tailcall_id(uintptr_t id, void *data, void *frame);

@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 			*((struct raw_module *)record->modules->pdata[i])->build.path = '\0';
 	folder = folder_open(NULL, g_getenv("FUZZ_NAMES"), NULL);
 	names = name_store_new(folder, NULL);
-	profile = resolve_record(record, names, &problem);
+	profile = resolve_record(record, names, NULL, &problem);
 	name_store_free(names);
 	text = profile_format(profile);
 	again = profile_parse(text, "output", NULL);

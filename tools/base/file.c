@@ -12,6 +12,7 @@
 #include "base/text.h"
 
 #define READ_STEP (64 << 10)
+#define LOCK_PATIENCE_S 120
 
 void descriptor_close(descriptor fd)
 {
@@ -29,8 +30,8 @@ char *folder_path(const struct folder *folder, const char *name)
 
 static int open_in(const struct folder *folder, const char *name, int flags, GError **error)
 {
-	int fd = folder ? openat(folder->fd, name, flags | O_CLOEXEC | O_NOFOLLOW) :
-			  open(name, flags | O_CLOEXEC);
+	int fd = folder ? openat(folder->fd, name, flags | O_CLOEXEC | O_NOFOLLOW, 0666) :
+			  open(name, flags | O_CLOEXEC, 0666);
 	int cause = errno;
 	g_autofree char *path = fd < 0 ? folder_path(folder, name) : NULL;
 	struct stat status;
@@ -98,7 +99,12 @@ GPtrArray *folder_list(const struct folder *folder, GError **error)
 
 int file_open(const struct folder *folder, const char *name, GError **error)
 {
-	int fd = open_in(folder, name, O_RDONLY | O_NONBLOCK | O_NOCTTY, error);
+	return file_open_with(folder, name, O_RDONLY, error);
+}
+
+int file_open_with(const struct folder *folder, const char *name, int flags, GError **error)
+{
+	int fd = open_in(folder, name, flags | O_NONBLOCK | O_NOCTTY, error);
 	g_autofree char *path = NULL;
 	struct stat status;
 
@@ -108,6 +114,22 @@ int file_open(const struct folder *folder, const char *name, GError **error)
 	path = folder_path(folder, name);
 	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "%s is not a regular file", path);
 	return -1;
+}
+
+/* A holder that is stopped must not keep a program from exiting for ever. */
+bool file_await_lock(int fd, const char *path, int (*try_lock)(int fd), GError **error)
+{
+	gint64 deadline = g_get_monotonic_time() + (gint64)LOCK_PATIENCE_S * G_USEC_PER_SEC;
+
+	for (gulong pause_us = 200; try_lock(fd); pause_us = MIN(2 * pause_us, 50000)) {
+		if (errno != EWOULDBLOCK)
+			return fail_errno(error, "cannot lock %s", path);
+		if (g_get_monotonic_time() > deadline)
+			return fail(error, "another hotorder has kept %s locked for %d s", path,
+				    LOCK_PATIENCE_S);
+		g_usleep((gulong)g_random_int_range((gint32)pause_us / 2, (gint32)pause_us));
+	}
+	return true;
 }
 
 static bool read_all(int fd, const char *path, size_t limit, GString *content, GError **error)
@@ -152,7 +174,7 @@ bool file_starts_with(const struct folder *folder, const char *name, const char 
 	return g_str_has_prefix(start + (g_str_has_prefix(start, "\xef\xbb\xbf") ? 3 : 0), prefix);
 }
 
-static bool write_all(int fd, const GString *content)
+bool descriptor_write(int fd, const GString *content)
 {
 	for (size_t done = 0; done < content->len;) {
 		ssize_t written = write(fd, content->str + done, content->len - done);
@@ -178,7 +200,7 @@ bool file_replace(const struct folder *folder, const char *name, const GString *
 	fd = openat(folder->fd, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 	if (fd < 0)
 		return fail_errno(error, "cannot write %s", path);
-	written = write_all(fd, content);
+	written = descriptor_write(fd, content);
 	if (!close(fd) && written && !renameat(folder->fd, temporary, folder->fd, name))
 		return true;
 	error_set_errno(error, "cannot write %s", path);
@@ -191,7 +213,8 @@ static bool write_in_place(const char *path, const GString *content, GError **er
 	g_auto(descriptor) fd =
 		open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_CLOEXEC, 0666);
 
-	return (fd >= 0 && write_all(fd, content)) || fail_errno(error, "cannot write %s", path);
+	return (fd >= 0 && descriptor_write(fd, content)) ||
+	       fail_errno(error, "cannot write %s", path);
 }
 
 bool file_write_output(const char *path, const GString *content, GError **error)
@@ -201,7 +224,7 @@ bool file_write_output(const char *path, const GString *content, GError **error)
 	struct stat status;
 
 	if (!path || !strcmp(path, "-"))
-		return (!fflush(stdout) && write_all(STDOUT_FILENO, content)) ||
+		return (!fflush(stdout) && descriptor_write(STDOUT_FILENO, content)) ||
 		       fail_errno(error, "cannot write to standard output");
 	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
 		return write_in_place(path, content, error);

@@ -32,6 +32,13 @@ GPtrArray *folder_list(const struct folder *folder, GError **error);
 
 /* Opens a regular file, never waiting on a pipe or device. The folder may be NULL, as above. */
 int file_open(const struct folder *folder, const char *name, GError **error);
+int file_open_with(const struct folder *folder, const char *name, int flags, GError **error);
+
+/* Calls try_lock(), which fails as flock() does, until it succeeds or we lose patience. */
+bool file_await_lock(int fd, const char *path, int (*try_lock)(int fd), GError **error);
+
+/* Leaves errno set if it fails. */
+bool descriptor_write(int fd, const GString *content);
 
 /* Reads a whole file. A user's own path may also be a pipe. */
 GString *file_read(const struct folder *folder, const char *name, size_t limit, GError **error);

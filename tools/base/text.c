@@ -3,6 +3,7 @@
 
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool is_printable(gunichar character)
@@ -104,4 +105,30 @@ void strings_sort_unique(GPtrArray *strings)
 		if (!kept || strcmp(strings->pdata[kept - 1], strings->pdata[i]) != 0)
 			strings->pdata[kept++] = strings->pdata[i];
 	g_ptr_array_set_size(strings, (int)kept);
+}
+
+bool text_matches_function(const char *name, const char *symbol, char *const *globs)
+{
+	const char *parameters = strrchr(name, '(');
+	g_autofree char *bare = parameters ? g_strndup(name, (size_t)(parameters - name)) : NULL;
+
+	return text_matches_any(name, globs) || text_matches_any(symbol, globs) ||
+	       (bare && text_matches_any(bare, globs));
+}
+
+struct short_text text_duration(uint64_t ns)
+{
+	static const char *const units[] = { "ns", "us", "ms", "s" };
+	double amount = (double)ns;
+	struct short_text result;
+	size_t unit = 0;
+
+	for (; amount >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
+		amount /= 1000;
+	snprintf(result.text, sizeof(result.text), "%.*f %s",
+		 !unit || amount >= 99.95 ? 0 :
+		 amount >= 9.995	  ? 1 :
+					    2,
+		 amount, units[unit]);
+	return result;
 }

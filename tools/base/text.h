@@ -18,6 +18,7 @@ struct short_text {
 
 struct short_text text_grouped(uint64_t number);
 struct short_text text_counted(uint64_t number, const char *noun);
+struct short_text text_duration(uint64_t ns); /* three digits and a unit: "1.25 ms" */
 
 /* "1,234" and "1,234 calls". Each lasts to the end of the full expression. */
 #define GROUPED(number) (text_grouped(number).text)
@@ -28,6 +29,9 @@ char *text_for_shell(const char *word);
 
 /* True if there are no globs, or one matches. A name always matches itself. */
 bool text_matches_any(const char *name, char *const *globs);
+
+/* The same for a function: by its name, with or without the parameters, or by its symbol. */
+bool text_matches_function(const char *name, const char *symbol, char *const *globs);
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

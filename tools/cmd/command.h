@@ -13,9 +13,9 @@ struct command {
 	bool runs_program; /* then low exit statuses are the program's */
 };
 
-extern const struct command command_record, command_report, command_order, command_verify,
-	command_measure, command_export, command_merge, command_info, command_finish,
-	command_config;
+extern const struct command command_record, command_report, command_log, command_order,
+	command_verify, command_measure, command_export, command_merge, command_info,
+	command_finish, command_config;
 
 /*
  * Parses a command's options, given in up to two tables. Returns the other

@@ -2,16 +2,31 @@
 #include "cmd/drain.h"
 
 #include "profile/directory.h"
+#include "profile/log/store.h"
 
-#define MIN_PAUSE_US G_USEC_PER_SEC
-#define PAUSE_FACTOR 3
+#define MIN_FOLD_PAUSE_US G_USEC_PER_SEC
+#define FOLD_PAUSE_FACTOR 3
+
+/* A busy thread fills a megabyte of log in a few milliseconds. */
+#define MIN_PAUSE_US 2000
+#define MAX_PAUSE_US 100000
 
 void drain_until_exit(struct child *child, const char *directory)
 {
-	for (gint64 pause_us = MIN_PAUSE_US; !child_wait(child, pause_us);) {
-		gint64 start = g_get_monotonic_time();
+	struct log_drain *logs = log_drain_new(directory);
+	gint64 fold_due_us = g_get_monotonic_time() + MIN_FOLD_PAUSE_US;
 
+	for (gint64 pause_us = MIN_PAUSE_US; !child_wait(child, pause_us);) {
+		gint64 start, end;
+
+		pause_us = log_drain_step(logs) ? MIN_PAUSE_US :
+						  MIN(pause_us + pause_us / 8, MAX_PAUSE_US);
+		start = g_get_monotonic_time();
+		if (start < fold_due_us)
+			continue;
 		directory_drain(directory);
-		pause_us = MAX(MIN_PAUSE_US, PAUSE_FACTOR * (g_get_monotonic_time() - start));
+		end = g_get_monotonic_time();
+		fold_due_us = end + MAX(MIN_FOLD_PAUSE_US, FOLD_PAUSE_FACTOR * (end - start));
 	}
+	log_drain_free(logs);
 }

@@ -78,6 +78,13 @@ struct profile *input_read(const struct input_options *options, GError **error)
 	return g_steal_pointer(&all);
 }
 
+void input_open_logs(const struct input_options *options, struct log_set *set)
+{
+	const char *default_paths[] = { input_default(), NULL };
+
+	log_set_init(set, options->paths ? (const char *const *)options->paths : default_paths);
+}
+
 char *loss_describe(const struct loss *loss)
 {
 	return g_strdup_printf("%s of %s %s missing: %s",

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "profile/directory.h"
+#include "profile/log/set.h"
 
 struct input_options {
 	char **paths;
@@ -27,6 +28,9 @@ struct profile *input_read(const struct input_options *options, GError **error);
 
 /* The same, but warns of what is lost, and fails if there is no function. */
 struct profile *input_read_functions(const struct input_options *options, GError **error);
+
+/* The call logs of inputs that have been read. */
+void input_open_logs(const struct input_options *options, struct log_set *set);
 
 char *loss_describe(const struct loss *loss);
 void warn_of_losses(const struct profile *profile);

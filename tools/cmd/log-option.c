@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cmd/command.h"
+#include "stream-format.h"
 
 static bool takes_next_argument(const char *argument, const GOptionEntry *options)
 {
@@ -28,9 +29,12 @@ void log_option_complete(char **arguments, const GOptionEntry *options)
 bool log_option_apply(char ***environment, const char *option, GError **error)
 {
 	const char *mode = option ? option : variable_or("HOTORDER_LOG", NULL);
+	const char *limit = variable_or("HOTORDER_LOG_LIMIT", NULL);
 
 	if (!mode)
 		return true;
+	if (limit && strcmp(mode, "0") != 0 && !stream_parse_limit(limit))
+		return fail(error, "HOTORDER_LOG_LIMIT is \"%s\"; use " STREAM_LIMIT_RANGE, limit);
 	*environment = g_environ_setenv(*environment, "HOTORDER_LOG", mode, true);
 	if (!strcmp(mode, "0") || !strcmp(mode, "1") || !strcmp(mode, "timed"))
 		return true;

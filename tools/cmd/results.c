@@ -6,10 +6,13 @@
 
 #include "cmd/command.h"
 #include "layout/strategy.h"
+#include "output/log/excerpt.h"
 #include "output/order.h"
 #include "output/report.h"
 
 #define HASH_DIGITS 8
+#define EXCERPT_BYTES (16 << 20)
+#define SHORT_EXCERPT_BYTES (16 << 10)
 
 /* A SONAME can hold anything. One that had to be changed gets a hash, to stay apart from others. */
 char *results_script_name(const struct module *module)
@@ -44,12 +47,13 @@ static bool write_script(const struct folder *directory, const struct profile *p
 }
 
 static bool write_calls(const struct folder *directory, const struct profile *profile,
-			GError **error)
+			size_t excerpt_bytes, GError **error)
 {
 	const char *moved = variable_or("HOTORDER_LOG_FILE", NULL);
 	g_autoptr(GArray) rows = report_rows(profile);
 	g_autoptr(GString) log = g_string_new(NULL);
 
+	output_log_excerpt(log, directory, excerpt_bytes);
 	g_array_sort(rows, function_compare_by_calls);
 	output_call_counts(log, &(struct report){ profile, rows });
 	return moved ? file_write_output(moved, log, error) :
@@ -71,5 +75,7 @@ bool results_write(const struct folder *directory, const struct profile *profile
 		    !write_script(directory, profile, runs, module, strategy, error))
 			return false;
 	}
-	return write_calls(directory, profile, error);
+	/* A full disk or a size limit may still have room for the totals and the very end. */
+	return write_calls(directory, profile, EXCERPT_BYTES, NULL) ||
+	       write_calls(directory, profile, SHORT_EXCERPT_BYTES, error);
 }

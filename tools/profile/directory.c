@@ -10,7 +10,6 @@
  */
 #include "profile/directory.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -18,10 +17,10 @@
 
 #include "base/text.h"
 #include "profile/format.h"
+#include "profile/log/store.h"
 #include "profile/snapshot.h"
 
 #define FOLDED_LINE "x-folded"
-#define LOCK_PATIENCE_S 120
 #define ABANDONED_AFTER_S 600
 #define DRAIN_BATCH 256
 
@@ -37,21 +36,9 @@ struct folding {
 	guint newly_ended;
 };
 
-static bool lock_directory(const struct folder *raw, GError **error)
+static int try_lock(int fd)
 {
-	gint64 deadline = g_get_monotonic_time() + (gint64)LOCK_PATIENCE_S * G_USEC_PER_SEC;
-
-	/* A holder that is stopped must not keep a program from exiting for ever. */
-	for (gulong pause_us = 200; flock(raw->fd, LOCK_EX | LOCK_NB);
-	     pause_us = MIN(2 * pause_us, 50000)) {
-		if (errno != EWOULDBLOCK)
-			return fail_errno(error, "cannot lock %s", raw->path);
-		if (g_get_monotonic_time() > deadline)
-			return fail(error, "another hotorder has kept %s locked for %d s",
-				    raw->path, LOCK_PATIENCE_S);
-		g_usleep((gulong)g_random_int_range((gint32)pause_us / 2, (gint32)pause_us));
-	}
-	return true;
+	return flock(fd, LOCK_EX | LOCK_NB);
 }
 
 static bool has_own_file(const struct folder *folder, const char *name)
@@ -221,6 +208,7 @@ static void fold_and_publish(struct folding *folding, const GPtrArray *names)
 	GError **error = &folding->fold->not_saved;
 	bool saved, all_removed;
 
+	logs_store(folding->top, folding->raw, names, folding->fold->exiting_run);
 	fold_runs(folding, names, false);
 	saved = save_strategy(folding, error) && save_total(folding, error);
 	if (folding->has_pending) {
@@ -244,9 +232,11 @@ static GPtrArray *folding_begin(struct folding *folding, const char *path, GErro
 	folding->ended = g_ptr_array_new_with_free_func(g_free);
 	folding->top = folder_open(NULL, path, error);
 	folding->raw = folding->top ? folder_open(folding->top, RECORD_DIRECTORY, error) : NULL;
+	folding->context.top = folding->top;
 	folding->context.raw = folding->raw;
 	folding->context.names = name_store_new(folding->raw, folding->fold->sources);
-	if (!folding->raw || !lock_directory(folding->raw, error))
+	if (!folding->raw ||
+	    !file_await_lock(folding->raw->fd, folding->raw->path, try_lock, error))
 		return NULL;
 	return folder_list(folding->raw, error);
 }

@@ -9,15 +9,17 @@
 #include <unistd.h>
 
 #include "profile/directory.h"
+#include "profile/log/format.h"
+#include "profile/log/store.h"
 #include "profile/names.h"
-#include "record-format.h"
 
 enum content { CONTENT_ABSENT, CONTENT_NOTHING, CONTENT_DATA, CONTENT_REFUSED };
 
-static bool is_our_raw_file(const char *name)
+static bool is_our_raw_file(const struct folder *raw G_GNUC_UNUSED, const char *name)
 {
-	static const char *const suffixes[] = { RECORD_SUFFIX, RECORD_SUFFIX_NEW,
-						RECORD_SUFFIX_LOST, SNAPSHOT_SUFFIX, NAMES_SUFFIX };
+	static const char *const suffixes[] = { RECORD_SUFFIX,	    RECORD_SUFFIX_NEW,
+						RECORD_SUFFIX_LOST, SNAPSHOT_SUFFIX,
+						NAMES_SUFFIX,	    STREAM_SUFFIX };
 	size_t id_length = strspn(name, G_CSET_DIGITS "abcdef-");
 
 	for (size_t i = 0; id_length && i < G_N_ELEMENTS(suffixes); i++)
@@ -35,21 +37,33 @@ static bool is_our_result(const struct folder *top, const char *name)
 	return g_str_has_suffix(name, SCRIPT_SUFFIX) && file_starts_with(top, name, SCRIPT_MAGIC);
 }
 
-static enum content inspect_folder(const struct folder *folder, bool is_raw, GError **error)
+static bool is_our_log_file(const struct folder *logs G_GNUC_UNUSED, const char *name)
+{
+	g_autofree char *stem = log_stem_of(name);
+
+	return stem;
+}
+
+static enum content inspect_folder(const struct folder *folder,
+				   bool (*is_ours)(const struct folder *, const char *),
+				   GError **error)
 {
 	g_autoptr(GPtrArray) names = folder_list(folder, error);
 	enum content content = names ? CONTENT_NOTHING : CONTENT_REFUSED;
 
 	for (guint i = 0; content != CONTENT_REFUSED && i < names->len; i++) {
 		const char *name = names->pdata[i];
+		bool is_raw = !strcmp(name, RECORD_DIRECTORY);
 		enum content entry = CONTENT_DATA;
 
-		if (!is_raw && !strcmp(name, RECORD_DIRECTORY)) {
-			g_autoptr(Folder) raw = folder_open(folder, name, error);
+		if (is_ours == is_our_result && (is_raw || !strcmp(name, LOGS_DIRECTORY))) {
+			g_autoptr(Folder) inner = folder_open(folder, name, error);
 
-			entry = raw ? inspect_folder(raw, true, error) : CONTENT_REFUSED;
-		} else if (!g_str_has_prefix(name, TEMPORARY_PREFIX) &&
-			   !(is_raw ? is_our_raw_file(name) : is_our_result(folder, name))) {
+			entry = inner ? inspect_folder(inner,
+						       is_raw ? is_our_raw_file : is_our_log_file,
+						       error) :
+					CONTENT_REFUSED;
+		} else if (!g_str_has_prefix(name, TEMPORARY_PREFIX) && !is_ours(folder, name)) {
 			g_set_error(
 				error, HOTORDER_ERROR, ERROR_FAILED,
 				"%s holds %s, which is not hotorder's; move that away, or name another directory with -o",
@@ -70,7 +84,7 @@ static enum content inspect(const char *path, GError **error)
 	if (lstat(path, &status) && errno == ENOENT)
 		return CONTENT_ABSENT;
 	folder = folder_open(NULL, path, error);
-	return folder ? inspect_folder(folder, false, error) : CONTENT_REFUSED;
+	return folder ? inspect_folder(folder, is_our_result, error) : CONTENT_REFUSED;
 }
 
 static void remove_files(const struct folder *folder)
@@ -84,13 +98,15 @@ static void remove_files(const struct folder *folder)
 
 static void remove_data(const char *path)
 {
-	g_autoptr(Folder) top = NULL, raw = NULL;
+	g_autoptr(Folder) top = NULL, raw = NULL, logs = NULL;
 
 	if (!unlink(path))
 		return; /* it was a link */
 	top = folder_open(NULL, path, NULL);
 	raw = top ? folder_open(top, RECORD_DIRECTORY, NULL) : NULL;
+	logs = top ? folder_open(top, LOGS_DIRECTORY, NULL) : NULL;
 	remove_files(raw);
+	remove_files(logs);
 	remove_files(top);
 	rmdir(path);
 }

@@ -8,6 +8,7 @@
 
 #include "profile/directory.h"
 #include "profile/format.h"
+#include "profile/log/names.h"
 #include "profile/resolve.h"
 
 #define PROGRESS_LINE "x-progress"
@@ -88,10 +89,11 @@ static struct run_state refresh(struct snapshot_context *context, const char *id
 				const struct raw_record *record, struct snapshot old, bool is_dead)
 {
 	struct snapshot new = { .progress = record->progress };
+	g_autoptr(GArray) log_edges =
+		record->header.logged ? g_array_new(false, true, sizeof(struct log_edge)) : NULL;
 	const char *problem = NULL;
 
-	new.profile = resolve_record(record, context->names, &problem);
-	new.complete = !problem;
+	new.profile = resolve_record(record, context->names, log_edges, &problem);
 	if (old.profile && problem &&
 	    profile_totals(old.profile, NULL).calls > profile_totals(new.profile, NULL).calls) {
 		struct run_state kept = with_loss(old.profile, problem, false);
@@ -100,9 +102,13 @@ static struct run_state refresh(struct snapshot_context *context, const char *id
 		return kept;
 	}
 	profile_free(old.profile);
-	if (!is_dead || problem)
+	/* The record is all that can name its log, so it stays until that is done. */
+	new.complete = (!log_edges ||
+			log_names_write(context->top, record, new.profile, log_edges, NULL)) &&
+		       !problem;
+	if (!is_dead || !new.complete)
 		write_snapshot(context->raw, id, new);
-	return (struct run_state){ new.profile, is_dead && !problem, problem };
+	return (struct run_state){ new.profile, is_dead &&new.complete, problem };
 }
 
 /* The runtime's shared lock lasts for as long as any process has the record mapped. */

@@ -7,7 +7,7 @@
 #include "profile/raw.h"
 
 struct snapshot_context {
-	const struct folder *raw;
+	const struct folder *top, *raw;
 	struct name_store *names;
 	/* The choice of the latest run so far that made one. */
 	char strategy[sizeof(((struct record_header *)0)->strategy)];

@@ -19,7 +19,7 @@ load_own_address:
 	push %eax
 	.cfi_adjust_cfa_offset 4
 	call load_own_address
-0:	testb $STUB_CALL_EVENTS, events_wanted - 0b(%eax)
+0:	testb $STUB_WANTS_LEAVES, gate_reasons - 0b(%eax)
 	pop %eax
 	.cfi_adjust_cfa_offset -4
 	jnz 1f
@@ -27,7 +27,7 @@ load_own_address:
 1:
 .endm
 
-/* Passes on the words at these offsets from our return address, last first. */
+/* Passes on the words at these offsets from our return address, last first; for 0, its place. */
 .macro call_and_return function, popped, offsets:vararg
 	push %ebp
 	.cfi_adjust_cfa_offset 4
@@ -44,7 +44,12 @@ load_own_address:
 	and $-16, %esp
 	sub $16 - argument_bytes, %esp
 	.irp offset, \offsets
+	.if \offset
 	push 4 + \offset(%ebp)
+	.else
+	lea 4(%ebp), %eax
+	push %eax
+	.endif
 	.endr
 	call \function
 	lea -3 * 4(%ebp), %esp
@@ -70,7 +75,7 @@ load_own_address:
 	finish \name
 .endm
 
-	enter_stub _penter, stub_enter, 0, 4, 0
+	enter_stub _penter, stub_enter, 0, 0
 	leave_stub _pexit, stub_leave, 0, 0
 	enter_stub FunctionEnterNaked, stub_enter_id, 16, 16, 12, 8, 4
 	leave_stub FunctionLeaveNaked, stub_leave_id, 16, 16, 12, 8, 4

@@ -91,15 +91,14 @@
 .endm
 
 .macro return_unless_wanted
-	testb $STUB_CALL_EVENTS, events_wanted(%rip)
+	testb $STUB_WANTS_LEAVES, gate_reasons(%rip)
 	jnz 1f
 	ret
 1:
 .endm
 
 .macro site_arguments
-	mov 8(%rbp), %rdi
-	mov 16(%rbp), %rsi
+	lea 8(%rbp), %rdi
 .endm
 
 .macro win64_arguments

@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: MIT */
+#include "log/writer.h"
+
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "log/drop.h"
+#include "log/pool.h"
+#include "log/ticks.h"
+#include "process.h"
+
+#define FIRST_FRAMES 1024
+#define FRAME_GROWTH 4
+#define SPARE_STACKS 32
+
+THREAD_LOCAL struct open_calls open_calls;
+
+static uint32_t words_per_slot(void)
+{
+	return 1 + pool.timed;
+}
+
+static struct frame *take_first_frames(void)
+{
+	static struct frame spare[SPARE_STACKS][FIRST_FRAMES];
+	static uint32_t spare_taken;
+	uint32_t index;
+
+	if (!process_is_sandboxed())
+		return process_map(sizeof(spare[0]));
+	index = fetch_add(&spare_taken, 1);
+	return index < SPARE_STACKS ? spare[index] : NULL;
+}
+
+static bool keep_frames(struct log_writer *writer)
+{
+	struct open_calls calls = open_calls;
+
+	if (!calls.frames)
+		calls = writer->frames ?
+				(struct open_calls){ writer->frames, 0, writer->capacity } :
+				(struct open_calls){ take_first_frames(), 0, FIRST_FRAMES };
+	if (!calls.frames)
+		return false;
+	calls.frames[0] = FRAME_ROOT;
+	if (calls.depth + 1 >= calls.capacity && calls.capacity < STREAM_MAX_DEPTH) {
+		struct frame *more =
+			process_map((size_t)calls.capacity * FRAME_GROWTH * sizeof(*more));
+
+		for (uint32_t i = 0; more && i < calls.capacity; i++)
+			more[i] = calls.frames[i];
+		if (more)
+			calls = (struct open_calls){ more, calls.depth,
+						     calls.capacity * FRAME_GROWTH };
+	}
+	open_calls.frames = writer->frames = calls.frames;
+	open_calls.capacity = writer->capacity = calls.capacity;
+	return true;
+}
+
+static void fill_with_blanks(uint32_t *words, uint32_t blank)
+{
+	union {
+		uint32_t halves[2];
+		uint64_t whole;
+	} pair = { { blank, pool.timed ? 0 : blank } };
+
+#if defined(__x86_64__)
+	void *to = words;
+	size_t count = CHUNK_WORDS / 2;
+
+	__asm__ volatile("rep stosq" : "+D"(to), "+c"(count) : "a"(pair.whole) : "memory");
+#else
+	for (uint32_t i = 0; i < CHUNK_WORDS; i++)
+		words[i] = pair.halves[i % 2];
+#endif
+	words[CHUNK_WORDS - words_per_slot()] = 0;
+}
+
+/* `head` has all but the tag. The chunk that the lane had before goes to the tool. */
+static void open_chunk(struct log_writer *writer, uint32_t lane, uint32_t number, struct chunk head)
+{
+	uint32_t blank = WORD_BLANK | WORD_OF(fetch_add(&pool.header->uses, 1)), before;
+
+	head.tag = CHUNK_FREE;
+	head.backed = true;
+	head.ended |= load(&process.has_exited);
+	head.epoch = (uint32_t)(writer->ticks_from >> 32);
+	*chunk_at(number) = head;
+	fill_with_blanks(chunk_words(number), blank);
+	store(&chunk_at(number)->tag, blank | CHUNK_WRITING); /* pairs with the tool's load */
+	writer->chunk = number;
+	writer->expected = blank;
+	writer->cursor = chunk_words(number);
+	before = exchange(&pool.header->current[lane - 1], number);
+	if (before && before != number && CHUNK_STATE(chunk_at(before)->tag) == CHUNK_WRITING)
+		pool_seal(before);
+}
+
+static void open_next_chunk(struct log_writer *writer, uint32_t lane, uint32_t depth)
+{
+	struct chunk *last = chunk_at(writer->chunk);
+	uint32_t number = pool_take(false);
+	struct chunk head;
+
+	if (!number)
+		number = drop_oldest(writer);
+	head = (struct chunk){ .previous = writer->chunk,
+			       .thread = last->thread,
+			       .process = last->process,
+			       .pid = last->pid,
+			       .tid = last->tid,
+			       .sequence = last->sequence + 1,
+			       .depth = depth,
+			       .ended = last->ended };
+	if (number == writer->chunk) {
+		head.gap = last->gap;
+		head.lost = last->lost;
+	}
+	last->next = number;
+	open_chunk(writer, lane, number, head);
+}
+
+static bool is_full(const struct log_writer *writer)
+{
+	return writer->cursor == chunk_words(writer->chunk) + CHUNK_WORDS - words_per_slot();
+}
+
+/* Only while nothing can interrupt. `depth` is that before the word. */
+static void put(struct log_writer *writer, uint32_t lane, uint32_t word, uint64_t ticks,
+		uint32_t depth)
+{
+	if (is_full(writer))
+		open_next_chunk(writer, lane, depth);
+	slot_swap(writer->cursor, writer->expected, word | WORD_RETURNS(writer->expected),
+		  pool.timed, ticks);
+	writer->expected &= ~WORD_MAX_RETURNS;
+	writer->cursor += words_per_slot();
+}
+
+static bool start_thread(struct log_writer *writer, uint32_t lane)
+{
+	uint32_t number = pool_take(true), thread;
+	uint64_t now = pool.timed ? ticks_read() : 0;
+
+	if (!number)
+		return false;
+	thread = fetch_add(&pool.header->threads, 1) + 1;
+	compare_swap(&process.first_logged_thread, 0, thread);
+	writer->ticks_from = now;
+	open_chunk(writer, lane, number,
+		   (struct chunk){ .thread = thread,
+				   .process = process.first_logged_thread,
+				   .pid = process_is_sandboxed() ? 0 : (uint32_t)getpid(),
+				   .tid = process_is_sandboxed() ? 0 : (uint32_t)gettid() });
+	for (uint32_t depth = 0; depth < open_calls.depth; depth++)
+		put(writer, lane,
+		    WORD_INHERITED | WORD_OF(WORD_CODE(open_calls.frames[depth + 1].marks.word)),
+		    now, depth);
+	return true;
+}
+
+static void find_end(struct log_writer *writer)
+{
+	uint32_t *cursor = chunk_words(writer->chunk);
+	const uint32_t *last = cursor + CHUNK_WORDS - words_per_slot();
+	uint32_t depth = chunk_at(writer->chunk)->depth;
+
+	for (; cursor < last && !(*cursor & WORD_BLANK); cursor += words_per_slot())
+		depth += (WORD_CODE(*cursor) >= CODE_FIRST_EDGE) - WORD_RETURNS(*cursor);
+	depth -= WORD_RETURNS(*cursor);
+	open_calls.depth = depth < open_calls.capacity ? depth : 0;
+	writer->expected = *cursor;
+	writer->cursor = cursor;
+}
+
+static void keep_time(struct log_writer *writer, uint32_t lane)
+{
+	uint64_t now = ticks_read(), epoch_end = (now | UINT32_MAX) + 1, due;
+
+	if (now - writer->ticks_from < writer->ticks_span)
+		return;
+	if (now >> 32 != writer->ticks_from >> 32)
+		put(writer, lane, WORD_OF(CODE_EPOCH), now >> 32, open_calls.depth);
+	due = ticks_calibrate();
+	writer->ticks_from = now;
+	writer->ticks_span = (due > now && due < epoch_end ? due : epoch_end) - now;
+}
+
+static bool repair(struct log_writer *writer, uint32_t lane)
+{
+	/* A cursor that has just reached the end of its chunk cannot be behind. */
+	if (writer->chunk &&
+	    !(is_full(writer) && writer->expected + CHUNK_WRITING == chunk_at(writer->chunk)->tag))
+		find_end(writer);
+	if (!keep_frames(writer) || (!writer->chunk && !start_thread(writer, lane)))
+		return false;
+	if (WORD_RETURNS(writer->expected) == WORD_MAX_RETURNS)
+		put(writer, lane, WORD_OF(CODE_NONE), 0, open_calls.depth);
+	if (pool.timed)
+		keep_time(writer, lane);
+	if (is_full(writer))
+		open_next_chunk(writer, lane, open_calls.depth);
+	return true;
+}
+
+/* A sandbox cannot hold signals off. A handler that comes in then has its calls counted as lost. */
+bool writer_repair(struct log_writer *writer, uint32_t lane)
+{
+	uint64_t all = UINT64_MAX, mask;
+	bool masked, repaired = false;
+
+	if (writer->has_given_up)
+		return false;
+	pool_await_recorder();
+	masked = !process_is_sandboxed() &&
+		 !syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof(mask));
+	if (!exchange(&writer->is_repairing, true)) {
+		repaired = repair(writer, lane);
+		writer->has_given_up = !repaired;
+		store(&writer->is_repairing, false);
+	}
+	if (masked)
+		syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof(mask));
+	return repaired;
+}
+
+void writer_reset(struct log_writer *writer)
+{
+	*writer = (struct log_writer){ .frames = writer->frames, .capacity = writer->capacity };
+}

@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: MIT */
+#pragma once
+
+#include "base/file.h"
+
+/* The nested part of calls.log: a directory's logs in the classic form, cut to about this size. */
+void output_log_excerpt(GString *out, const struct folder *directory, size_t bytes);

@@ -1,0 +1,287 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What was called repeats, and when it was called does not. So a timed chunk is
+ * split into the words of an untimed one, which zstd finds long matches in, and
+ * a byte for each step in time, which it only has to give short codes.
+ */
+#include "profile/log/encode.h"
+
+#include <string.h>
+#include <zstd.h>
+
+#include "base/error.h"
+
+#define BLOCK_WORDS (64 * CHUNK_WORDS)
+#define MAX_CHUNK_STEP_BYTES (CHUNK_WORDS / 2 * (1 + sizeof(uint64_t)))
+#define BLOCK_STEP_BYTES (2 * BLOCK_WORDS)
+
+struct encoder {
+	bool timed;
+	struct log_block head;
+	uint64_t ticks; /* of the last event, or 0 */
+	uint32_t *words, word_count;
+	uint8_t *steps;
+	size_t step_bytes;
+	GArray *counts; /* by code */
+	GArray *codes; /* that have a count */
+	GArray *stack; /* codes by depth, which are right from head.low up */
+	GString *summary;
+	ZSTD_CCtx *compressors[BLOCK_PARTS];
+};
+
+struct encoder *encoder_new(bool timed)
+{
+	struct encoder *encoder = g_new0(struct encoder, 1);
+
+	encoder->timed = timed;
+	encoder->words = g_new(uint32_t, BLOCK_WORDS + CHUNK_WORDS + 1);
+	encoder->steps = timed ? g_malloc(BLOCK_STEP_BYTES + MAX_CHUNK_STEP_BYTES) : NULL;
+	encoder->counts = g_array_new(false, true, sizeof(uint32_t));
+	encoder->codes = g_array_new(false, false, sizeof(uint32_t));
+	encoder->stack = g_array_new(false, true, sizeof(uint32_t));
+	encoder->summary = g_string_new(NULL);
+	for (enum block_part part = 0; part < BLOCK_PARTS; part++) {
+		encoder->compressors[part] = ZSTD_createCCtx();
+		ZSTD_CCtx_setParameter(encoder->compressors[part], ZSTD_c_compressionLevel, 1);
+	}
+	/* Matches among the steps are chance, and the less it looks for them the faster it is. */
+	ZSTD_CCtx_setParameter(encoder->compressors[PART_STEPS], ZSTD_c_hashLog, 6);
+	ZSTD_CCtx_setParameter(encoder->compressors[PART_STEPS], ZSTD_c_minMatch, 7);
+	return encoder;
+}
+
+void encoder_free(struct encoder *encoder)
+{
+	if (!encoder)
+		return;
+	for (enum block_part part = 0; part < BLOCK_PARTS; part++)
+		ZSTD_freeCCtx(encoder->compressors[part]);
+	g_string_free(encoder->summary, true);
+	g_array_unref(encoder->stack);
+	g_array_unref(encoder->codes);
+	g_array_unref(encoder->counts);
+	g_free(encoder->steps);
+	g_free(encoder->words);
+	g_free(encoder);
+}
+
+static uint32_t copy_untimed(const uint32_t *words, uint32_t *out)
+{
+	uint32_t count = CHUNK_WORDS - 1;
+
+	if (words[count - 1] & WORD_BLANK)
+		for (count = 0; count < CHUNK_WORDS - 1 && !(words[count] & WORD_BLANK);)
+			count++;
+	memcpy(out, words, count * sizeof(*words));
+	out[count] = WORD_RETURNS(words[count]);
+	return count + (out[count] != 0);
+}
+
+/* Processors' counters can differ a little, and time must not run backwards. */
+static uint8_t *put_odd_step(struct encoder *encoder, uint8_t *steps, uint64_t ticks)
+{
+	uint64_t step;
+
+	if (!encoder->ticks)
+		encoder->ticks = encoder->head.ticks = ticks;
+	step = ticks > encoder->ticks ? ticks - encoder->ticks : 0;
+	encoder->ticks += step;
+	*steps++ = (uint8_t)MIN(step, LONG_STEP);
+	return step < LONG_STEP ? steps : mempcpy(steps, &step, sizeof(step));
+}
+
+/* Whether an entry or a return comes next is hard to predict, so nothing branches on it. */
+static uint32_t split_timed(struct encoder *encoder, uint32_t epoch, const uint32_t *words,
+			    uint32_t *out)
+{
+	uint8_t *steps = encoder->steps + encoder->step_bytes;
+	uint64_t base = (uint64_t)epoch << 32, last = encoder->ticks;
+	uint32_t count = 0, word = 0;
+
+	for (const uint32_t *slot = words; slot < words + CHUNK_WORDS - 2; slot += 2) {
+		uint64_t ticks = base + slot[1];
+		uint32_t is_complete;
+
+		if (G_UNLIKELY(slot[0] & WORD_BLANK))
+			break;
+		if (G_UNLIKELY(slot[0] == WORD_OF(CODE_EPOCH))) {
+			base = (uint64_t)slot[1] << 32;
+			continue;
+		}
+		if (G_LIKELY(ticks - last < LONG_STEP)) {
+			*steps++ = (uint8_t)(ticks - last);
+			last = ticks;
+		} else {
+			encoder->ticks = last;
+			steps = put_odd_step(encoder, steps, ticks);
+			last = encoder->ticks;
+		}
+		word += slot[0];
+		out[count] = word;
+		is_complete = word >= WORD_MAX_RETURNS;
+		count += is_complete;
+		word &= is_complete - 1;
+	}
+	encoder->ticks = last;
+	encoder->step_bytes = (size_t)(steps - encoder->steps);
+	out[count] = word;
+	return count + (word != 0);
+}
+
+static void count_rare_code(struct encoder *encoder, uint32_t word)
+{
+	uint32_t code = WORD_CODE(word);
+
+	if (code < CODE_FIRST_EDGE || word & WORD_INHERITED)
+		return;
+	g_array_set_size(encoder->counts, MAX(encoder->counts->len, code + 1));
+	if (!g_array_index(encoder->counts, uint32_t, code)++)
+		g_array_append_val(encoder->codes, code);
+}
+
+static void summarise(struct encoder *encoder, const uint32_t *words, uint32_t count)
+{
+	int64_t depth = encoder->head.end_depth, low = encoder->head.low;
+	uint32_t *counts = (uint32_t *)encoder->counts->data, known = encoder->counts->len, *stack;
+
+	g_array_set_size(encoder->stack, MAX(encoder->stack->len, (guint)depth + count + 1));
+	stack = (uint32_t *)encoder->stack->data;
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t word = words[i], code = word >> 8;
+
+		depth -= WORD_RETURNS(word);
+		if (G_UNLIKELY(depth < low))
+			low = depth = MAX(depth, 0);
+		stack[depth++] = WORD_CODE(word);
+		if (G_LIKELY(code < known && counts[code])) {
+			counts[code]++;
+			continue;
+		}
+		depth -= WORD_CODE(word) < CODE_FIRST_EDGE;
+		count_rare_code(encoder, word);
+		counts = (uint32_t *)encoder->counts->data;
+		known = encoder->counts->len;
+	}
+	encoder->head.low = (uint32_t)low;
+	encoder->head.end_depth = (uint32_t)MIN(depth, STREAM_MAX_DEPTH);
+}
+
+static struct log_block head_of(const struct chunk *chunk)
+{
+	uint32_t depth = MIN(chunk->depth, STREAM_MAX_DEPTH);
+
+	return (struct log_block){ .thread = chunk->thread,
+				   .pid = chunk->pid,
+				   .tid = chunk->tid,
+				   .sequence = chunk->sequence,
+				   .depth = depth,
+				   .low = depth,
+				   .end_depth = depth };
+}
+
+void encoder_add(struct encoder *encoder, const struct chunk *chunk, const uint32_t *words)
+{
+	uint32_t *out = encoder->words + encoder->word_count;
+	uint32_t count;
+
+	if (!encoder->head.chunks)
+		encoder->head = head_of(chunk);
+	count = encoder->timed ? split_timed(encoder, chunk->epoch, words, out) :
+				 copy_untimed(words, out);
+	summarise(encoder, out, count);
+	encoder->word_count += count;
+	encoder->head.chunks++;
+}
+
+bool encoder_is_full(const struct encoder *encoder)
+{
+	return encoder->word_count > BLOCK_WORDS || encoder->step_bytes > BLOCK_STEP_BYTES;
+}
+
+void encoder_put_head(struct log_block head, GString *out)
+{
+	head.checksum = log_block_checksum(&head);
+	g_string_append_len(out, (const char *)&head, sizeof(head));
+}
+
+static void put_part(struct encoder *encoder, enum block_part part, const void *bytes, size_t size,
+		     GString *out)
+{
+	size_t start = out->len, room = ZSTD_compressBound(size), packed;
+
+	if (!size)
+		return;
+	g_string_set_size(out, start + room);
+	packed = ZSTD_compress2(encoder->compressors[part], out->str + start, room, bytes, size);
+	if (ZSTD_isError(packed)) /* it has the room, so it lacks memory */
+		g_error("cannot compress: %s", ZSTD_getErrorName(packed));
+	g_string_truncate(out, start + packed);
+	encoder->head.sizes[part] = (uint32_t)packed;
+	encoder->head.checksums[part] = log_checksum(out->str + start, packed);
+}
+
+static void put_block(struct encoder *encoder, struct log_block shared, GString *out)
+{
+	struct log_block *head = &encoder->head;
+	size_t start = out->len;
+
+	g_string_set_size(out, start + sizeof(*head));
+	put_part(encoder, PART_SUMMARY, encoder->summary->str, encoder->summary->len, out);
+	put_part(encoder, PART_WORDS, encoder->words, encoder->word_count * sizeof(uint32_t), out);
+	put_part(encoder, PART_STEPS, encoder->steps, encoder->step_bytes, out);
+	head->flags |= shared.flags;
+	head->tick_length = shared.tick_length;
+	head->unlogged = shared.unlogged;
+	head->checksum = log_block_checksum(head);
+	memcpy(out->str + start, head, sizeof(*head));
+
+	*head = (struct log_block){ 0 };
+	g_string_truncate(encoder->summary, 0);
+	encoder->word_count = 0;
+	encoder->step_bytes = 0;
+	encoder->ticks = 0;
+}
+
+static void add_count(struct encoder *encoder, uint32_t code, uint64_t calls)
+{
+	struct code_count count = { code, (uint32_t)calls, (uint32_t)(calls >> 32) };
+
+	if (calls)
+		g_string_append_len(encoder->summary, (const char *)&count, sizeof(count));
+}
+
+static void add_open_calls(struct encoder *encoder, const uint32_t *stack, uint32_t size)
+{
+	for (uint32_t depth = encoder->head.low; depth < encoder->head.end_depth; depth++)
+		g_string_append_len(encoder->summary,
+				    (const char *)&(uint32_t){ depth < size ? stack[depth] : 0 },
+				    sizeof(uint32_t));
+}
+
+void encoder_finish(struct encoder *encoder, struct log_block shared, GString *out)
+{
+	add_open_calls(encoder, (uint32_t *)encoder->stack->data, encoder->stack->len);
+	for (guint i = 0; i < encoder->codes->len; i++) {
+		uint32_t code = g_array_index(encoder->codes, uint32_t, i);
+		uint32_t *calls = &g_array_index(encoder->counts, uint32_t, code);
+
+		add_count(encoder, code, *calls);
+		encoder->head.calls += *calls;
+		*calls = 0;
+	}
+	g_array_set_size(encoder->codes, 0);
+	put_block(encoder, shared, out);
+}
+
+void encoder_put_gap(struct encoder *encoder, const struct chunk *after, struct gap *gap,
+		     struct log_block shared, GString *out)
+{
+	encoder->head = head_of(after);
+	encoder->head.flags = BLOCK_GAP;
+	encoder->head.calls = after->lost;
+	encoder->head.depth = encoder->head.low = MIN(gap->low, encoder->head.end_depth);
+	add_open_calls(encoder, gap_stack(gap), gap->frames);
+	for (uint32_t code = CODE_FIRST_EDGE; code < MIN(gap->codes, WORD_CODES); code++)
+		add_count(encoder, code, gap->counts[code]);
+	put_block(encoder, shared, out);
+}
