@@ -27,6 +27,19 @@ hotorder export -i uncounted -i virtual --format dot | dot -Tsvg >calls.svg
 contains calls.svg '>script<'
 contains calls.svg '>not counted'
 
+# Counts at their limit, and functions that were only seen calling others.
+awk '$1 == "function" { $3 = "18446744073709551614" } $1 == "call" { $4 = "18446744073709551614" }
+	{ print }' hotorder.data/profile >huge
+awk '$1 == "function" && $12 == "main" { $3 = $4 = "-" } { print }' hotorder.data/profile >caller
+for profile in huge caller; do
+	hotorder export -i $profile --format callgrind -o calls
+	equal "$(annotated calls | grep -c prog.c)" 2
+	hotorder export -i $profile --format dot | dot -Tplain >drawn
+	equal "$(grep -c ^edge drawn)" 1
+	hotorder export -i $profile --format html --binary prog -o page.html
+	contains page.html '^\["work",'
+done
+
 for arguments in '' '--format xml' '--format dot --binary prog' '--format html --nodes 3' \
 	'--format dot --edges many' '--format html --link-map map' '--format html --strategy hits' \
 	'--format html --binary prog --strategy best' '--format dot extra'; do
