@@ -17,7 +17,8 @@ same_as_order() {
 	open_page page.html
 	contains err "Predicted: $(texts '#footprint-0') before, $(texts '#footprint-1') after"
 	# The pages' own chances add up to those.
-	page_data page.html '.relinking | [0, 1] as $sides | [$sides[] as $side |
+	# shellcheck disable=SC2016 # jq's variable
+	page_data page.html '.relinking | [(0, 1) as $side |
 		([.pages[][$side + 1]] | add) - .footprints[$side].pages | fabs] | max <= 0.51' >agrees
 	contains agrees true
 }
