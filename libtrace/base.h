@@ -9,6 +9,7 @@
 
 #define EXPORT __attribute__((visibility("default")))
 #define NOINLINE __attribute__((noinline))
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 /* On a declaration: reach the variable without the GOT, which may not be relocated yet. */
 #define HIDDEN __attribute__((visibility("hidden")))

@@ -152,7 +152,7 @@ static void leave_hint(const struct call *call, const struct edge_cell *edge, ui
 	if (!counter)
 		return;
 	if (log_is_on())
-		*log_note_of(counter) = (struct log_note){ .marks.word = log_word_of(edge) };
+		*log_note_of(counter) = (struct log_note){ .word = log_word_of(edge) };
 	counter->key = call_key(call);
 	counter->caller = call->caller;
 	store(&counter->deadline, deadline);
@@ -174,7 +174,7 @@ void edge_count(const struct call *call)
 		leave_hint(call, edge, now.deadline);
 	if (log_is_on()) {
 		lane_acquire();
-		log_enter(call, &(struct log_note){ .marks.word = log_word_of(edge) });
+		log_enter(call, &(struct log_note){ .word = log_word_of(edge) });
 	}
 }
 

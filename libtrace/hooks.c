@@ -10,8 +10,8 @@
 #include "gate.h"
 #include "hints.h"
 #include "log/log.h"
+#include "log/ticks.h"
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
 #define OWN_RETURN_SLOT() ((uintptr_t)__builtin_dwarf_cfa() - sizeof(uintptr_t))
 
 EXPORT void __cyg_profile_func_enter(void *function, void *call_site);
@@ -40,35 +40,28 @@ static NOINLINE void enter_missed(uintptr_t function, uintptr_t caller, uintptr_
 		count_enter_slowly(&call, &no_details);
 }
 
-static ALWAYS_INLINE void enter_logged(struct call call, bool timed)
+static ALWAYS_INLINE void enter_logged(struct call call, bool timed, uint64_t ticks)
 {
 	struct hints *hints = thread_hints;
 	struct counter *counter = probe(hints, &call, clock_words);
 
 	if (likely(counter) && likely(log_enter_fast(&hints->log, log_note_of(counter),
-						     call.function, call.stack, timed)))
+						     call.function, call.stack, timed, ticks)))
 		counter_increment(counter);
 	else
 		enter_missed(call.function, call.caller, call.site, call.stack);
 }
 
+static NOINLINE void enter_untimed(uintptr_t function, uintptr_t caller, uintptr_t site,
+				   uintptr_t stack)
+{
+	enter_logged((struct call){ function, caller, site, stack }, false, 0);
+}
+
 static NOINLINE void enter_timed(uintptr_t function, uintptr_t caller, uintptr_t site,
 				 uintptr_t stack)
 {
-	enter_logged((struct call){ function, caller, site, stack }, true);
-}
-
-static NOINLINE void enter_gated(uintptr_t function, uintptr_t caller, uintptr_t site,
-				 uintptr_t stack)
-{
-	uint32_t reasons = load(&gate_reasons);
-
-	if (likely(reasons == GATE_LOG))
-		enter_logged((struct call){ function, caller, site, stack }, false);
-	else if (reasons == GATE_TIMED_LOG)
-		enter_timed(function, caller, site, stack);
-	else
-		enter_missed(function, caller, site, stack);
+	enter_logged((struct call){ function, caller, site, stack }, true, ticks_from_counter());
 }
 
 __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void *call_site)
@@ -80,8 +73,12 @@ __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void 
 
 	if (likely(counter))
 		counter_increment(counter);
+	else if (likely(gate_reasons == GATE_LOG))
+		enter_untimed(call.function, call.caller, call.site, OWN_RETURN_SLOT());
+	else if (gate_reasons == GATE_TIMED_LOG)
+		enter_timed(call.function, call.caller, call.site, OWN_RETURN_SLOT());
 	else
-		enter_gated(call.function, call.caller, call.site, OWN_RETURN_SLOT());
+		enter_missed(call.function, call.caller, call.site, OWN_RETURN_SLOT());
 }
 
 static NOINLINE void leave_missed(uintptr_t function, uintptr_t stack)
@@ -94,22 +91,25 @@ static NOINLINE void leave_missed(uintptr_t function, uintptr_t stack)
 
 static NOINLINE void leave_timed(uintptr_t function, uintptr_t stack)
 {
-	if (unlikely(!log_leave_fast(&thread_hints->log, function, stack, true)))
+	if (unlikely(!log_leave_fast(&thread_hints->log, function, stack, true,
+				     ticks_from_counter())))
 		leave_missed(function, stack);
 }
 
-void __cyg_profile_func_exit(void *function, void *call_site)
+__attribute__((aligned(64))) void __cyg_profile_func_exit(void *function, void *call_site)
 {
 	uint32_t reasons = gate_reasons;
 	uintptr_t stack;
 
 	if (likely(!(reasons & GATE_WANTS_LEAVES)))
 		return;
+	if (likely(reasons == GATE_LOG) &&
+	    likely(log_leave_fast(&thread_hints->log, (uintptr_t)function, 0, false, 0)))
+		return;
 	/* In a tail call the function's frame is gone, and our slot is where it had its own. */
 	stack = OWN_RETURN_SLOT() - (__builtin_return_address(0) == call_site);
 	if (reasons == GATE_TIMED_LOG)
 		leave_timed((uintptr_t)function, stack);
-	else if (unlikely(reasons != GATE_LOG) ||
-		 unlikely(!log_leave_fast(&thread_hints->log, (uintptr_t)function, stack, false)))
+	else
 		leave_missed((uintptr_t)function, stack);
 }

@@ -46,12 +46,21 @@ static uint64_t now(void)
 	return pool.timed ? ticks_read() : 0;
 }
 
-/* Returns false, having closed some or none, if the log needs a repair. */
-static bool close_to(struct log_writer *writer, struct position *at, uint32_t depth, uint64_t ticks)
+/* A hook that was interrupted may have put back a top that lies in outgrown frames. */
+static bool find_depth(const struct frame *frames, struct position at, uint32_t *depth)
 {
-	for (; at->depth > depth; at->depth--) {
-		if (WORD_RETURNS(at->expected) == WORD_MAX_RETURNS ||
-		    !writer_append_return(writer, *at, pool.timed, ticks))
+	uintptr_t index = ((uintptr_t)at.top - (uintptr_t)frames) / sizeof(*frames);
+
+	*depth = (uint32_t)index;
+	return frames && frames == load(&open_calls.frames) && index < load(&open_calls.capacity);
+}
+
+/* Returns false, having closed some or none, if the log needs a repair. */
+static bool close_to(struct log_writer *writer, struct position *at, const struct frame *top,
+		     uint64_t ticks)
+{
+	for (; at->top > top; at->top--) {
+		if (!writer_append_return(writer, *at, pool.timed, ticks))
 			return false;
 		if (pool.timed)
 			at->cursor += 2;
@@ -67,25 +76,40 @@ static bool try_enter(struct log_writer *writer, const struct call *call, struct
 {
 	struct position at = writer_position(writer);
 	uint32_t capacity = load(&open_calls.capacity), depth;
-	struct frame *frames = open_calls.frames;
+	struct frame *frames = load(&open_calls.frames);
 	struct log_note placed = *note;
 	uint64_t ticks = now();
 
-	if (!at.cursor)
+	if (!at.cursor || !find_depth(frames, at, &depth))
 		return false;
-	depth = nesting_enter(frames, at.depth, call, &placed);
+	depth = nesting_enter(frames, depth, call, &placed);
 	if (depth + 1 < capacity)
 		*note = placed;
 	else if (repaired)
 		depth--;
 	else
 		return false;
-	if (!close_to(writer, &at, depth, ticks))
+	if (!close_to(writer, &at, frames + depth, ticks))
 		return false;
-	frames[depth + 1] = frame_from_note(
-		&placed, call->function == CALL_BY_ID ? call->site : call->function, call->stack);
-	return writer_append(writer, at, placed.marks.word & ~WORD_MAX_RETURNS, depth + 1,
-			     pool.timed, ticks);
+	frame_from_note(at.top + 1, &placed,
+			call->function == CALL_BY_ID ? call->site : call->function, call->stack);
+	return writer_append(writer, at, placed.word, at.top + 1, pool.timed, ticks);
+}
+
+static bool try_leave(struct log_writer *writer, const struct call *call)
+{
+	struct position at = writer_position(writer);
+	struct frame *frames = load(&open_calls.frames);
+	uint32_t depth;
+
+	if (!find_depth(frames, at, &depth))
+		return !at.cursor;
+	depth = nesting_leave(frames, depth, call);
+	if (at.cursor)
+		return *at.cursor == at.expected && close_to(writer, &at, frames + depth, now());
+	/* A fork starts its own log at its first entry, with what is open by then. */
+	open_calls.top = frames + depth;
+	return true;
 }
 
 void log_enter(const struct call *call, struct log_note *note)
@@ -107,20 +131,9 @@ void log_leave(const struct call *call)
 	KEEP_ERRNO;
 	struct hints *hints = thread_hints;
 
-	if (hints == &hints_placeholder)
-		return;
-	do {
-		struct position at = writer_position(&hints->log);
-		uint32_t depth = at.depth ? nesting_leave(open_calls.frames, at.depth, call) : 0;
-
-		/* A fork starts its own log at its first entry, with what is open by then. */
-		if (!at.cursor) {
-			open_calls.depth = depth;
-			return;
-		}
-		if (*at.cursor == at.expected && close_to(&hints->log, &at, depth, now()))
-			return;
-	} while (writer_repair(&hints->log, hints->lane));
+	while (hints != &hints_placeholder && !try_leave(&hints->log, call) &&
+	       writer_repair(&hints->log, hints->lane))
+		;
 }
 
 void log_end_thread(void)

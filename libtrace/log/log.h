@@ -7,7 +7,6 @@
 
 #include "hints.h"
 #include "log/pool.h"
-#include "log/ticks.h"
 
 static inline bool log_is_on(void)
 {
@@ -42,33 +41,33 @@ void log_leave(const struct call *call);
 void log_end_thread(void);
 void log_end_process(void);
 
-/* The hooks' fast paths. If one returns false, it has changed nothing. */
-static inline bool log_enter_fast(struct log_writer *writer, const struct log_note *note,
-				  uintptr_t function, uintptr_t stack, bool timed)
+/* The hooks' fast paths. If one returns false, it has logged nothing. */
+static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, const struct log_note *note,
+					 uintptr_t function, uintptr_t stack, bool timed,
+					 uint64_t ticks)
 {
 	struct position at = writer_position(writer);
-	struct frame *parent;
+	struct frame *frame = at.top + 1;
 
-	if (unlikely(!at.cursor) || unlikely(at.depth + 1 >= load(&open_calls.capacity)))
+	if (unlikely(!at.cursor) || unlikely((uintptr_t)frame % FRAME_PAGE_BYTES == 0) ||
+	    unlikely(frame_as_parent(at.top, stack) != note->parent))
 		return false;
-	parent = open_calls.frames + at.depth;
-	if (unlikely(frame_as_parent(parent, stack) != note->parent))
-		return false;
-	parent[1] = frame_from_note(note, function, stack);
-	return writer_append(writer, at, note->marks.word & ~WORD_MAX_RETURNS, at.depth + 1, timed,
-			     timed ? ticks_from_counter() : 0);
+	frame_from_note(frame, note, function, stack);
+	return writer_append(writer, at, note->word, frame, timed, ticks);
 }
 
-static inline bool log_leave_fast(struct log_writer *writer, uintptr_t function, uintptr_t stack,
-				  bool timed)
+/*
+ * After a jump in a recursion, the top frame may be an inner call of the function
+ * that returns. The next entry mends that, which is too late only for its time.
+ */
+static ALWAYS_INLINE bool log_leave_fast(struct log_writer *writer, uintptr_t function,
+					 uintptr_t stack, bool timed, uint64_t ticks)
 {
 	struct position at = writer_position(writer);
-	const struct frame *frame;
 
-	if (unlikely(!at.cursor) || unlikely(WORD_RETURNS(at.expected) == WORD_MAX_RETURNS))
+	if (unlikely(!at.cursor) || unlikely(at.top->function != function))
 		return false;
-	frame = open_calls.frames + at.depth;
-	return likely(frame->function == function) &&
-	       likely(stack <= frame->stack + frame->marks.reach) &&
-	       writer_append_return(writer, at, timed, timed ? ticks_from_counter() : 0);
+	if (timed && unlikely(stack > at.top[-1].stack - (at.top[-1].stack != at.top->stack)))
+		return false;
+	return writer_append_return(writer, at, timed, ticks);
 }

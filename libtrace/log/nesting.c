@@ -26,11 +26,6 @@
 /* The depth of the latest frame that lay above its parent, and so on another stack. */
 static THREAD_LOCAL uint32_t switched_at;
 
-static enum frame_kind kind_of(const struct frame *frame)
-{
-	return WORD_RETURNS(frame->marks.word);
-}
-
 static bool starts_stack(const struct frame *frame)
 {
 	return frame->stack > frame[-1].stack;
@@ -58,6 +53,11 @@ static uintptr_t end_of_frame(const struct call *call)
 	return first;
 }
 
+static bool starts_function(const struct call *call)
+{
+	return call->site - call->function < MAX_PROLOGUE_BYTES;
+}
+
 static bool shares_machine_frame(const struct frame *frame, const struct call *call)
 {
 	return call->function != CALL_BY_SITE && frame->stack >= call->stack &&
@@ -70,17 +70,16 @@ static bool shares_machine_frame(const struct frame *frame, const struct call *c
  * being an entry that was made there before, or the start of another function.
  */
 static uint32_t holder_depth(const struct frame *frames, uint32_t depth, const struct call *call,
-			     uint32_t word)
+			     uint32_t code)
 {
-	uint32_t offset = (uint32_t)(call->site - call->function);
-
 	for (uint32_t at = depth;; at--) {
-		if (WORD_CODE(frames[at].marks.word) == WORD_CODE(word))
+		if (frames[at].marks.code == code)
 			return at - 1;
 		if (at > 1 && frames[at - 1].stack == frames[at].stack)
 			continue;
-		return call->site - call->function < MAX_PROLOGUE_BYTES &&
-				       offset < (uint32_t)call->site - frames[at].marks.site ?
+		return starts_function(call) && frames[at].marks.starts_function &&
+				       call->site - call->function <
+					       call->site - frames[at].function ?
 			       at - 1 :
 			       depth;
 	}
@@ -131,11 +130,11 @@ static uint32_t drop_overwritten(const struct frame *frames, uint32_t depth, uin
 	uint32_t kept = depth;
 
 	for (uint32_t at = depth; at && depth - at < CHECKED_FRAMES; at--) {
-		uintptr_t slot = kind_of(&frames[at]) == FRAME_DIRECT ?
+		uintptr_t slot = frames[at].marks.kind == FRAME_DIRECT ?
 					 frames[at - 1].stack :
 					 frames[at].stack + sizeof(uintptr_t);
 
-		if (kind_of(&frames[at]) != FRAME_DIRECT && kind_of(&frames[at]) != FRAME_BY_SITE)
+		if (frames[at].marks.kind != FRAME_DIRECT && frames[at].marks.kind != FRAME_BY_SITE)
 			continue;
 		if (!can_read(slot, known))
 			break;
@@ -156,7 +155,7 @@ static uint32_t parent_depth(const struct frame *frames, uint32_t depth, const s
 	if (has_switched_stack(frames, depth, kept, call, end))
 		return depth;
 	if (kept && frames[kept].stack < end && shares_machine_frame(&frames[kept], call))
-		return holder_depth(frames, kept, call, note->marks.word);
+		return holder_depth(frames, kept, call, WORD_CODE(note->word));
 	if (frames[kept].stack == end ||
 	    frame_as_parent(&frames[kept], call->stack) == note->parent)
 		return kept;
@@ -178,33 +177,29 @@ static enum frame_kind kind_under(const struct frame *parent, const struct call 
 uint32_t nesting_enter(const struct frame *frames, uint32_t depth, const struct call *call,
 		       struct log_note *note)
 {
-	uintptr_t end = call->function == CALL_BY_ID ? 0 : end_of_frame(call), stack, reach;
+	uintptr_t end = call->function == CALL_BY_ID ? 0 : end_of_frame(call), stack;
 	uint32_t kept = end ? parent_depth(frames, depth, call, note, end) : depth;
 	const struct frame *parent = &frames[kept];
 	enum frame_kind kind = kind_under(parent, call, end);
 
 	stack = kind == FRAME_INLINED || kind == FRAME_BY_ID ? parent->stack : call->stack;
-	reach = parent->stack > stack ? parent->stack - stack - 1 : 0;
 	if (stack > parent->stack)
 		switched_at = kept + 1;
 	/* Only the slow path may put a frame on another stack, since it has to note that. */
-	*note = (struct log_note){
-		stack > parent->stack ? 0 : frame_as_parent(parent, call->stack),
-		stack - call->stack,
-		{ (uint32_t)call->caller, (uint32_t)call->site,
-		  WORD_OF(WORD_CODE(note->marks.word)) | kind,
-		  reach < UINT32_MAX ? (uint32_t)reach : UINT32_MAX },
-	};
+	note->parent = stack > parent->stack ? 0 : frame_as_parent(parent, call->stack);
+	note->lift = stack - call->stack;
+	note->marks = (struct frame_marks){ (uint32_t)call->caller, WORD_CODE(note->word), kind,
+					    starts_function(call) };
 	return kept;
 }
 
 static bool is_left_by(const struct frame *frame, const struct call *call)
 {
 	if (call->function == CALL_BY_ID)
-		return kind_of(frame) == FRAME_BY_ID && frame->function == call->site;
+		return frame->marks.kind == FRAME_BY_ID && frame->function == call->site;
 	if (call->function == CALL_BY_SITE)
-		return kind_of(frame) == FRAME_BY_SITE && frame->stack == call->stack;
-	return kind_of(frame) != FRAME_BY_ID && frame->function == call->function;
+		return frame->marks.kind == FRAME_BY_SITE && frame->stack == call->stack;
+	return frame->marks.kind != FRAME_BY_ID && frame->function == call->function;
 }
 
 uint32_t nesting_leave(const struct frame *frames, uint32_t depth, const struct call *call)
@@ -217,8 +212,8 @@ uint32_t nesting_leave(const struct frame *frames, uint32_t depth, const struct 
 	}
 	/* Some code calls _pexit before its epilogue. */
 	if (!found)
-		return depth -
-		       (call->function == CALL_BY_SITE && kind_of(&frames[depth]) == FRAME_BY_SITE);
+		return depth - (call->function == CALL_BY_SITE &&
+				frames[depth].marks.kind == FRAME_BY_SITE);
 	/* In a recursion, the inner calls may have been jumped over. */
 	for (uint32_t at = found - 1;
 	     call->function != CALL_BY_ID && at && frames[at].stack <= call->stack &&

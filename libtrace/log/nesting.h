@@ -12,27 +12,29 @@ enum frame_kind {
 	FRAME_BY_ID,
 };
 
-/* What the frames of one edge have in common. Half of an address is enough to tell two apart. */
+/* What the frames of one edge have in common. */
 struct frame_marks {
-	uint32_t caller, site;
-	uint32_t word; /* the edge's, with the kind in place of the returns */
-	uint32_t reach; /* how far above `stack` its exit hook may be called */
+	uint32_t caller; /* half of an address is enough to tell two apart */
+	uint32_t code : 28;
+	uint32_t kind : 3;
+	uint32_t starts_function : 1; /* the hook is called from the first bytes of `function` */
 };
 
 struct frame {
 	uintptr_t stack; /* as in struct call; the parent's if it has no machine frame */
 	uintptr_t function;
 	struct frame_marks marks;
-};
+} __attribute__((aligned(4 * sizeof(uintptr_t))));
 
 /* Frame 0 is the parent of the outermost calls, and matches no exit. */
-#define FRAME_ROOT ((struct frame){ .stack = UINTPTR_MAX, .marks.reach = 1 })
+#define FRAME_ROOT ((struct frame){ .stack = UINTPTR_MAX, .function = UINTPTR_MAX - 1 })
 
 /* An edge's last placing, which holds again whenever the parent is the same and as far away. */
 struct log_note {
 	uint64_t parent;
 	uint64_t lift; /* from the call's stack to the frame's */
 	struct frame_marks marks;
+	uint32_t word, unused;
 };
 
 static inline uint64_t frame_as_parent(const struct frame *frame, uintptr_t stack)
@@ -40,10 +42,12 @@ static inline uint64_t frame_as_parent(const struct frame *frame, uintptr_t stac
 	return (uintptr_t)(frame->stack - stack) + ((uint64_t)frame->function << 24);
 }
 
-static inline struct frame frame_from_note(const struct log_note *note, uintptr_t function,
-					   uintptr_t stack)
+static inline void frame_from_note(struct frame *frame, const struct log_note *note,
+				   uintptr_t function, uintptr_t stack)
 {
-	return (struct frame){ stack + (uintptr_t)note->lift, function, note->marks };
+	frame->stack = stack + (uintptr_t)note->lift;
+	frame->function = function;
+	frame->marks = note->marks;
 }
 
 /* Returns the depth of the call's parent, and brings the note up to date. */

@@ -21,9 +21,15 @@ static uint32_t words_per_slot(void)
 	return 1 + pool.timed;
 }
 
+static uint32_t open_depth(void)
+{
+	return (uint32_t)(open_calls.top - open_calls.frames);
+}
+
 static struct frame *take_first_frames(void)
 {
-	static struct frame spare[SPARE_STACKS][FIRST_FRAMES];
+	static struct frame spare[SPARE_STACKS][FIRST_FRAMES]
+		__attribute__((aligned(FRAME_PAGE_BYTES)));
 	static uint32_t spare_taken;
 	uint32_t index;
 
@@ -33,30 +39,38 @@ static struct frame *take_first_frames(void)
 	return index < SPARE_STACKS ? spare[index] : NULL;
 }
 
-static bool keep_frames(struct log_writer *writer)
+static void use_frames(struct log_writer *writer, struct frame *frames, uint32_t capacity)
 {
-	struct open_calls calls = open_calls;
+	open_calls = (struct open_calls){ frames + open_depth(), frames, capacity };
+	writer->frames = frames;
+	writer->capacity = capacity;
+}
 
-	if (!calls.frames)
-		calls = writer->frames ?
-				(struct open_calls){ writer->frames, 0, writer->capacity } :
-				(struct open_calls){ take_first_frames(), 0, FIRST_FRAMES };
-	if (!calls.frames)
-		return false;
-	calls.frames[0] = FRAME_ROOT;
-	if (calls.depth + 1 >= calls.capacity && calls.capacity < STREAM_MAX_DEPTH) {
-		struct frame *more =
-			process_map((size_t)calls.capacity * FRAME_GROWTH * sizeof(*more));
+static bool find_frames(struct log_writer *writer)
+{
+	if (open_calls.frames)
+		use_frames(writer, open_calls.frames, open_calls.capacity);
+	else if (writer->frames)
+		use_frames(writer, writer->frames, writer->capacity);
+	else
+		use_frames(writer, take_first_frames(), FIRST_FRAMES);
+	if (open_calls.frames)
+		open_calls.frames[0] = FRAME_ROOT;
+	return open_calls.frames;
+}
 
-		for (uint32_t i = 0; more && i < calls.capacity; i++)
-			more[i] = calls.frames[i];
-		if (more)
-			calls = (struct open_calls){ more, calls.depth,
-						     calls.capacity * FRAME_GROWTH };
-	}
-	open_calls.frames = writer->frames = calls.frames;
-	open_calls.capacity = writer->capacity = calls.capacity;
-	return true;
+static void grow_frames(struct log_writer *writer)
+{
+	uint32_t capacity = open_calls.capacity;
+	struct frame *more = open_depth() + 1 >= capacity && capacity < STREAM_MAX_DEPTH ?
+				     process_map((size_t)capacity * FRAME_GROWTH * sizeof(*more)) :
+				     NULL;
+
+	if (!more)
+		return;
+	for (uint32_t i = 0; i < capacity; i++)
+		more[i] = open_calls.frames[i];
+	use_frames(writer, more, capacity * FRAME_GROWTH);
 }
 
 static void fill_with_blanks(uint32_t *words, uint32_t blank)
@@ -154,9 +168,8 @@ static bool start_thread(struct log_writer *writer, uint32_t lane)
 				   .process = process.first_logged_thread,
 				   .pid = process_is_sandboxed() ? 0 : (uint32_t)getpid(),
 				   .tid = process_is_sandboxed() ? 0 : (uint32_t)gettid() });
-	for (uint32_t depth = 0; depth < open_calls.depth; depth++)
-		put(writer, lane,
-		    WORD_INHERITED | WORD_OF(WORD_CODE(open_calls.frames[depth + 1].marks.word)),
+	for (uint32_t depth = 0; depth < open_depth(); depth++)
+		put(writer, lane, WORD_INHERITED | WORD_OF(open_calls.frames[depth + 1].marks.code),
 		    now, depth);
 	return true;
 }
@@ -170,7 +183,7 @@ static void find_end(struct log_writer *writer)
 	for (; cursor < last && !(*cursor & WORD_BLANK); cursor += words_per_slot())
 		depth += (WORD_CODE(*cursor) >= CODE_FIRST_EDGE) - WORD_RETURNS(*cursor);
 	depth -= WORD_RETURNS(*cursor);
-	open_calls.depth = depth < open_calls.capacity ? depth : 0;
+	open_calls.top = open_calls.frames + (depth < open_calls.capacity ? depth : 0);
 	writer->expected = *cursor;
 	writer->cursor = cursor;
 }
@@ -182,7 +195,7 @@ static void keep_time(struct log_writer *writer, uint32_t lane)
 	if (now - writer->ticks_from < writer->ticks_span)
 		return;
 	if (now >> 32 != writer->ticks_from >> 32)
-		put(writer, lane, WORD_OF(CODE_EPOCH), now >> 32, open_calls.depth);
+		put(writer, lane, WORD_OF(CODE_EPOCH), now >> 32, open_depth());
 	due = ticks_calibrate();
 	writer->ticks_from = now;
 	writer->ticks_span = (due > now && due < epoch_end ? due : epoch_end) - now;
@@ -194,14 +207,15 @@ static bool repair(struct log_writer *writer, uint32_t lane)
 	if (writer->chunk &&
 	    !(is_full(writer) && writer->expected + CHUNK_WRITING == chunk_at(writer->chunk)->tag))
 		find_end(writer);
-	if (!keep_frames(writer) || (!writer->chunk && !start_thread(writer, lane)))
+	if (!writer->chunk && (!find_frames(writer) || !start_thread(writer, lane)))
 		return false;
+	grow_frames(writer);
 	if (WORD_RETURNS(writer->expected) == WORD_MAX_RETURNS)
-		put(writer, lane, WORD_OF(CODE_NONE), 0, open_calls.depth);
+		put(writer, lane, WORD_OF(CODE_NONE), 0, open_depth());
 	if (pool.timed)
 		keep_time(writer, lane);
 	if (is_full(writer))
-		open_next_chunk(writer, lane, open_calls.depth);
+		open_next_chunk(writer, lane, open_depth());
 	return true;
 }
 

@@ -4,7 +4,7 @@
  *
  * A signal handler may log, or jump away, between any two instructions. So an
  * event happens in one: the swap that replaces a blank slot. The cursor and the
- * depth only remember where the log stood. If they are behind, the swap fails,
+ * top frame only remember where the log stood. If they are behind, the swap fails,
  * and writer_repair() reads them off the chunk again.
  */
 #pragma once
@@ -25,33 +25,36 @@ struct log_writer {
 	uint32_t capacity;
 };
 
+#define FRAME_PAGE_BYTES 4096
+
 /* A fork inherits these. Frames that are outgrown stay mapped, for a hook that was interrupted. */
 struct open_calls {
-	struct frame *frames;
-	uint32_t depth, capacity;
+	struct frame *top, *frames; /* they fill whole pages */
+	uint32_t capacity;
 };
 
 extern THREAD_LOCAL struct open_calls open_calls HIDDEN;
 
 struct position {
 	uint32_t *cursor;
-	uint32_t expected, depth;
+	uint32_t expected;
+	struct frame *top;
 };
 
 /* The cursor is read first and written last, so that the swap vouches for the rest. */
-static inline struct position writer_position(struct log_writer *writer)
+static ALWAYS_INLINE struct position writer_position(struct log_writer *writer)
 {
 	struct position at;
 
 	at.cursor = load(&writer->cursor);
 	at.expected = load(&writer->expected);
-	at.depth = load(&open_calls.depth);
+	at.top = load(&open_calls.top);
 	return at;
 }
 
 /* No other processor writes to the slot, so x86 needs no lock. */
-static inline bool slot_swap(uint32_t *slot, uint32_t expected, uint32_t word, bool timed,
-			     uint64_t ticks)
+static ALWAYS_INLINE bool slot_swap(uint32_t *slot, uint32_t expected, uint32_t word, bool timed,
+				    uint64_t ticks)
 {
 #if defined(__x86_64__)
 	uint64_t old = expected;
@@ -79,29 +82,30 @@ static inline bool slot_swap(uint32_t *slot, uint32_t expected, uint32_t word, b
 #endif
 }
 
-/* Fills the slot, which leaves the thread at this depth. */
-static inline bool writer_append(struct log_writer *writer, struct position at, uint32_t word,
-				 uint32_t depth, bool timed, uint64_t ticks)
+/* Fills the slot, which leaves the thread with this top frame. */
+static ALWAYS_INLINE bool writer_append(struct log_writer *writer, struct position at,
+					uint32_t word, struct frame *top, bool timed,
+					uint64_t ticks)
 {
 	if (unlikely(timed && ticks - writer->ticks_from >= writer->ticks_span) ||
-	    unlikely(!slot_swap(at.cursor, at.expected, word | WORD_RETURNS(at.expected), timed,
-				ticks)))
+	    unlikely(!slot_swap(at.cursor, at.expected,
+				timed ? word : word | WORD_RETURNS(at.expected), timed, ticks)))
 		return false;
-	store(&open_calls.depth, depth);
-	store(&writer->expected, at.expected & ~WORD_MAX_RETURNS);
+	store(&open_calls.top, top);
+	store(&writer->expected, timed ? at.expected : at.expected & ~WORD_MAX_RETURNS);
 	store(&writer->cursor, at.cursor + 1 + timed);
 	return true;
 }
 
-/* The blank must have room for another return. */
-static inline bool writer_append_return(struct log_writer *writer, struct position at, bool timed,
-					uint64_t ticks)
+static ALWAYS_INLINE bool writer_append_return(struct log_writer *writer, struct position at,
+					       bool timed, uint64_t ticks)
 {
 	if (timed)
-		return writer_append(writer, at, 1, at.depth - 1, true, ticks);
-	if (unlikely(!slot_swap(at.cursor, at.expected, at.expected + 1, false, 0)))
+		return writer_append(writer, at, 1, at.top - 1, true, ticks);
+	if (unlikely(!WORD_RETURNS(at.expected + 1)) ||
+	    unlikely(!slot_swap(at.cursor, at.expected, at.expected + 1, false, 0)))
 		return false;
-	store(&open_calls.depth, at.depth - 1);
+	store(&open_calls.top, at.top - 1);
 	store(&writer->expected, at.expected + 1);
 	return true;
 }

@@ -12,6 +12,7 @@
 
 #define MAX_RUNS 256
 #define SHORTEST_LINE (sizeof("f, id=1, call count = 1\n") - 1)
+#define CUT_FACTOR 4 /* text that cannot be whole need not be long */
 #define LEAST_SHARE 512
 #define MAX_OPEN_LINES 256
 
@@ -90,6 +91,12 @@ static GArray *measure_threads(const struct excerpt *excerpt, size_t bytes)
 
 static size_t find_share(const GArray *sizes, size_t bytes)
 {
+	size_t total = 0;
+
+	for (guint i = 0; i < sizes->len && total <= bytes; i++)
+		total += MIN(g_array_index(sizes, size_t, i), bytes + 1);
+	if (total > bytes)
+		bytes /= CUT_FACTOR;
 	for (guint i = 0; i < sizes->len; i++) {
 		if (g_array_index(sizes, size_t, i) > bytes / (sizes->len - i))
 			return MAX(bytes / (sizes->len - i), LEAST_SHARE);

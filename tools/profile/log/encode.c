@@ -15,6 +15,12 @@
 #define MAX_CHUNK_STEP_BYTES (CHUNK_WORDS / 2 * (1 + sizeof(uint64_t)))
 #define BLOCK_STEP_BYTES (2 * BLOCK_WORDS)
 
+/* The words of one chunk. */
+struct stretch {
+	uint32_t start, count;
+	uint32_t depth, low;
+};
+
 struct encoder {
 	bool timed;
 	struct log_block head;
@@ -22,9 +28,9 @@ struct encoder {
 	uint32_t *words, word_count;
 	uint8_t *steps;
 	size_t step_bytes;
+	GArray *stretches;
 	GArray *counts; /* by code */
-	GArray *codes; /* that have a count */
-	GArray *stack; /* codes by depth, which are right from head.low up */
+	GArray *stack; /* codes by depth */
 	GString *summary;
 	ZSTD_CCtx *compressors[BLOCK_PARTS];
 };
@@ -37,7 +43,7 @@ struct encoder *encoder_new(bool timed)
 	encoder->words = g_new(uint32_t, BLOCK_WORDS + CHUNK_WORDS + 1);
 	encoder->steps = timed ? g_malloc(BLOCK_STEP_BYTES + MAX_CHUNK_STEP_BYTES) : NULL;
 	encoder->counts = g_array_new(false, true, sizeof(uint32_t));
-	encoder->codes = g_array_new(false, false, sizeof(uint32_t));
+	encoder->stretches = g_array_new(false, false, sizeof(struct stretch));
 	encoder->stack = g_array_new(false, true, sizeof(uint32_t));
 	encoder->summary = g_string_new(NULL);
 	for (enum block_part part = 0; part < BLOCK_PARTS; part++) {
@@ -58,7 +64,7 @@ void encoder_free(struct encoder *encoder)
 		ZSTD_freeCCtx(encoder->compressors[part]);
 	g_string_free(encoder->summary, true);
 	g_array_unref(encoder->stack);
-	g_array_unref(encoder->codes);
+	g_array_unref(encoder->stretches);
 	g_array_unref(encoder->counts);
 	g_free(encoder->steps);
 	g_free(encoder->words);
@@ -128,42 +134,73 @@ static uint32_t split_timed(struct encoder *encoder, uint32_t epoch, const uint3
 	return count + (word != 0);
 }
 
-static void count_rare_code(struct encoder *encoder, uint32_t word)
+/* Returns the depth after the stretch. Notes its least depth, and the open calls below `limit`. */
+static uint32_t follow_depth(struct encoder *encoder, struct stretch *stretch, uint32_t limit)
 {
-	uint32_t code = WORD_CODE(word);
+	uint32_t depth = stretch->low = stretch->depth;
 
-	if (code < CODE_FIRST_EDGE || word & WORD_INHERITED)
-		return;
-	g_array_set_size(encoder->counts, MAX(encoder->counts->len, code + 1));
-	if (!g_array_index(encoder->counts, uint32_t, code)++)
-		g_array_append_val(encoder->codes, code);
+	for (uint32_t i = stretch->start; i < stretch->start + stretch->count; i++) {
+		uint32_t word = encoder->words[i];
+
+		depth -= MIN(depth, WORD_RETURNS(word));
+		stretch->low = MIN(stretch->low, depth);
+		if (WORD_CODE(word) < CODE_FIRST_EDGE)
+			continue;
+		if (depth < limit)
+			g_array_index(encoder->stack, uint32_t, depth) = WORD_CODE(word);
+		depth++;
+	}
+	return MIN(depth, STREAM_MAX_DEPTH);
 }
 
-static void summarise(struct encoder *encoder, const uint32_t *words, uint32_t count)
+/* The bits that any of the words has. In lanes, so that the compiler uses vectors. */
+static uint32_t all_bits(const uint32_t *words, uint32_t count)
 {
-	int64_t depth = encoder->head.end_depth, low = encoder->head.low;
-	uint32_t *counts = (uint32_t *)encoder->counts->data, known = encoder->counts->len, *stack;
+	uint32_t lanes[8] = { 0 }, bits = 0, i = 0;
 
-	g_array_set_size(encoder->stack, MAX(encoder->stack->len, (guint)depth + count + 1));
-	stack = (uint32_t *)encoder->stack->data;
-	for (uint32_t i = 0; i < count; i++) {
-		uint32_t word = words[i], code = word >> 8;
+	for (; i + 8 <= count; i += 8)
+		for (size_t lane = 0; lane < 8; lane++)
+			lanes[lane] |= words[i + lane];
+	for (; i < count; i++)
+		bits |= words[i];
+	for (size_t lane = 0; lane < 8; lane++)
+		bits |= lanes[lane];
+	return bits;
+}
 
-		depth -= WORD_RETURNS(word);
-		if (G_UNLIKELY(depth < low))
-			low = depth = MAX(depth, 0);
-		stack[depth++] = WORD_CODE(word);
-		if (G_LIKELY(code < known && counts[code])) {
-			counts[code]++;
-			continue;
-		}
-		depth -= WORD_CODE(word) < CODE_FIRST_EDGE;
-		count_rare_code(encoder, word);
-		counts = (uint32_t *)encoder->counts->data;
-		known = encoder->counts->len;
+/* Nearly every word is a call, and this loop is where the time goes, so it takes them all to be. */
+static uint32_t count_calls(struct encoder *encoder, struct stretch *stretch)
+{
+	const uint32_t *words = encoder->words + stretch->start, *end = words + stretch->count;
+	uint32_t bits = all_bits(words, stretch->count), *counts;
+	int32_t depth = (int32_t)stretch->depth, low = depth;
+
+	g_array_set_size(encoder->counts,
+			 MAX(encoder->counts->len, WORD_CODE(bits) + CODE_FIRST_EDGE));
+	counts = (uint32_t *)encoder->counts->data;
+	counts[CODE_NONE] = counts[CODE_EPOCH] = 0;
+	if (bits & (WORD_BLANK | WORD_INHERITED)) {
+		for (; words < end; words++)
+			counts[WORD_CODE(*words)] += !(*words & WORD_INHERITED);
+		return follow_depth(encoder, stretch, 0);
 	}
-	encoder->head.low = (uint32_t)low;
-	encoder->head.end_depth = (uint32_t)MIN(depth, STREAM_MAX_DEPTH);
+	/* The returns that end a chunk have a word to themselves. */
+	end -= words < end && !WORD_CODE(end[-1]);
+#pragma GCC unroll 4
+	for (; words < end; words++) {
+		uint32_t word = *words;
+
+		counts[word >> 8]++;
+		depth -= (int32_t)WORD_RETURNS(word);
+		low = MIN(low, depth);
+		depth++;
+	}
+	if (words < encoder->words + stretch->start + stretch->count)
+		depth -= (int32_t)WORD_RETURNS(*words);
+	if (counts[CODE_NONE] || counts[CODE_EPOCH] || MIN(low, depth) < 0)
+		return follow_depth(encoder, stretch, 0);
+	stretch->low = (uint32_t)MIN(low, depth);
+	return MIN((uint32_t)depth, STREAM_MAX_DEPTH);
 }
 
 static struct log_block head_of(const struct chunk *chunk)
@@ -182,15 +219,18 @@ static struct log_block head_of(const struct chunk *chunk)
 void encoder_add(struct encoder *encoder, const struct chunk *chunk, const uint32_t *words)
 {
 	uint32_t *out = encoder->words + encoder->word_count;
-	uint32_t count;
+	struct stretch stretch = { .start = encoder->word_count };
 
 	if (!encoder->head.chunks)
 		encoder->head = head_of(chunk);
-	count = encoder->timed ? split_timed(encoder, chunk->epoch, words, out) :
-				 copy_untimed(words, out);
-	summarise(encoder, out, count);
-	encoder->word_count += count;
+	stretch.depth = encoder->head.end_depth;
+	stretch.count = encoder->timed ? split_timed(encoder, chunk->epoch, words, out) :
+					 copy_untimed(words, out);
+	encoder->head.end_depth = count_calls(encoder, &stretch);
+	encoder->head.low = MIN(encoder->head.low, stretch.low);
 	encoder->head.chunks++;
+	encoder->word_count += stretch.count;
+	g_array_append_val(encoder->stretches, stretch);
 }
 
 bool encoder_is_full(const struct encoder *encoder)
@@ -258,18 +298,39 @@ static void add_open_calls(struct encoder *encoder, const uint32_t *stack, uint3
 				    sizeof(uint32_t));
 }
 
+/* Only a stretch that goes lower than all the later ones opens a call that stays open. */
+static void find_open_calls(struct encoder *encoder)
+{
+	uint32_t known = encoder->head.end_depth;
+
+	g_array_set_size(encoder->stack, known);
+	for (guint i = encoder->stretches->len; i--;) {
+		struct stretch *stretch = &g_array_index(encoder->stretches, struct stretch, i);
+
+		if (stretch->low >= known)
+			continue;
+		follow_depth(encoder, stretch, known);
+		known = stretch->low;
+	}
+	g_array_set_size(encoder->stretches, 0);
+}
+
 void encoder_finish(struct encoder *encoder, struct log_block shared, GString *out)
 {
+	bool by_words = encoder->word_count < encoder->counts->len;
+
+	find_open_calls(encoder);
 	add_open_calls(encoder, (uint32_t *)encoder->stack->data, encoder->stack->len);
-	for (guint i = 0; i < encoder->codes->len; i++) {
-		uint32_t code = g_array_index(encoder->codes, uint32_t, i);
+	for (uint32_t i = 0; i < MIN(encoder->word_count, encoder->counts->len); i++) {
+		uint32_t code = by_words ? WORD_CODE(encoder->words[i]) : i;
 		uint32_t *calls = &g_array_index(encoder->counts, uint32_t, code);
 
+		if (code < CODE_FIRST_EDGE)
+			continue;
 		add_count(encoder, code, *calls);
 		encoder->head.calls += *calls;
 		*calls = 0;
 	}
-	g_array_set_size(encoder->codes, 0);
 	put_block(encoder, shared, out);
 }
 
