@@ -27,8 +27,10 @@
 
 #if defined(__x86_64__) || defined(__i386__)
 #define MAX_PAGE_SIZE 4096
+#define CALLS_PUSH_RETURN_ADDRESS true
 #else
 #define MAX_PAGE_SIZE 65536
+#define CALLS_PUSH_RETURN_ADDRESS false
 #endif
 
 static inline void restore_errno(const int *saved)

@@ -17,8 +17,8 @@ static bool count_by_hint(const struct call *call, bool may_read_clock)
 {
 	struct counter *counter = hints_search(thread_hints, call);
 
-	if (!counter || (clock_words_stamp(load(&clock_words)) >= counter->deadline &&
-			 (!may_read_clock || clock_read_stamp() >= counter->deadline)))
+	if (!counter || (clock_words_stamp(load(&clock_words)) >= *counter_deadline(counter) &&
+			 (!may_read_clock || clock_read_stamp() >= *counter_deadline(counter))))
 		return false;
 	counter_increment(counter);
 	if (log_is_on())

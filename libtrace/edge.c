@@ -155,7 +155,7 @@ static void leave_hint(const struct call *call, const struct edge_cell *edge, ui
 		*log_note_of(counter) = (struct log_note){ .word = log_word_of(edge) };
 	counter->key = call_key(call);
 	counter->caller = call->caller;
-	store(&counter->deadline, deadline);
+	store(counter_deadline(counter), deadline);
 	hints_insert(hints, call, counter);
 }
 

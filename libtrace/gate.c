@@ -6,7 +6,8 @@ uint32_t gate_reasons = GATE_NOT_STARTED;
 
 static const volatile struct kernel_time *wanted_clock(void)
 {
-	return load(&gate_reasons) ? NULL : load(&clock_words);
+	return load(&gate_reasons) & ~(uint32_t)(GATE_LOG | GATE_TIMED_LOG) ? NULL :
+									      load(&clock_words);
 }
 
 /* Whoever stores last looks again afterwards, so racing updates end on the right value. */

@@ -9,7 +9,7 @@ enum gate_reason {
 	GATE_FINISHING = 1 << 1,
 	GATE_PAUSED = 1 << 2,
 	GATE_EVENTS = 1 << 3,
-	GATE_LOG = 1 << 4,
+	GATE_LOG = 1 << 4, /* these two leave the entry hook open, and have their own fast paths */
 	GATE_TIMED_LOG = 1 << 5,
 	GATE_SLOW_LOG = 1 << 6, /* timed, but not by the processor's counter */
 };

@@ -19,18 +19,6 @@ EXPORT void __cyg_profile_func_exit(void *function, void *call_site);
 
 static const struct call_details no_details;
 
-/* arch/x86_64/stubs.S has the same probe. */
-static ALWAYS_INLINE struct counter *probe(struct hints *hints, const struct call *call,
-					   const volatile struct kernel_time *clock)
-{
-	struct counter *counter = load(hints_slot(hints, call_hash(call) & hints->mask));
-
-	return counter_matches(counter, call) &&
-			       likely(clock_words_stamp(clock) < counter->deadline) ?
-		       counter :
-		       NULL;
-}
-
 static NOINLINE void enter_missed(uintptr_t function, uintptr_t caller, uintptr_t site,
 				  uintptr_t stack)
 {
@@ -40,45 +28,59 @@ static NOINLINE void enter_missed(uintptr_t function, uintptr_t caller, uintptr_
 		count_enter_slowly(&call, &no_details);
 }
 
-static ALWAYS_INLINE void enter_logged(struct call call, bool timed, uint64_t ticks)
+/*
+ * The hook's return address is read again, and the caller's taken from the counter,
+ * to spare two registers. That is possible only where calls push the address.
+ */
+static ALWAYS_INLINE void enter_logged(uintptr_t function, struct counter *counter,
+				       struct hints *hints, uintptr_t stack, bool timed,
+				       uint64_t ticks)
 {
-	struct hints *hints = thread_hints;
-	struct counter *counter = probe(hints, &call, clock_words);
-
-	if (likely(counter) && likely(log_enter_fast(&hints->log, log_note_of(counter),
-						     call.function, call.stack, timed, ticks)))
+	if (likely(log_enter_fast(&hints->log, writer_position(&hints->log), log_note_of(counter),
+				  function, stack, timed, ticks)))
 		counter_increment(counter);
 	else
-		enter_missed(call.function, call.caller, call.site, call.stack);
+		enter_missed(function, (uintptr_t)counter->caller, *(const uintptr_t *)stack,
+			     stack);
 }
 
-static NOINLINE void enter_untimed(uintptr_t function, uintptr_t caller, uintptr_t site,
-				   uintptr_t stack)
-{
-	enter_logged((struct call){ function, caller, site, stack }, false, 0);
-}
-
-static NOINLINE void enter_timed(uintptr_t function, uintptr_t caller, uintptr_t site,
+static NOINLINE void enter_timed(uintptr_t function, struct counter *counter, struct hints *hints,
 				 uintptr_t stack)
 {
-	enter_logged((struct call){ function, caller, site, stack }, true, ticks_from_counter());
+	enter_logged(function, counter, hints, stack, true, ticks_from_counter());
 }
 
+/* arch/x86_64/stubs.S has the same probe. */
 __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void *call_site)
 {
 	const volatile struct kernel_time *clock = gate_clock;
 	const struct call call = { (uintptr_t)function, (uintptr_t)call_site,
 				   (uintptr_t)__builtin_return_address(0), 0 };
-	struct counter *counter = likely(clock) ? probe(thread_hints, &call, clock) : NULL;
 
-	if (likely(counter))
-		counter_increment(counter);
-	else if (likely(gate_reasons == GATE_LOG))
-		enter_untimed(call.function, call.caller, call.site, OWN_RETURN_SLOT());
-	else if (gate_reasons == GATE_TIMED_LOG)
-		enter_timed(call.function, call.caller, call.site, OWN_RETURN_SLOT());
-	else
-		enter_missed(call.function, call.caller, call.site, OWN_RETURN_SLOT());
+	if (likely(clock)) {
+		struct hints *hints = thread_hints;
+		struct counter *counter = load(hints_slot(hints, call_hash(&call) & hints->mask));
+
+		if (counter_matches(counter, &call)) {
+			uint64_t stamp = clock_words_stamp(clock);
+
+			if (likely(stamp < counter->deadline)) {
+				counter_increment(counter);
+				return;
+			}
+			if (likely(CALLS_PUSH_RETURN_ADDRESS && hints->log.cursor) &&
+			    likely(stamp < log_note_of(counter)->deadline)) {
+				if (pool.timed)
+					enter_timed(call.function, counter, hints,
+						    OWN_RETURN_SLOT());
+				else
+					enter_logged(call.function, counter, hints,
+						     OWN_RETURN_SLOT(), false, 0);
+				return;
+			}
+		}
+	}
+	enter_missed(call.function, call.caller, call.site, OWN_RETURN_SLOT());
 }
 
 static NOINLINE void leave_missed(uintptr_t function, uintptr_t stack)
@@ -91,8 +93,8 @@ static NOINLINE void leave_missed(uintptr_t function, uintptr_t stack)
 
 static NOINLINE void leave_timed(uintptr_t function, uintptr_t stack)
 {
-	if (unlikely(!log_leave_fast(&thread_hints->log, function, stack, true,
-				     ticks_from_counter())))
+	if (unlikely(!log_leave_fast_timed(&thread_hints->log, function, stack,
+					   ticks_from_counter())))
 		leave_missed(function, stack);
 }
 
@@ -104,7 +106,7 @@ __attribute__((aligned(64))) void __cyg_profile_func_exit(void *function, void *
 	if (likely(!(reasons & GATE_WANTS_LEAVES)))
 		return;
 	if (likely(reasons == GATE_LOG) &&
-	    likely(log_leave_fast(&thread_hints->log, (uintptr_t)function, 0, false, 0)))
+	    likely(log_leave_fast(&thread_hints->log, (uintptr_t)function)))
 		return;
 	/* In a tail call the function's frame is gone, and our slot is where it had its own. */
 	stack = OWN_RETURN_SLOT() - (__builtin_return_address(0) == call_site);

@@ -28,23 +28,51 @@
 #define CHUNK_WORDS (CHUNK_BYTES / 4)
 
 /*
- * A word says "so many calls returned, and then this one was entered". A slot
- * is a word; in a timed stream it is a word and then the low half of the time,
- * and has either one return or one entry.
+ * A word has a code, which is 0 or stands for an edge of the raw record, and a
+ * low byte. It says "so many calls returned, and then this one was entered".
+ * In a timed stream it says "after so many ticks, this one was entered", or with
+ * code 0, "one returned".
  *
- * Unused slots are blank. The first blank of a chunk collects returns until an
- * entry replaces it. The last slot is always zero.
+ * Unused slots are blank. Without times, the first blank of a chunk collects
+ * returns until an entry replaces it. The last slot is always zero.
  */
-#define WORD_BLANK 0x80000000u
-#define WORD_INHERITED 0x40000000u /* it was open when this process was forked, and is no call */
-#define WORD_MAX_RETURNS 0xffu
-#define WORD_RETURNS(word) ((word)&WORD_MAX_RETURNS)
-#define WORD_CODE(word) ((word) >> 8 & (WORD_CODES - 1))
+#define WORD_CODE_BITS 22
+#define WORD_CODES (1u << WORD_CODE_BITS)
 #define WORD_OF(code) ((uint32_t)(code) << 8)
-#define WORD_CODES (1u << 22)
+#define WORD_CODE(word) ((word) >> 8 & (WORD_CODES - 1))
+#define WORD_MAX_LOW 0xffu
+#define WORD_LOW(word) ((word)&WORD_MAX_LOW)
+#define WORD_BLANK 0x80000000u
+#define CODE_NONE 0
+#define CODE_FIRST_EDGE 1
 
-/* An epoch's time is the high half of those that follow. Edges are the raw record's. */
-enum { CODE_NONE, CODE_EPOCH, CODE_FIRST_EDGE };
+/*
+ * This word is no call. With a low byte of 0, its edge was open when the process
+ * was forked. With 1, 2 or 3, its code is that digit of a long wait, in ticks.
+ */
+#define WORD_SPECIAL 0x40000000u
+
+static inline uint32_t word_returns(uint32_t word, bool timed)
+{
+	return timed ? word <= WORD_MAX_LOW : WORD_LOW(word);
+}
+
+static inline bool word_is_wait(uint32_t word)
+{
+	return word & WORD_SPECIAL && WORD_LOW(word);
+}
+
+static inline bool word_enters(uint32_t word)
+{
+	return WORD_CODE(word) != CODE_NONE && !word_is_wait(word);
+}
+
+static inline uint64_t word_ticks(uint32_t word)
+{
+	if (!word_is_wait(word))
+		return WORD_LOW(word);
+	return (uint64_t)WORD_CODE(word) << (WORD_LOW(word) - 1) % 3 * WORD_CODE_BITS;
+}
 
 enum chunk_state {
 	CHUNK_FREE,
@@ -67,10 +95,12 @@ struct chunk {
 	uint32_t thread, process; /* numbered from 1; a process as its first thread is */
 	uint32_t pid, tid;
 	uint32_t sequence; /* in its thread, from 0 */
-	uint32_t depth, epoch; /* at its start */
+	uint32_t depth; /* at its start */
+	uint32_t reserved;
 	uint16_t dropped_words; /* that are in the gap's counts already */
 	uint8_t ended; /* its thread or process has come to a normal end */
 	uint8_t backed; /* the disk has promised its space */
+	shared64 ticks; /* at its start */
 	shared64 lost; /* the calls between it and the chunk before */
 	shared64 stored_at; /* while taken: where in the log it is going */
 };
@@ -102,7 +132,7 @@ struct stream_header {
 	struct chunk chunks[];
 };
 
-_Static_assert(sizeof(struct chunk) == 64 && sizeof(struct stream_header) == 128 + 4 * STREAM_LANES,
+_Static_assert(sizeof(struct chunk) == 72 && sizeof(struct stream_header) == 128 + 4 * STREAM_LANES,
 	       "no padding that depends on the ABI");
 
 /* Where the slots of a chunk start. One past the last gives the size of the file. */
@@ -133,18 +163,18 @@ static inline uint32_t gap_add_chunk(struct gap *gap, struct chunk *chunk, const
 {
 	uint32_t depth = chunk->depth, counted = chunk->dropped_words;
 
-	for (uint32_t i = 0; i < CHUNK_WORDS && !(words[i] & WORD_BLANK); i += 1 + timed) {
-		uint32_t code = WORD_CODE(words[i]);
+	for (uint32_t i = 0; i < CHUNK_WORDS - 1 && !(words[i] & WORD_BLANK); i++) {
+		uint32_t code = WORD_CODE(words[i]), returns = word_returns(words[i], timed);
 
-		depth -= WORD_RETURNS(words[i]) < depth ? WORD_RETURNS(words[i]) : depth;
+		depth -= returns < depth ? returns : depth;
 		if (depth < gap->low)
 			gap->low = depth;
-		if (code < CODE_FIRST_EDGE)
+		if (!word_enters(words[i]))
 			continue;
 		if (depth < gap->frames)
 			gap_stack(gap)[depth] = code;
 		depth++;
-		if (i < counted || words[i] & WORD_INHERITED)
+		if (i < counted || words[i] & WORD_SPECIAL)
 			continue;
 		if (code < gap->codes)
 			gap->counts[code]++;

@@ -3,7 +3,7 @@
 #pragma once
 
 #define HINTS_MASK 0
-#define HINTS_SLOTS 72
+#define HINTS_SLOTS 64
 #define COUNTER_KEY 0
 #define COUNTER_CALLER 8
 #define COUNTER_DEADLINE 16

@@ -55,18 +55,45 @@ static bool find_depth(const struct frame *frames, struct position at, uint32_t 
 	return frames && frames == load(&open_calls.frames) && index < load(&open_calls.capacity);
 }
 
-/* Returns false, having closed some or none, if the log needs a repair. */
+/* These move `at` on. They return false, perhaps half way, if the log needs a repair. */
+static bool append_wait(struct log_writer *writer, struct position *at, uint64_t ticks)
+{
+	for (uint64_t last; ticks >= (last = writer->ticks) + WORD_MAX_LOW; at->cursor++) {
+		uint32_t digit = (uint32_t)(63 - __builtin_clzll(ticks - last)) / WORD_CODE_BITS;
+		uint32_t word = WORD_SPECIAL | WORD_OF((ticks - last) >> digit * WORD_CODE_BITS) |
+				(digit + 1);
+
+		if (!writer_append_timed(writer, *at, word, at->top, last + word_ticks(word)))
+			return false;
+	}
+	ticks_calibrate(ticks);
+	return true;
+}
+
+/* Processors' counters can differ a little, and time must not run backwards. */
+static bool append_timed(struct log_writer *writer, struct position *at, uint32_t word,
+			 struct frame *top, uint64_t ticks)
+{
+	uint64_t last, step;
+
+	if (!append_wait(writer, at, ticks))
+		return false;
+	last = writer->ticks;
+	step = ticks - last < WORD_MAX_LOW ? ticks - last : 0;
+	if (!writer_append_timed(writer, *at, word | (uint32_t)step, top, last + step))
+		return false;
+	at->cursor++;
+	return true;
+}
+
 static bool close_to(struct log_writer *writer, struct position *at, const struct frame *top,
 		     uint64_t ticks)
 {
-	for (; at->top > top; at->top--) {
-		if (!writer_append_return(writer, *at, pool.timed, ticks))
+	for (; at->top > top; at->top--, at->expected += !pool.timed)
+		if (!(pool.timed ?
+			      append_timed(writer, at, WORD_OF(CODE_NONE), at->top - 1, ticks) :
+			      writer_append_return(writer, *at)))
 			return false;
-		if (pool.timed)
-			at->cursor += 2;
-		else
-			at->expected++;
-	}
 	return true;
 }
 
@@ -79,10 +106,11 @@ static bool try_enter(struct log_writer *writer, const struct call *call, struct
 	struct frame *frames = load(&open_calls.frames);
 	struct log_note placed = *note;
 	uint64_t ticks = now();
+	struct frame frame;
 
 	if (!at.cursor || !find_depth(frames, at, &depth))
 		return false;
-	depth = nesting_enter(frames, depth, call, &placed);
+	depth = nesting_enter(frames, depth, call, &placed, &frame);
 	if (depth + 1 < capacity)
 		*note = placed;
 	else if (repaired)
@@ -91,9 +119,9 @@ static bool try_enter(struct log_writer *writer, const struct call *call, struct
 		return false;
 	if (!close_to(writer, &at, frames + depth, ticks))
 		return false;
-	frame_from_note(at.top + 1, &placed,
-			call->function == CALL_BY_ID ? call->site : call->function, call->stack);
-	return writer_append(writer, at, placed.word, at.top + 1, pool.timed, ticks);
+	at.top[1] = frame;
+	return pool.timed ? append_timed(writer, &at, placed.word, at.top + 1, ticks) :
+			    writer_append(writer, at, placed.word, at.top + 1);
 }
 
 static bool try_leave(struct log_writer *writer, const struct call *call)

@@ -21,6 +21,11 @@ static inline struct log_note *log_note_of(struct counter *counter)
 	return (struct log_note *)(counter + COUNTERS_PER_CELL);
 }
 
+static inline shared64 *counter_deadline(struct counter *counter)
+{
+	return log_is_on() ? &log_note_of(counter)->deadline : &counter->deadline;
+}
+
 static inline uint32_t log_word_of(const struct edge_cell *edge)
 {
 	return WORD_OF(edge->number + CODE_FIRST_EDGE);
@@ -42,32 +47,43 @@ void log_end_thread(void);
 void log_end_process(void);
 
 /* The hooks' fast paths. If one returns false, it has logged nothing. */
-static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, const struct log_note *note,
-					 uintptr_t function, uintptr_t stack, bool timed,
-					 uint64_t ticks)
-{
-	struct position at = writer_position(writer);
-	struct frame *frame = at.top + 1;
-
-	if (unlikely(!at.cursor) || unlikely((uintptr_t)frame % FRAME_PAGE_BYTES == 0) ||
-	    unlikely(frame_as_parent(at.top, stack) != note->parent))
-		return false;
-	frame_from_note(frame, note, function, stack);
-	return writer_append(writer, at, note->word, frame, timed, ticks);
-}
-
-/*
- * After a jump in a recursion, the top frame may be an inner call of the function
- * that returns. The next entry mends that, which is too late only for its time.
- */
-static ALWAYS_INLINE bool log_leave_fast(struct log_writer *writer, uintptr_t function,
+static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, struct position at,
+					 const struct log_note *note, uintptr_t function,
 					 uintptr_t stack, bool timed, uint64_t ticks)
 {
+	struct frame *frame = at.top + 1;
+
+	if (unlikely((uintptr_t)frame % FRAME_PAGE_BYTES == 0) ||
+	    unlikely(frame_as_parent(at.top, stack) != note->parent))
+		return false;
+	frame->stack = stack + note->lift;
+	frame->function = function;
+	frame->marks = note->marks;
+	if (!timed)
+		return writer_append(writer, at, note->word, frame);
+	return likely(ticks - writer->ticks < WORD_MAX_LOW) &&
+	       writer_append_timed(writer, at, note->word | (uint32_t)(ticks - writer->ticks),
+				   frame, ticks);
+}
+
+/* After a jump in a recursion the top frame may be an inner call. The next entry mends that. */
+static ALWAYS_INLINE bool log_leave_fast(struct log_writer *writer, uintptr_t function)
+{
 	struct position at = writer_position(writer);
 
-	if (unlikely(!at.cursor) || unlikely(at.top->function != function))
-		return false;
-	if (timed && unlikely(stack > at.top[-1].stack - (at.top[-1].stack != at.top->stack)))
-		return false;
-	return writer_append_return(writer, at, timed, ticks);
+	return likely(at.cursor) && likely(at.top->function == function) &&
+	       writer_append_return(writer, at);
+}
+
+/* Here the next entry would be too late. */
+static ALWAYS_INLINE bool log_leave_fast_timed(struct log_writer *writer, uintptr_t function,
+					       uintptr_t stack, uint64_t ticks)
+{
+	struct position at = writer_position(writer);
+	uint64_t step = ticks - writer->ticks;
+
+	return likely(at.cursor) && likely(at.top->function == function) &&
+	       likely(stack <= at.top[-1].stack - (at.top[-1].stack != at.top->stack)) &&
+	       likely(step < WORD_MAX_LOW) &&
+	       writer_append_timed(writer, at, (uint32_t)step, at.top - 1, ticks);
 }

@@ -43,13 +43,13 @@ static uintptr_t end_of_frame(const struct call *call)
 {
 	uintptr_t first = call->stack + sizeof(uintptr_t);
 
-#if defined(__x86_64__) || defined(__i386__)
-	for (uintptr_t at = first; call->function != CALL_BY_SITE && at - first < MAX_FRAME_BYTES &&
-				   can_read(at, at - sizeof(uintptr_t));
+	if (!CALLS_PUSH_RETURN_ADDRESS || call->function == CALL_BY_SITE)
+		return first;
+	for (uintptr_t at = first;
+	     at - first < MAX_FRAME_BYTES && can_read(at, at - sizeof(uintptr_t));
 	     at += sizeof(uintptr_t))
 		if (*(const uintptr_t *)at == call->caller)
 			return at;
-#endif
 	return first;
 }
 
@@ -175,7 +175,7 @@ static enum frame_kind kind_under(const struct frame *parent, const struct call 
 }
 
 uint32_t nesting_enter(const struct frame *frames, uint32_t depth, const struct call *call,
-		       struct log_note *note)
+		       struct log_note *note, struct frame *frame)
 {
 	uintptr_t end = call->function == CALL_BY_ID ? 0 : end_of_frame(call), stack;
 	uint32_t kept = end ? parent_depth(frames, depth, call, note, end) : depth;
@@ -187,9 +187,11 @@ uint32_t nesting_enter(const struct frame *frames, uint32_t depth, const struct 
 		switched_at = kept + 1;
 	/* Only the slow path may put a frame on another stack, since it has to note that. */
 	note->parent = stack > parent->stack ? 0 : frame_as_parent(parent, call->stack);
-	note->lift = stack - call->stack;
+	note->lift = (uint32_t)(stack - call->stack);
 	note->marks = (struct frame_marks){ (uint32_t)call->caller, WORD_CODE(note->word), kind,
 					    starts_function(call) };
+	*frame = (struct frame){ stack, kind == FRAME_BY_ID ? call->site : call->function,
+				 note->marks };
 	return kept;
 }
 

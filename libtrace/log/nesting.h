@@ -3,6 +3,7 @@
 #pragma once
 
 #include "call.h"
+#include "record-format.h"
 
 enum frame_kind {
 	FRAME_INDIRECT, /* what called it has no frame here, or has moved its stack pointer */
@@ -31,10 +32,11 @@ struct frame {
 
 /* An edge's last placing, which holds again whenever the parent is the same and as far away. */
 struct log_note {
+	shared64 deadline; /* its counter's own is 0, which sends the hook here */
 	uint64_t parent;
-	uint64_t lift; /* from the call's stack to the frame's */
 	struct frame_marks marks;
-	uint32_t word, unused;
+	uint32_t lift; /* from the call's stack to the frame's */
+	uint32_t word;
 };
 
 static inline uint64_t frame_as_parent(const struct frame *frame, uintptr_t stack)
@@ -42,17 +44,9 @@ static inline uint64_t frame_as_parent(const struct frame *frame, uintptr_t stac
 	return (uintptr_t)(frame->stack - stack) + ((uint64_t)frame->function << 24);
 }
 
-static inline void frame_from_note(struct frame *frame, const struct log_note *note,
-				   uintptr_t function, uintptr_t stack)
-{
-	frame->stack = stack + (uintptr_t)note->lift;
-	frame->function = function;
-	frame->marks = note->marks;
-}
-
-/* Returns the depth of the call's parent, and brings the note up to date. */
+/* Returns the depth of the call's parent, makes its frame, and brings the note up to date. */
 uint32_t nesting_enter(const struct frame *frames, uint32_t depth, const struct call *call,
-		       struct log_note *note);
+		       struct log_note *note, struct frame *frame);
 
 /* Returns the depth after the exit, which is the same if its entry was not seen. */
 uint32_t nesting_leave(const struct frame *frames, uint32_t depth, const struct call *call);

@@ -18,6 +18,7 @@ struct moment {
 
 static enum { SOURCE_KERNEL, SOURCE_COUNTER, SOURCE_STOPPED } source;
 static uint64_t stopped_at;
+static shared64 calibration_due;
 
 static uint64_t read_ns(void)
 {
@@ -56,20 +57,20 @@ static struct moment read_moment(void)
 	return best;
 }
 
-uint64_t ticks_calibrate(void)
+void ticks_calibrate(uint64_t latest)
 {
 	struct moment now;
 	uint64_t ticks, ns;
 
-	if (!ticks_use_counter())
-		return UINT64_MAX;
+	if (!ticks_use_counter() || latest < load(&calibration_due))
+		return;
 	now = read_moment();
 	ticks = now.ticks - pool.header->origin_ticks;
 	for (ns = now.ns - pool.header->origin_ns; ns >> 32; ns /= 2)
 		ticks /= 2;
 	if (ticks)
 		store(&pool.header->tick_length, (ns << 32) / ticks);
-	return now.ticks + (now.ticks - pool.header->origin_ticks);
+	store(&calibration_due, now.ticks + (now.ticks - pool.header->origin_ticks));
 }
 
 /* The kernel takes a counter that is not in step on all processors off its list. */
@@ -96,7 +97,7 @@ void ticks_start(void)
 	pool.header->tick_length = UINT64_C(1) << 32;
 	while (read_ns() < origin.ns + FIRST_MEASURE_NS)
 		;
-	ticks_calibrate();
+	ticks_calibrate(origin.ticks);
 }
 
 void ticks_stop(void)

@@ -25,8 +25,8 @@ void ticks_start(void);
 bool ticks_use_counter(void);
 uint64_t ticks_read(void);
 
-/* Measures the length of a tick again. Returns when it is next worth doing. */
-uint64_t ticks_calibrate(void);
+/* Measures the length of a tick again, whenever the run has become twice as old. */
+void ticks_calibrate(uint64_t latest);
 
 /* The program is about to make reading the counter fatal, even through the vDSO. */
 void ticks_stop(void);

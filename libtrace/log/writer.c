@@ -16,11 +16,6 @@
 
 THREAD_LOCAL struct open_calls open_calls;
 
-static uint32_t words_per_slot(void)
-{
-	return 1 + pool.timed;
-}
-
 static uint32_t open_depth(void)
 {
 	return (uint32_t)(open_calls.top - open_calls.frames);
@@ -75,21 +70,19 @@ static void grow_frames(struct log_writer *writer)
 
 static void fill_with_blanks(uint32_t *words, uint32_t blank)
 {
-	union {
-		uint32_t halves[2];
-		uint64_t whole;
-	} pair = { { blank, pool.timed ? 0 : blank } };
-
 #if defined(__x86_64__)
 	void *to = words;
 	size_t count = CHUNK_WORDS / 2;
 
-	__asm__ volatile("rep stosq" : "+D"(to), "+c"(count) : "a"(pair.whole) : "memory");
+	__asm__ volatile("rep stosq"
+			 : "+D"(to), "+c"(count)
+			 : "a"((uint64_t)blank << 32 | blank)
+			 : "memory");
 #else
 	for (uint32_t i = 0; i < CHUNK_WORDS; i++)
-		words[i] = pair.halves[i % 2];
+		words[i] = blank;
 #endif
-	words[CHUNK_WORDS - words_per_slot()] = 0;
+	words[CHUNK_WORDS - 1] = 0;
 }
 
 /* `head` has all but the tag. The chunk that the lane had before goes to the tool. */
@@ -100,7 +93,7 @@ static void open_chunk(struct log_writer *writer, uint32_t lane, uint32_t number
 	head.tag = CHUNK_FREE;
 	head.backed = true;
 	head.ended |= load(&process.has_exited);
-	head.epoch = (uint32_t)(writer->ticks_from >> 32);
+	head.ticks = writer->ticks;
 	*chunk_at(number) = head;
 	fill_with_blanks(chunk_words(number), blank);
 	store(&chunk_at(number)->tag, blank | CHUNK_WRITING); /* pairs with the tool's load */
@@ -138,67 +131,53 @@ static void open_next_chunk(struct log_writer *writer, uint32_t lane, uint32_t d
 
 static bool is_full(const struct log_writer *writer)
 {
-	return writer->cursor == chunk_words(writer->chunk) + CHUNK_WORDS - words_per_slot();
+	return writer->cursor == chunk_words(writer->chunk) + CHUNK_WORDS - 1;
 }
 
 /* Only while nothing can interrupt. `depth` is that before the word. */
-static void put(struct log_writer *writer, uint32_t lane, uint32_t word, uint64_t ticks,
-		uint32_t depth)
+static void put(struct log_writer *writer, uint32_t lane, uint32_t word, uint32_t depth)
 {
 	if (is_full(writer))
 		open_next_chunk(writer, lane, depth);
-	slot_swap(writer->cursor, writer->expected, word | WORD_RETURNS(writer->expected),
-		  pool.timed, ticks);
-	writer->expected &= ~WORD_MAX_RETURNS;
-	writer->cursor += words_per_slot();
+	store(writer->cursor++, word | WORD_LOW(writer->expected));
+	writer->expected &= ~WORD_MAX_LOW;
 }
 
 static bool start_thread(struct log_writer *writer, uint32_t lane)
 {
 	uint32_t number = pool_take(true), thread;
-	uint64_t now = pool.timed ? ticks_read() : 0;
 
 	if (!number)
 		return false;
 	thread = fetch_add(&pool.header->threads, 1) + 1;
 	compare_swap(&process.first_logged_thread, 0, thread);
-	writer->ticks_from = now;
+	writer->ticks = pool.timed ? ticks_read() : 0;
 	open_chunk(writer, lane, number,
 		   (struct chunk){ .thread = thread,
 				   .process = process.first_logged_thread,
 				   .pid = process_is_sandboxed() ? 0 : (uint32_t)getpid(),
 				   .tid = process_is_sandboxed() ? 0 : (uint32_t)gettid() });
 	for (uint32_t depth = 0; depth < open_depth(); depth++)
-		put(writer, lane, WORD_INHERITED | WORD_OF(open_calls.frames[depth + 1].marks.code),
-		    now, depth);
+		put(writer, lane, WORD_SPECIAL | WORD_OF(open_calls.frames[depth + 1].marks.code),
+		    depth);
 	return true;
 }
 
 static void find_end(struct log_writer *writer)
 {
 	uint32_t *cursor = chunk_words(writer->chunk);
-	const uint32_t *last = cursor + CHUNK_WORDS - words_per_slot();
+	const uint32_t *last = cursor + CHUNK_WORDS - 1;
 	uint32_t depth = chunk_at(writer->chunk)->depth;
 
-	for (; cursor < last && !(*cursor & WORD_BLANK); cursor += words_per_slot())
-		depth += (WORD_CODE(*cursor) >= CODE_FIRST_EDGE) - WORD_RETURNS(*cursor);
-	depth -= WORD_RETURNS(*cursor);
+	writer->ticks = chunk_at(writer->chunk)->ticks;
+	for (; cursor < last && !(*cursor & WORD_BLANK); cursor++) {
+		depth += word_enters(*cursor) - word_returns(*cursor, pool.timed);
+		writer->ticks += pool.timed ? word_ticks(*cursor) : 0;
+	}
+	depth -= WORD_LOW(*cursor);
 	open_calls.top = open_calls.frames + (depth < open_calls.capacity ? depth : 0);
 	writer->expected = *cursor;
 	writer->cursor = cursor;
-}
-
-static void keep_time(struct log_writer *writer, uint32_t lane)
-{
-	uint64_t now = ticks_read(), epoch_end = (now | UINT32_MAX) + 1, due;
-
-	if (now - writer->ticks_from < writer->ticks_span)
-		return;
-	if (now >> 32 != writer->ticks_from >> 32)
-		put(writer, lane, WORD_OF(CODE_EPOCH), now >> 32, open_depth());
-	due = ticks_calibrate();
-	writer->ticks_from = now;
-	writer->ticks_span = (due > now && due < epoch_end ? due : epoch_end) - now;
 }
 
 static bool repair(struct log_writer *writer, uint32_t lane)
@@ -210,10 +189,9 @@ static bool repair(struct log_writer *writer, uint32_t lane)
 	if (!writer->chunk && (!find_frames(writer) || !start_thread(writer, lane)))
 		return false;
 	grow_frames(writer);
-	if (WORD_RETURNS(writer->expected) == WORD_MAX_RETURNS)
-		put(writer, lane, WORD_OF(CODE_NONE), 0, open_depth());
-	if (pool.timed)
-		keep_time(writer, lane);
+	if (WORD_LOW(writer->expected) == WORD_MAX_LOW)
+		put(writer, lane, WORD_OF(CODE_NONE), open_depth());
+	ticks_calibrate(writer->ticks);
 	if (is_full(writer))
 		open_next_chunk(writer, lane, open_depth());
 	return true;

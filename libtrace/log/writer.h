@@ -15,11 +15,10 @@
 /* This lies in the thread's hints, so a fork wipes it. */
 struct log_writer {
 	uint32_t *cursor; /* NULL until the thread has a chunk */
+	uint64_t ticks; /* of the last event */
 	uint32_t expected; /* the word at the cursor */
 	uint32_t chunk, oldest;
 	bool is_repairing, has_given_up;
-	/* A timed event needs a repair first unless its time lies in this stretch. */
-	uint64_t ticks_from, ticks_span;
 	/* For the thread that takes this lane over. */
 	struct frame *frames;
 	uint32_t capacity;
@@ -53,60 +52,52 @@ static ALWAYS_INLINE struct position writer_position(struct log_writer *writer)
 }
 
 /* No other processor writes to the slot, so x86 needs no lock. */
-static ALWAYS_INLINE bool slot_swap(uint32_t *slot, uint32_t expected, uint32_t word, bool timed,
-				    uint64_t ticks)
+static ALWAYS_INLINE bool slot_swap(uint32_t *slot, uint32_t expected, uint32_t word)
 {
-#if defined(__x86_64__)
-	uint64_t old = expected;
+#if defined(__x86_64__) || defined(__i386__)
 	bool swapped;
 
-	if (timed)
-		__asm__ volatile("cmpxchgq %3, %1"
-				 : "=@ccz"(swapped), "+m"(*(uint64_t *)slot), "+a"(old)
-				 : "r"(ticks << 32 | word)
-				 : "memory");
-	else
-		__asm__ volatile("cmpxchgl %3, %1"
-				 : "=@ccz"(swapped), "+m"(*slot), "+a"(old)
-				 : "r"(word)
-				 : "memory");
+	__asm__ volatile("cmpxchgl %3, %1"
+			 : "=@ccz"(swapped), "+m"(*slot), "+a"(expected)
+			 : "r"(word)
+			 : "memory");
 	return swapped;
 #else
-	union {
-		uint32_t halves[2];
-		uint64_t whole;
-	} old = { { expected, 0 } }, new = { { word, (uint32_t)ticks } };
-
-	return timed ? compare_swap((shared64 *)slot, old.whole, new.whole) :
-		       compare_swap(slot, expected, word);
+	return compare_swap(slot, expected, word);
 #endif
 }
 
 /* Fills the slot, which leaves the thread with this top frame. */
 static ALWAYS_INLINE bool writer_append(struct log_writer *writer, struct position at,
-					uint32_t word, struct frame *top, bool timed,
-					uint64_t ticks)
+					uint32_t word, struct frame *top)
 {
-	if (unlikely(timed && ticks - writer->ticks_from >= writer->ticks_span) ||
-	    unlikely(!slot_swap(at.cursor, at.expected,
-				timed ? word : word | WORD_RETURNS(at.expected), timed, ticks)))
+	if (unlikely(!slot_swap(at.cursor, at.expected, word | WORD_LOW(at.expected))))
 		return false;
 	store(&open_calls.top, top);
-	store(&writer->expected, timed ? at.expected : at.expected & ~WORD_MAX_RETURNS);
-	store(&writer->cursor, at.cursor + 1 + timed);
+	store(&writer->expected, at.expected & ~WORD_MAX_LOW);
+	store(&writer->cursor, at.cursor + 1);
 	return true;
 }
 
-static ALWAYS_INLINE bool writer_append_return(struct log_writer *writer, struct position at,
-					       bool timed, uint64_t ticks)
+static ALWAYS_INLINE bool writer_append_return(struct log_writer *writer, struct position at)
 {
-	if (timed)
-		return writer_append(writer, at, 1, at.top - 1, true, ticks);
-	if (unlikely(!WORD_RETURNS(at.expected + 1)) ||
-	    unlikely(!slot_swap(at.cursor, at.expected, at.expected + 1, false, 0)))
+	if (unlikely(WORD_LOW(at.expected) == WORD_MAX_LOW) ||
+	    unlikely(!slot_swap(at.cursor, at.expected, at.expected + 1)))
 		return false;
 	store(&open_calls.top, at.top - 1);
 	store(&writer->expected, at.expected + 1);
+	return true;
+}
+
+/* The same for a timed log, whose word has the time in it, and which then stands at `ticks`. */
+static ALWAYS_INLINE bool writer_append_timed(struct log_writer *writer, struct position at,
+					      uint32_t word, struct frame *top, uint64_t ticks)
+{
+	if (unlikely(!slot_swap(at.cursor, at.expected, word)))
+		return false;
+	writer->ticks = ticks;
+	store(&open_calls.top, top);
+	store(&writer->cursor, at.cursor + 1);
 	return true;
 }
 

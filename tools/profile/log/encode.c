@@ -7,12 +7,13 @@
 #include "profile/log/encode.h"
 
 #include <string.h>
+#define ZSTD_STATIC_LINKING_ONLY /* for the number of one parameter, the same since 1.4.0 */
 #include <zstd.h>
 
 #include "base/error.h"
 
 #define BLOCK_WORDS (64 * CHUNK_WORDS)
-#define MAX_CHUNK_STEP_BYTES (CHUNK_WORDS / 2 * (1 + sizeof(uint64_t)))
+#define MAX_CHUNK_STEP_BYTES (CHUNK_WORDS * (1 + sizeof(uint64_t)))
 #define BLOCK_STEP_BYTES (2 * BLOCK_WORDS)
 
 /* The words of one chunk. */
@@ -24,7 +25,6 @@ struct stretch {
 struct encoder {
 	bool timed;
 	struct log_block head;
-	uint64_t ticks; /* of the last event, or 0 */
 	uint32_t *words, word_count;
 	uint8_t *steps;
 	size_t step_bytes;
@@ -50,9 +50,10 @@ struct encoder *encoder_new(bool timed)
 		encoder->compressors[part] = ZSTD_createCCtx();
 		ZSTD_CCtx_setParameter(encoder->compressors[part], ZSTD_c_compressionLevel, 1);
 	}
-	/* Matches among the steps are chance, and the less it looks for them the faster it is. */
-	ZSTD_CCtx_setParameter(encoder->compressors[PART_STEPS], ZSTD_c_hashLog, 6);
+	/* Matches among the steps are chance. This all but skips the search, and keeps Huffman. */
+	ZSTD_CCtx_setParameter(encoder->compressors[PART_STEPS], ZSTD_c_compressionLevel, -1000);
 	ZSTD_CCtx_setParameter(encoder->compressors[PART_STEPS], ZSTD_c_minMatch, 7);
+	ZSTD_CCtx_setParameter(encoder->compressors[PART_STEPS], ZSTD_c_literalCompressionMode, 1);
 	return encoder;
 }
 
@@ -79,59 +80,41 @@ static uint32_t copy_untimed(const uint32_t *words, uint32_t *out)
 		for (count = 0; count < CHUNK_WORDS - 1 && !(words[count] & WORD_BLANK);)
 			count++;
 	memcpy(out, words, count * sizeof(*words));
-	out[count] = WORD_RETURNS(words[count]);
+	out[count] = WORD_LOW(words[count]);
 	return count + (out[count] != 0);
 }
 
-/* Processors' counters can differ a little, and time must not run backwards. */
-static uint8_t *put_odd_step(struct encoder *encoder, uint8_t *steps, uint64_t ticks)
-{
-	uint64_t step;
-
-	if (!encoder->ticks)
-		encoder->ticks = encoder->head.ticks = ticks;
-	step = ticks > encoder->ticks ? ticks - encoder->ticks : 0;
-	encoder->ticks += step;
-	*steps++ = (uint8_t)MIN(step, LONG_STEP);
-	return step < LONG_STEP ? steps : mempcpy(steps, &step, sizeof(step));
-}
-
 /* Whether an entry or a return comes next is hard to predict, so nothing branches on it. */
-static uint32_t split_timed(struct encoder *encoder, uint32_t epoch, const uint32_t *words,
-			    uint32_t *out)
+static uint32_t split_timed(struct encoder *encoder, const uint32_t *words, uint32_t *out)
 {
 	uint8_t *steps = encoder->steps + encoder->step_bytes;
-	uint64_t base = (uint64_t)epoch << 32, last = encoder->ticks;
-	uint32_t count = 0, word = 0;
+	uint32_t *next = out, pending = 0;
 
-	for (const uint32_t *slot = words; slot < words + CHUNK_WORDS - 2; slot += 2) {
-		uint64_t ticks = base + slot[1];
-		uint32_t is_complete;
+#pragma GCC unroll 4
+	for (size_t i = 0; i < CHUNK_WORDS - 1; i++) {
+		uint32_t word = words[i], is_complete;
 
-		if (G_UNLIKELY(slot[0] & WORD_BLANK))
-			break;
-		if (G_UNLIKELY(slot[0] == WORD_OF(CODE_EPOCH))) {
-			base = (uint64_t)slot[1] << 32;
-			continue;
+		if (G_UNLIKELY(word >= WORD_SPECIAL)) {
+			uint64_t wait = word_ticks(word);
+
+			if (word & WORD_BLANK)
+				break;
+			if (word_is_wait(word)) {
+				*steps = LONG_WAIT;
+				steps = mempcpy(steps + 1, &wait, sizeof(wait));
+				continue;
+			}
 		}
-		if (G_LIKELY(ticks - last < LONG_STEP)) {
-			*steps++ = (uint8_t)(ticks - last);
-			last = ticks;
-		} else {
-			encoder->ticks = last;
-			steps = put_odd_step(encoder, steps, ticks);
-			last = encoder->ticks;
-		}
-		word += slot[0];
-		out[count] = word;
-		is_complete = word >= WORD_MAX_RETURNS;
-		count += is_complete;
-		word &= is_complete - 1;
+		*steps++ = (uint8_t)word;
+		pending += (word & ~WORD_MAX_LOW) + (word <= WORD_MAX_LOW);
+		*next = pending;
+		is_complete = pending >= WORD_MAX_LOW;
+		next += is_complete;
+		pending &= is_complete - 1;
 	}
-	encoder->ticks = last;
 	encoder->step_bytes = (size_t)(steps - encoder->steps);
-	out[count] = word;
-	return count + (word != 0);
+	*next = pending;
+	return (uint32_t)(next - out) + (pending != 0);
 }
 
 /* Returns the depth after the stretch. Notes its least depth, and the open calls below `limit`. */
@@ -142,7 +125,7 @@ static uint32_t follow_depth(struct encoder *encoder, struct stretch *stretch, u
 	for (uint32_t i = stretch->start; i < stretch->start + stretch->count; i++) {
 		uint32_t word = encoder->words[i];
 
-		depth -= MIN(depth, WORD_RETURNS(word));
+		depth -= MIN(depth, WORD_LOW(word));
 		stretch->low = MIN(stretch->low, depth);
 		if (WORD_CODE(word) < CODE_FIRST_EDGE)
 			continue;
@@ -178,10 +161,10 @@ static uint32_t count_calls(struct encoder *encoder, struct stretch *stretch)
 	g_array_set_size(encoder->counts,
 			 MAX(encoder->counts->len, WORD_CODE(bits) + CODE_FIRST_EDGE));
 	counts = (uint32_t *)encoder->counts->data;
-	counts[CODE_NONE] = counts[CODE_EPOCH] = 0;
-	if (bits & (WORD_BLANK | WORD_INHERITED)) {
+	counts[CODE_NONE] = 0;
+	if (bits & (WORD_BLANK | WORD_SPECIAL)) {
 		for (; words < end; words++)
-			counts[WORD_CODE(*words)] += !(*words & WORD_INHERITED);
+			counts[WORD_CODE(*words)] += !(*words & WORD_SPECIAL);
 		return follow_depth(encoder, stretch, 0);
 	}
 	/* The returns that end a chunk have a word to themselves. */
@@ -191,13 +174,13 @@ static uint32_t count_calls(struct encoder *encoder, struct stretch *stretch)
 		uint32_t word = *words;
 
 		counts[word >> 8]++;
-		depth -= (int32_t)WORD_RETURNS(word);
+		depth -= (int32_t)WORD_LOW(word);
 		low = MIN(low, depth);
 		depth++;
 	}
 	if (words < encoder->words + stretch->start + stretch->count)
-		depth -= (int32_t)WORD_RETURNS(*words);
-	if (counts[CODE_NONE] || counts[CODE_EPOCH] || MIN(low, depth) < 0)
+		depth -= (int32_t)WORD_LOW(*words);
+	if (counts[CODE_NONE] || MIN(low, depth) < 0)
 		return follow_depth(encoder, stretch, 0);
 	stretch->low = (uint32_t)MIN(low, depth);
 	return MIN((uint32_t)depth, STREAM_MAX_DEPTH);
@@ -213,7 +196,8 @@ static struct log_block head_of(const struct chunk *chunk)
 				   .sequence = chunk->sequence,
 				   .depth = depth,
 				   .low = depth,
-				   .end_depth = depth };
+				   .end_depth = depth,
+				   .ticks = chunk->ticks };
 }
 
 void encoder_add(struct encoder *encoder, const struct chunk *chunk, const uint32_t *words)
@@ -224,8 +208,8 @@ void encoder_add(struct encoder *encoder, const struct chunk *chunk, const uint3
 	if (!encoder->head.chunks)
 		encoder->head = head_of(chunk);
 	stretch.depth = encoder->head.end_depth;
-	stretch.count = encoder->timed ? split_timed(encoder, chunk->epoch, words, out) :
-					 copy_untimed(words, out);
+	stretch.count =
+		encoder->timed ? split_timed(encoder, words, out) : copy_untimed(words, out);
 	encoder->head.end_depth = count_calls(encoder, &stretch);
 	encoder->head.low = MIN(encoder->head.low, stretch.low);
 	encoder->head.chunks++;
@@ -279,7 +263,6 @@ static void put_block(struct encoder *encoder, struct log_block shared, GString 
 	g_string_truncate(encoder->summary, 0);
 	encoder->word_count = 0;
 	encoder->step_bytes = 0;
-	encoder->ticks = 0;
 }
 
 static void add_count(struct encoder *encoder, uint32_t code, uint64_t calls)

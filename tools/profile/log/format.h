@@ -16,8 +16,8 @@
 /* No part of a block is larger than this once it is expanded. */
 #define LOG_MAX_PART_BYTES (64u << 20)
 
-/* A step in time is one byte, or else this byte and then 8 more. */
-#define LONG_STEP 0xff
+/* Each event has a byte of ticks. Before that may come waits: this byte, and then 8 more. */
+#define LONG_WAIT 0xff
 
 struct log_header {
 	char magic[16];

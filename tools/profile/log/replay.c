@@ -83,16 +83,17 @@ static void set_ticks(struct replay *replay, uint64_t ticks)
 
 static void take_step(struct replay *replay)
 {
-	uint64_t step;
+	uint64_t ticks = replay->ticks, wait;
 
 	if (replay->step == replay->steps_end)
 		return;
-	step = *replay->step++;
-	if (step == LONG_STEP && replay->steps_end - replay->step >= (ptrdiff_t)sizeof(step)) {
-		memcpy(&step, replay->step, sizeof(step));
-		replay->step += sizeof(step);
+	while (*replay->step == LONG_WAIT &&
+	       replay->steps_end - replay->step > 1 + (ptrdiff_t)sizeof(wait)) {
+		memcpy(&wait, replay->step + 1, sizeof(wait));
+		replay->step += 1 + sizeof(wait);
+		ticks += wait;
 	}
-	set_ticks(replay, replay->ticks + step);
+	set_ticks(replay, ticks + *replay->step++);
 }
 
 static void end_call(struct replay *replay, struct open_call *open)
@@ -174,7 +175,7 @@ static void set_depth(struct replay *replay, uint32_t depth)
 
 static void play_word(struct replay *replay, uint32_t word)
 {
-	for (uint32_t returns = WORD_RETURNS(word); returns; returns--) {
+	for (uint32_t returns = WORD_LOW(word); returns; returns--) {
 		take_step(replay);
 		if (replay->open_count)
 			close_to(replay, replay->open_count - 1);
@@ -182,9 +183,9 @@ static void play_word(struct replay *replay, uint32_t word)
 	if (WORD_CODE(word) < CODE_FIRST_EDGE)
 		return;
 	take_step(replay);
-	if (G_UNLIKELY(!replay->sink) && !(word & WORD_INHERITED) && !replay->skip--)
+	if (G_UNLIKELY(!replay->sink) && !(word & WORD_SPECIAL) && !replay->skip--)
 		stop_skipping(replay);
-	open_call(replay, WORD_CODE(word), word & WORD_INHERITED);
+	open_call(replay, WORD_CODE(word), word & WORD_SPECIAL);
 }
 
 static bool play_events(struct replay *replay, const struct placed_block *block)
