@@ -69,8 +69,10 @@ tools_libcore_a_SOURCES = \
 	tools/output/json.c \
 	tools/output/ld.c \
 	tools/output/lld.c \
+	tools/output/log/chrome.c \
 	tools/output/log/classic.c \
 	tools/output/log/excerpt.c tools/output/log/excerpt.h \
+	tools/output/log/folded.c \
 	tools/output/log/printer.c tools/output/log/printer.h \
 	tools/output/log/tree.c \
 	tools/output/measurement.c tools/output/measurement.h \
@@ -82,6 +84,7 @@ tools_libcore_a_SOURCES = \
 	tools/profile/fields.c tools/profile/fields.h \
 	tools/profile/format.h \
 	tools/profile/intervals.c tools/profile/intervals.h \
+	tools/profile/log/costs.c tools/profile/log/costs.h \
 	tools/profile/log/encode.c tools/profile/log/encode.h \
 	tools/profile/log/filter.c tools/profile/log/filter.h \
 	tools/profile/log/format.h \

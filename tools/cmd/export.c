@@ -12,11 +12,11 @@
 static const struct format {
 	const char *name;
 	bool (*write)(FILE *stream, const struct export_job *job, GError **error);
-	bool needs_calls;
+	enum { NEEDS_NOTHING, NEEDS_CALLS, NEEDS_LOG } needs;
 } formats[] = {
-	{ "callgrind", output_callgrind, .needs_calls = true },
-	{ "dot", output_dot, .needs_calls = true },
-	{ "html", output_html, .needs_calls = false },
+	{ "chrome", output_chrome, NEEDS_LOG },		{ "folded", output_folded, NEEDS_LOG },
+	{ "callgrind", output_callgrind, NEEDS_CALLS }, { "dot", output_dot, NEEDS_CALLS },
+	{ "html", output_html, NEEDS_NOTHING },
 };
 
 struct request {
@@ -28,23 +28,49 @@ struct request {
 	struct export_job job;
 };
 
-static bool write_export(const struct request *request, const struct profile *profile,
-			 GError **error)
+static bool check_needs(const struct format *format, const struct profile *profile,
+			const struct log_set *logs, GError **error)
 {
-	const char *default_inputs[] = { input_default(), NULL };
-	struct export_job job = request->job;
-	g_auto(OutputFile) file = { 0 };
+	uint64_t calls = profile_totals(profile, NULL).calls;
 
-	if (request->format->needs_calls && !profile_totals(profile, NULL).calls)
+	if (format->needs == NEEDS_CALLS && !calls)
 		return fail(error,
 			    "%s needs call counts, and this profile has none; record a build that "
 			    "has -finstrument-functions, or use --format html",
-			    request->format->name);
+			    format->name);
+	if (format->needs != NEEDS_LOG)
+		return true;
+	if (!log_set_require(logs, format->name, error))
+		return false;
+	warn_of_unlogged(logs->calls, profile);
+	return true;
+}
+
+static bool write_export(const struct request *request, struct profile *profile, GError **error)
+{
+	const char *default_inputs[] = { input_default(), NULL };
+	const struct format *format = request->format;
+	struct export_job job = request->job;
+	g_autoptr(LogCosts) costs = NULL;
+	g_auto(OutputFile) file = { 0 };
+	g_auto(LogSet) logs = { 0 };
+	bool is_exact;
+
+	if (format->needs != NEEDS_NOTHING)
+		input_open_logs(&request->input, &logs);
+	if (!check_needs(format, profile, &logs, error))
+		return false;
+	is_exact = format->write == output_callgrind &&
+		   logs.calls == profile_totals(profile, NULL).calls;
+	if (is_exact || (format->needs == NEEDS_CALLS && log_costs_have_new_edges(&logs, profile)))
+		costs = input_add_costs(&logs, profile, true);
 	job.profile = profile;
 	job.inputs =
 		request->input.paths ? (const char *const *)request->input.paths : default_inputs;
+	job.logs = &logs;
+	job.costs = is_exact ? costs : NULL;
 	return output_file_open(&file, request->output, error) &&
-	       request->format->write(file.stream, &job, error) && output_file_commit(&file, error);
+	       format->write(file.stream, &job, error) && output_file_commit(&file, error);
 }
 
 static bool export_profile(struct request *request, GError **error)
@@ -112,7 +138,8 @@ static int run(const struct command *command, char **arguments, GError **error)
 	struct request request = { .job = { .most_nodes = DEFAULT_NODES,
 					    .most_edges = DEFAULT_EDGES } };
 	const GOptionEntry options[] = {
-		OPTION_TEXT("format", 0, &format, "FORMAT", "callgrind, dot or html"),
+		OPTION_TEXT("format", 0, &format, "FORMAT",
+			    "chrome, folded, callgrind, dot or html"),
 		OPTION_TEXT("output", 'o', &request.output, "FILE",
 			    "Write to FILE instead of standard output"),
 		OPTION_TEXT("nodes", 0, &nodes, "N",

@@ -85,6 +85,28 @@ void input_open_logs(const struct input_options *options, struct log_set *set)
 	log_set_init(set, options->paths ? (const char *const *)options->paths : default_paths);
 }
 
+struct log_costs *input_add_costs(const struct log_set *set, struct profile *profile,
+				  bool with_edges)
+{
+	g_autoptr(GError) damage = NULL;
+	struct log_costs *costs = log_costs_new(
+		set, profile, with_edges || log_costs_have_new_edges(set, profile), &damage);
+
+	if (damage)
+		say("%s", damage->message);
+	log_costs_add_new_edges(costs, profile);
+	return costs;
+}
+
+void warn_of_unlogged(uint64_t calls, const struct profile *profile)
+{
+	uint64_t all = profile_totals(profile, NULL).calls;
+
+	if (calls < all)
+		say("the log covers %s of the %s; the rest were lost, or recorded without it",
+		    GROUPED(calls), COUNTED(all, "call"));
+}
+
 char *loss_describe(const struct loss *loss)
 {
 	return g_strdup_printf("%s of %s %s missing: %s",

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "profile/directory.h"
-#include "profile/log/set.h"
+#include "profile/log/costs.h"
 
 struct input_options {
 	char **paths;
@@ -31,6 +31,13 @@ struct profile *input_read_functions(const struct input_options *options, GError
 
 /* The call logs of inputs that have been read. */
 void input_open_logs(const struct input_options *options, struct log_set *set);
+
+/* Reads the logs through, warns of damage, and gives the profile the edges that only they know. */
+struct log_costs *input_add_costs(const struct log_set *set, struct profile *profile,
+				  bool with_edges);
+
+/* Warns if the profile has more calls than these. */
+void warn_of_unlogged(uint64_t calls, const struct profile *profile);
 
 char *loss_describe(const struct loss *loss);
 void warn_of_losses(const struct profile *profile);

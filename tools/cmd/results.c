@@ -55,7 +55,7 @@ static bool write_calls(const struct folder *directory, const struct profile *pr
 
 	output_log_excerpt(log, directory, excerpt_bytes);
 	g_array_sort(rows, function_compare_by_calls);
-	output_call_counts(log, &(struct report){ profile, rows });
+	output_call_counts(log, &(struct report){ .profile = profile, .rows = rows });
 	return moved ? file_write_output(moved, log, error) :
 		       file_replace(directory, CALLS_FILE, log, error);
 }

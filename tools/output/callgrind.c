@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Callgrind's format, for KCachegrind and callgrind_annotate. Each call costs 1. */
+/* Callgrind's format, for KCachegrind and callgrind_annotate. Each call costs 1, and its time. */
 #include "base/text.h"
 #include "output/export.h"
 #include "output/inclusive.h"
@@ -11,7 +11,9 @@ enum name_kind { OBJECT, SOURCE, FUNCTION, NAME_KINDS };
 struct writer {
 	FILE *stream;
 	const struct graph *graph;
-	const struct inclusive *calls;
+	const struct inclusive *calls; /* NULL if there are costs from a log */
+	const struct log_costs *costs;
+	bool is_timed;
 	GPtrArray *names; /* by function */
 	GHashTable *numbers[NAME_KINDS]; /* of the names that have been written */
 };
@@ -70,12 +72,33 @@ static void put_function(const struct writer *writer, const struct function *fun
 		 writer->names->pdata[function->index]);
 }
 
+static void put_cost(const struct writer *writer, uint32_t line, struct cost cost)
+{
+	fprintf(writer->stream,
+		writer->is_timed ? "%u %" PRIu64 " %" PRIu64 "\n" : "%u %" PRIu64 "\n", line,
+		cost.calls, cost.ns);
+}
+
 static void put_call(const struct writer *writer, uint32_t line, const struct function *callee,
-		     uint64_t count, uint64_t cost)
+		     uint64_t count, struct cost cost)
 {
 	put_function(writer, callee, true);
-	fprintf(writer->stream, "calls=%" PRIu64 " %u\n%u %" PRIu64 "\n", count, callee->name.line,
-		line, cost);
+	fprintf(writer->stream, "calls=%" PRIu64 " %u\n", MAX(count, 1), callee->name.line);
+	put_cost(writer, line, cost);
+}
+
+/* The function is NULL for the caller of the calls that have none. */
+static void put_self(const struct writer *writer, const struct function *function, struct cost cost)
+{
+	fputc('\n', writer->stream);
+	if (function) {
+		put_function(writer, function, false);
+	} else {
+		put_name(writer, "ob", OBJECT, UNKNOWN, UNKNOWN);
+		put_name(writer, "fl", SOURCE, UNKNOWN, UNKNOWN);
+		put_name(writer, "fn", FUNCTION, GRAPH_OUTSIDE, GRAPH_OUTSIDE);
+	}
+	put_cost(writer, function ? function->name.line : 0, cost);
 }
 
 /*
@@ -84,16 +107,14 @@ static void put_call(const struct writer *writer, uint32_t line, const struct fu
  */
 static void put_outside(const struct writer *writer)
 {
-	put_name(writer, "ob", OBJECT, UNKNOWN, UNKNOWN);
-	put_name(writer, "fl", SOURCE, UNKNOWN, UNKNOWN);
-	put_name(writer, "fn", FUNCTION, GRAPH_OUTSIDE, GRAPH_OUTSIDE);
-	fputs("0 0\n", writer->stream);
+	put_self(writer, NULL, (struct cost){ 0 });
 	for (uint32_t i = 0; i < writer->names->len; i++) {
 		uint64_t count = graph_calls_from_outside(writer->graph, i);
 		uint64_t cost = writer->calls->from_outside[i];
 
 		if (count || cost)
-			put_call(writer, 0, graph_function(writer->graph, i), MAX(count, 1), cost);
+			put_call(writer, 0, graph_function(writer->graph, i), count,
+				 (struct cost){ .calls = cost });
 	}
 }
 
@@ -101,47 +122,83 @@ static void put_costs(const struct writer *writer, const struct function *functi
 {
 	const struct graph *graph = writer->graph;
 
-	fputc('\n', writer->stream);
-	put_function(writer, function, false);
-	fprintf(writer->stream, "%u %" PRIu64 "\n", function->name.line,
-		count_or_zero(function->calls));
+	put_self(writer, function, (struct cost){ .calls = count_or_zero(function->calls) });
 	for (uint32_t i = 0; i < graph_degree(graph, function->index, CALLEES); i++) {
 		const struct call_edge *edge = graph_edge(graph, function->index, CALLEES, i);
 
 		put_call(writer, function->name.line, edge->callee, edge_calls(edge),
-			 writer->calls->of_edge[graph_edge_index(graph, edge)]);
+			 (struct cost){
+				 .calls = writer->calls->of_edge[graph_edge_index(graph, edge)] });
 	}
 }
 
-static void put_header(const struct writer *writer)
+static void put_estimate(const struct writer *writer)
 {
-	g_autofree char *title = export_title(writer->graph->profile);
-
 	fprintf(writer->stream,
-		"# callgrind format\nversion: 1\ncreator: " PACKAGE_STRING "\ncmd: %s\n"
 		"desc: Note: inclusive figures are estimated from call counts\n%s"
-		"positions: line\nevent: Calls : Function calls\nevents: Calls\n"
-		"summary: %" PRIu64 "\n\n",
-		title, writer->calls->is_rough ? "desc: Warning: " INCLUSIVE_ROUGH "\n" : "",
+		"events: Calls\nsummary: %" PRIu64 "\n",
+		writer->calls->is_rough ? "desc: Warning: " INCLUSIVE_ROUGH "\n" : "",
 		writer->calls->total);
 	if (writer->calls->is_rough)
-		say(INCLUSIVE_ROUGH "; the counts are exact");
+		say(INCLUSIVE_ROUGH "; the counts are exact, and with `record --log` so are these");
+	put_outside(writer);
+	for (uint32_t i = 0; i < writer->names->len; i++)
+		put_costs(writer, graph_function(writer->graph, i));
+}
+
+static void put_logged(const struct writer *writer)
+{
+	const struct log_costs *costs = writer->costs;
+	guint next = 0;
+
+	if (writer->is_timed)
+		fprintf(writer->stream,
+			"event: Time : Nanoseconds\nevents: Calls Time\nsummary: %" PRIu64
+			" %" PRIu64 "\n",
+			costs->all.calls, costs->all.ns);
+	else
+		fprintf(writer->stream, "events: Calls\nsummary: %" PRIu64 "\n", costs->all.calls);
+	for (uint32_t i = 0; i <= writer->names->len; i++) {
+		const struct function *caller = i ? graph_function(writer->graph, i - 1) : NULL;
+
+		put_self(writer, caller, i ? costs->functions[i - 1].self : (struct cost){ 0 });
+		for (; next < costs->edges->len; next++) {
+			const struct edge_cost *edge =
+				&g_array_index(costs->edges, struct edge_cost, next);
+
+			if (edge->caller != caller)
+				break;
+			put_call(writer, i ? caller->name.line : 0, edge->callee, edge->count,
+				 edge->total);
+		}
+	}
 }
 
 bool output_callgrind(FILE *stream, const struct export_job *job, GError **error)
 {
 	g_autoptr(Graph) graph = graph_new(job->profile);
-	g_autoptr(Inclusive) calls = inclusive_estimate(graph, NULL);
+	g_autoptr(Inclusive) calls = job->costs ? NULL : inclusive_estimate(graph, NULL);
 	g_autoptr(GPtrArray) names = distinct_names(job->profile);
 	g_autoptr(GHashTable) objects = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-	struct writer writer = { stream, graph, calls, names, { objects, sources, functions } };
+	g_autofree char *title = export_title(job->profile);
+	struct writer writer = { stream,
+				 graph,
+				 calls,
+				 job->costs,
+				 job->costs && log_set_is_timed(job->logs),
+				 names,
+				 { objects, sources, functions } };
 
 	(void)error;
-	put_header(&writer);
-	put_outside(&writer);
-	for (uint32_t i = 0; i < names->len; i++)
-		put_costs(&writer, graph_function(graph, i));
+	fprintf(stream,
+		"# callgrind format\nversion: 1\ncreator: " PACKAGE_STRING "\ncmd: %s\n"
+		"positions: line\nevent: Calls : Function calls\n",
+		title);
+	if (job->costs)
+		put_logged(&writer);
+	else
+		put_estimate(&writer);
 	return true;
 }

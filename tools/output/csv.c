@@ -33,7 +33,7 @@ static void put_identity(FILE *stream, const char *name, const struct function *
 	put_text(stream, function->name.file);
 }
 
-static void put_row(FILE *stream, const struct report_row *row, char end)
+static void put_row(FILE *stream, const struct report_row *row, bool is_timed, char end)
 {
 	const struct function *function = row->function;
 
@@ -41,12 +41,16 @@ static void put_row(FILE *stream, const struct report_row *row, char end)
 	put_count(stream, function->name.line ? function->name.line : ABSENT, ',');
 	put_count(stream, function->calls, ',');
 	put_count(stream, function->hits, ',');
-	put_count(stream, function->first, end);
+	put_count(stream, function->first, is_timed ? (char)',' : end);
+	if (is_timed) {
+		put_count(stream, row->total_ns, ',');
+		put_count(stream, row->self_ns, end);
+	}
 }
 
 /* An edge's row has no counts of the function's, so that a column's sum stays true. */
-static void put_edges(FILE *stream, const struct report_row *row, const struct graph *graph,
-		      enum direction direction)
+static void put_edges(FILE *stream, const struct report_row *row, bool is_timed,
+		      const struct graph *graph, enum direction direction)
 {
 	for (uint32_t i = 0; i < graph_degree(graph, row->function->index, direction); i++) {
 		const struct call_edge *edge =
@@ -56,8 +60,8 @@ static void put_edges(FILE *stream, const struct report_row *row, const struct g
 		struct function uncounted = *row->function;
 
 		uncounted.calls = uncounted.hits = uncounted.first = ABSENT;
-		put_row(stream, &(struct report_row){ .function = &uncounted, .name = row->name },
-			',');
+		put_row(stream, &(struct report_row){ &uncounted, row->name, ABSENT, ABSENT },
+			is_timed, ',');
 		put_text(stream, direction == CALLERS ? "caller" : "callee");
 		put_identity(stream, name, other);
 		put_count(stream, edge->count, '\n');
@@ -68,16 +72,17 @@ void output_csv(FILE *stream, const struct report *report, const struct report_e
 {
 	bool has_edges = edges->shown[CALLERS] || edges->shown[CALLEES];
 
-	fprintf(stream, "name,symbol,module,file,line,calls,hits,first%s\n",
+	fprintf(stream, "name,symbol,module,file,line,calls,hits,first%s%s\n",
+		report->is_timed ? ",total_ns,self_ns" : "",
 		has_edges ? ",edge,edge_name,edge_symbol,edge_module,edge_file,edge_calls" : "");
 	for (guint i = 0; i < report->rows->len; i++) {
 		const struct report_row *row = &g_array_index(report->rows, struct report_row, i);
 
-		put_row(stream, row, has_edges ? ',' : '\n');
+		put_row(stream, row, report->is_timed, has_edges ? ',' : '\n');
 		if (has_edges)
 			fputs(",,,,,\n", stream);
 		for (enum direction direction = CALLERS; direction < DIRECTIONS; direction++)
 			if (edges->shown[direction])
-				put_edges(stream, row, edges->graph, direction);
+				put_edges(stream, row, report->is_timed, edges->graph, direction);
 	}
 }

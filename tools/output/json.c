@@ -48,14 +48,17 @@ static json_object *edges_array(const struct graph *graph, const struct function
 	return array;
 }
 
-static json_object *row_object(const struct function *function, const struct graph *graph)
+static json_object *row_object(const struct report_row *row, const struct graph *graph)
 {
+	const struct function *function = row->function;
 	json_object *object = function_object(function);
 
 	json_put_count(object, "line", function->name.line ? function->name.line : ABSENT);
 	json_put_count(object, "calls", function->calls);
 	json_put_count(object, "hits", function->hits);
 	json_put_count(object, "first", function->first);
+	json_put_count(object, "total_ns", row->total_ns);
+	json_put_count(object, "self_ns", row->self_ns);
 	json_object_object_add(object, "callers", edges_array(graph, function, CALLERS));
 	json_object_object_add(object, "callees", edges_array(graph, function, CALLEES));
 	return object;
@@ -82,11 +85,10 @@ void output_json(FILE *stream, const struct report *report, const struct report_
 {
 	fputs("{\"functions\": [", stream);
 	for (guint i = 0; i < report->rows->len; i++) {
-		const struct function *function =
-			g_array_index(report->rows, struct report_row, i).function;
+		const struct report_row *row = &g_array_index(report->rows, struct report_row, i);
 
 		fputs(i ? ",\n" : "\n", stream);
-		json_print(stream, row_object(function, edges->graph), JSON_C_TO_STRING_SPACED);
+		json_print(stream, row_object(row, edges->graph), JSON_C_TO_STRING_SPACED);
 	}
 	fputs("\n], \"losses\": ", stream);
 	json_print(stream, losses_array(report->profile), JSON_C_TO_STRING_SPACED);

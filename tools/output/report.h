@@ -9,11 +9,13 @@
 struct report_row {
 	const struct function *function; /* first, so that rows sort like functions */
 	char *name; /* demangled */
+	uint64_t total_ns, self_ns; /* ABSENT unless a timed log has it */
 };
 
 struct report {
 	const struct profile *profile;
 	GArray *rows;
+	bool is_timed; /* then a table or CSV has columns for the times */
 };
 
 /* Which edges a table or CSV has under each function. JSON always has both kinds. */

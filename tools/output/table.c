@@ -7,7 +7,7 @@
 
 #define MAX_COLUMN_WIDTH 60
 
-enum { CALLS, HITS, FIRST, MODULE, NAME, SOURCE, COLUMNS };
+enum { CALLS, HITS, FIRST, TOTAL, SELF, MODULE, NAME, SOURCE, COLUMNS };
 
 static void row_clear(void *row)
 {
@@ -20,7 +20,9 @@ GArray *report_rows(const struct profile *profile)
 
 	g_array_set_clear_func(rows, row_clear);
 	for (guint i = 0; i < profile->functions->len; i++) {
-		struct report_row row = { .function = profile->functions->pdata[i] };
+		struct report_row row = { .function = profile->functions->pdata[i],
+					  .total_ns = ABSENT,
+					  .self_ns = ABSENT };
 
 		if (!function_is_counted(row.function))
 			continue;
@@ -33,6 +35,11 @@ GArray *report_rows(const struct profile *profile)
 static char *count_cell(uint64_t count)
 {
 	return g_strdup(count == ABSENT ? "-" : GROUPED(count));
+}
+
+static char *time_cell(uint64_t ns)
+{
+	return g_strdup(ns == ABSENT ? "-" : text_duration(ns).text);
 }
 
 static char *source_cell(const struct function *function)
@@ -61,6 +68,8 @@ static void add_function(GPtrArray *cells, const struct report_row *row)
 	line[CALLS] = count_cell(function->calls);
 	line[HITS] = count_cell(function->hits);
 	line[FIRST] = count_cell(function->first);
+	line[TOTAL] = time_cell(row->total_ns);
+	line[SELF] = time_cell(row->self_ns);
 	line[MODULE] = text_printable(function->module->name);
 	line[NAME] = text_printable(row->name);
 	line[SOURCE] = source_cell(function);
@@ -104,6 +113,8 @@ static void put_line(FILE *stream, char *const cells[], const int widths[])
 		int padding = widths[column] - width_of(cells[column]);
 		const char *cell = cells[column] ? cells[column] : "";
 
+		if (!widths[column])
+			continue;
 		if (column < MODULE)
 			g_string_append_printf(line, "%*s%s  ", padding, "", cell);
 		else
@@ -114,8 +125,8 @@ static void put_line(FILE *stream, char *const cells[], const int widths[])
 
 void output_table(FILE *stream, const struct report *report, const struct report_edges *edges)
 {
-	static const char *const titles[] = { "CALLS",	"HITS",	    "FIRST",
-					      "MODULE", "FUNCTION", "SOURCE" };
+	static const char *const titles[] = { "CALLS", "HITS",	 "FIRST",    "TOTAL",
+					      "SELF",  "MODULE", "FUNCTION", "SOURCE" };
 	g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
 	int widths[COLUMNS] = { 0 };
 
@@ -133,6 +144,8 @@ void output_table(FILE *stream, const struct report *report, const struct report
 	}
 	for (guint i = 0; i < cells->len; i++)
 		widths[i % COLUMNS] = MAX(widths[i % COLUMNS], width_of(cells->pdata[i]));
+	if (!report->is_timed)
+		widths[TOTAL] = widths[SELF] = 0;
 	for (guint i = 0; i < cells->len; i += COLUMNS)
 		put_line(stream, (char *const *)&cells->pdata[i], widths);
 }

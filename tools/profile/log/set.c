@@ -23,12 +23,11 @@ static bool add_to_totals(struct log_run *run, void *context)
 	set->runs++;
 	set->timed_runs += run->header.timed != 0;
 	set->threads += run->threads->len;
-	set->lost += run->unlogged;
 	if (run->header.timed)
 		set->origin_ns = MIN(set->origin_ns, run->header.origin_ns);
 	for (guint i = 0; i < run->threads->len; i++) {
 		set->calls += log_thread_at(run, i)->calls;
-		set->lost += log_thread_at(run, i)->lost;
+		set->timed_calls += run->header.timed ? log_thread_at(run, i)->calls : 0;
 	}
 	return true;
 }

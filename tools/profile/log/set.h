@@ -6,7 +6,7 @@
 
 struct log_set {
 	GArray *directories;
-	uint64_t calls, lost;
+	uint64_t calls, timed_calls;
 	guint runs, timed_runs, threads;
 	uint64_t origin_ns; /* of the earliest timed run */
 };
