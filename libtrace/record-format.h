@@ -84,6 +84,8 @@ static inline const char *record_loss_text(uint32_t loss)
 	}
 }
 
+#define JUMPED_BITS 1024 /* edges share them */
+
 struct record_header {
 	char magic[16];
 	uint32_t version;
@@ -96,7 +98,8 @@ struct record_header {
 	uint32_t used; /* in units, from the start of the file */
 	char strategy[32]; /* empty unless the user chose one */
 	uint32_t logged; /* the run has a raw stream too */
-	uint8_t reserved[156];
+	uint32_t jumped[JUMPED_BITS / 32]; /* by edge number: a logged call ended with no exit */
+	uint8_t reserved[28];
 };
 
 enum cell_kind {

@@ -97,6 +97,18 @@ static bool close_to(struct log_writer *writer, struct position *at, const struc
 	return true;
 }
 
+/* The tool looks out for ends that we cannot see, but only of calls that are known to have such. */
+static void note_jumped_over(const struct frame *kept, const struct frame *top)
+{
+	for (; top > kept; top--) {
+		uint32_t bit = (top->marks.code - CODE_FIRST_EDGE) % JUMPED_BITS;
+		uint32_t *word = &record.header->jumped[bit / 32];
+
+		if (top->marks.kind != FRAME_BY_SITE && !(load(word) & 1u << bit % 32))
+			__atomic_fetch_or(word, 1u << bit % 32, __ATOMIC_RELAXED);
+	}
+}
+
 /* With no more frames to be had, a call takes the place of the innermost. */
 static bool try_enter(struct log_writer *writer, const struct call *call, struct log_note *note,
 		      bool repaired)
@@ -108,9 +120,10 @@ static bool try_enter(struct log_writer *writer, const struct call *call, struct
 	uint64_t ticks = now();
 	struct frame frame;
 
-	if (!at.cursor || !find_depth(frames, at, &depth))
+	if (!at.cursor || !position_is_current(at) || !find_depth(frames, at, &depth))
 		return false;
 	depth = nesting_enter(frames, depth, call, &placed, &frame);
+	note_jumped_over(frames + depth, at.top);
 	if (depth + 1 < capacity)
 		*note = placed;
 	else if (repaired)
@@ -132,9 +145,12 @@ static bool try_leave(struct log_writer *writer, const struct call *call)
 
 	if (!find_depth(frames, at, &depth))
 		return !at.cursor;
+	if (at.cursor && !position_is_current(at))
+		return false;
 	depth = nesting_leave(frames, depth, call);
+	note_jumped_over(frames + depth + 1, at.top);
 	if (at.cursor)
-		return *at.cursor == at.expected && close_to(writer, &at, frames + depth, now());
+		return close_to(writer, &at, frames + depth, now());
 	/* A fork starts its own log at its first entry, with what is open by then. */
 	open_calls.top = frames + depth;
 	return true;

@@ -54,7 +54,8 @@ static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, struct posit
 	struct frame *frame = at.top + 1;
 
 	if (unlikely((uintptr_t)frame % FRAME_PAGE_BYTES == 0) ||
-	    unlikely(frame_as_parent(at.top, stack) != note->parent))
+	    unlikely(frame_as_parent(at.top, stack) != note->parent) ||
+	    unlikely(!position_is_current(at)))
 		return false;
 	frame->stack = stack + note->lift;
 	frame->function = function;

@@ -18,7 +18,7 @@
 /* Past the limit there is room for the end of each thread, and for gaps. */
 #define RESERVE_BYTES (256 << 20)
 #define MAX_BYTES_32 (128 << 20)
-#define MIN_CHUNKS 2
+#define MIN_CHUNKS 3
 #define DISK_SHARE 4
 #define MIN_SHRUNK_CHUNKS 128
 #define SPARE_CHUNKS 1024
@@ -52,11 +52,16 @@ static uint32_t choose_capacity(int directory, enum record_loss *cause)
 	return (uint32_t)(size / (CHUNK_BYTES + sizeof(struct chunk)));
 }
 
+static uint32_t gap_reserve(void)
+{
+	return load(&pool.header->usable) / 16 + 1;
+}
+
 static void set_usable(uint32_t usable)
 {
 	store(&pool.header->usable, usable);
 	store(&pool.header->limit,
-	      (uint32_t)least(settings.log_limit / CHUNK_BYTES, usable - usable / 8));
+	      (uint32_t)least(settings.log_limit / CHUNK_BYTES, usable - 2 * gap_reserve()));
 }
 
 static void fill_header(uint32_t capacity, int directory)
@@ -171,7 +176,9 @@ uint32_t pool_take(bool needed)
 {
 	uint32_t number = take_free();
 
-	if (!number && (needed || load(&pool.header->used) < load(&pool.header->limit)))
+	if (!number &&
+	    load(&pool.header->used) < (needed ? load(&pool.header->usable) - gap_reserve() :
+						 load(&pool.header->limit)))
 		number = pool_take_row(1);
 	return number;
 }

@@ -51,6 +51,12 @@ static ALWAYS_INLINE struct position writer_position(struct log_writer *writer)
 	return at;
 }
 
+/* A frame may be written only after this: it could be that of an entry that we have interrupted. */
+static ALWAYS_INLINE bool position_is_current(struct position at)
+{
+	return *(const volatile uint32_t *)at.cursor == at.expected;
+}
+
 /* No other processor writes to the slot, so x86 needs no lock. */
 static ALWAYS_INLINE bool slot_swap(uint32_t *slot, uint32_t expected, uint32_t word)
 {

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: MIT
 # Runs one hazard program, from gcc and from clang, under a plain preload and under `record`.
-# It must print and exit as it does without us, and its counts must be exact. Its header has:
+# It must print and exit as it does without us, and its counts must be exact, with a log or without.
+# The log must have as many calls. Its header has:
 #
 #   build:  a command, with $CC or $CXX and $SRC, towards ./t (default: compile the file)
 #   expect: SYMBOL=CALLS, summed over all processes and threads
 #   counts: "inlined" if they include inlined calls, which -mfentry does not see
+#   log:    "lossy" if the log may count some calls as lost, "torn" if it may be one off a thread
 #   status: as a shell reports it (default: 0)
 #
 # HAZARD_ROUNDS repeats the runs.
@@ -43,14 +45,25 @@ check() {
 		} }' report.csv)" "$expected"
 }
 
+check_logged() {
+	local logged counted
+
+	check "$@"
+	counted=$(query 'map(.calls) | add')
+	logged=$(hotorder log --tail 0 | tr -d , | awk '/^# run/ { calls += $6 } /^# [0-9]+ calls lost in run/ { calls += $2 }
+		END { printf "%d", calls }')
+	[ "$(header log)" = torn ] || equal "$logged" "$counted"
+	[ "$(header log)" = lossy ] || lacks hotorder.data/calls.log '^# .* lost'
+}
+
 expected=$(header expect | xargs)
 [ -n "$expected" ]
 status=$(header status)
 : "${status:=0}"
 cp "${SRC%/*}/many-callers.s" .
-for variant in 'gcc g++ -finstrument-functions' 'clang clang++ -finstrument-functions' \
-	'gcc g++ -fprofile -mfentry'; do
-	read -r c cxx instrumentation <<<"$variant"
+for variant in 'gcc g++ 1 timed -finstrument-functions' 'clang clang++ timed 1 -finstrument-functions' \
+	'gcc g++ 1 timed -fprofile -mfentry'; do
+	read -r c cxx preload_log record_log instrumentation <<<"$variant"
 	[[ $instrumentation != *fentry || $(header counts) != inlined ]] || continue
 	build "$c" "$cxx" "$instrumentation"
 	native=0
@@ -60,5 +73,7 @@ for variant in 'gcc g++ -finstrument-functions' 'clang clang++ -finstrument-func
 	for ((round = 0; round < ${HAZARD_ROUNDS:-1}; round++)); do
 		check env LD_PRELOAD="$RUNTIME" ./t
 		check hotorder record -- ./t
+		check_logged env LD_PRELOAD="$RUNTIME" HOTORDER_LOG="$preload_log" ./t
+		check_logged hotorder record --log="$record_log" -- ./t
 	done
 done

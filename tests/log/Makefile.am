@@ -1,2 +1,13 @@
 # SPDX-License-Identifier: MIT
-log_tests =
+log_tests = \
+	tests/log/classic.sh \
+	tests/log/crash.sh \
+	tests/log/disk.sh \
+	tests/log/jumps.sh \
+	tests/log/limits.sh \
+	tests/log/signals.sh \
+	tests/log/sources.sh \
+	tests/log/threads.sh \
+	tests/log/tree.sh \
+	tests/log/views.sh
+EXTRA_DIST += tests/log/common.bash tests/log/programs/jumps.c

@@ -232,26 +232,22 @@ static void set_caller(struct resolution *resolution, uint64_t place,
 	}
 }
 
-/* Returns whether the callee was inlined there. */
-static bool name_caller(struct resolution *resolution, const struct raw_edge *raw,
+static void name_caller(struct resolution *resolution, const struct raw_edge *raw,
 			struct named_edge *edge)
 {
 	const struct function_name *const *frames = frames_before(resolution, raw->site);
 	const struct function_name *const *own = frames;
 	const struct raw_module *caller_module = raw_record_module(resolution->record, raw->caller);
-	bool is_inlined;
 
 	while (*own && entered_function(resolution, edge->callee->module, *own) != edge->callee)
 		own++;
-	is_inlined = !function_of(resolution->record, raw)->by_site && (!*own || own[1]);
-	if (is_inlined)
+	if (!function_of(resolution->record, raw)->by_site && (!*own || own[1]))
 		set_caller(resolution, raw->site, *own ? own + 1 : frames, edge);
 	else if (caller_module && caller_module->instrumented)
 		set_caller(resolution, raw->caller, frames_before(resolution, raw->caller), edge);
 	if (edge->caller)
 		profile_add_edge(resolution->profile,
 				 (struct call_edge){ edge->caller, edge->callee, raw->calls });
-	return is_inlined;
 }
 
 static uint32_t log_number(const struct function *function)
@@ -259,19 +255,15 @@ static uint32_t log_number(const struct function *function)
 	return function && count_or_zero(function->calls) ? (uint32_t)function->first : 0;
 }
 
-static void name_callers(struct resolution *resolution, struct named_edge *edges, GArray *log_edges)
+static void add_log_edges(const struct raw_record *record, const struct named_edge *edges,
+			  GArray *log_edges)
 {
-	const struct raw_record *record = resolution->record;
-
 	for (guint i = 0; i < record->edges->len; i++) {
-		const struct raw_edge *raw = &g_array_index(record->edges, struct raw_edge, i);
-		bool is_inlined = edges[i].callee && !function_of(record, raw)->name &&
-				  name_caller(resolution, raw, &edges[i]);
 		struct log_edge edge = { log_number(edges[i].callee), log_number(edges[i].caller),
-					 is_inlined };
+					 record->header.jumped[i % JUMPED_BITS / 32] >> i % 32 &
+						 1 };
 
-		if (log_edges)
-			g_array_append_val(log_edges, edge);
+		g_array_append_val(log_edges, edge);
 	}
 }
 
@@ -366,7 +358,11 @@ struct profile *resolve_record(const struct raw_record *record, struct name_stor
 	for (guint i = 0; i < record->edges->len; i++)
 		if (raw[i].calls)
 			count_callee(&resolution, &raw[i], &edges[i]);
-	name_callers(&resolution, edges, log_edges);
+	for (guint i = 0; i < record->edges->len; i++)
+		if (edges[i].callee && !function_of(record, &raw[i])->name)
+			name_caller(&resolution, &raw[i], &edges[i]);
+	if (log_edges)
+		add_log_edges(record, edges, log_edges);
 	if (resolution.rank)
 		add_run(&resolution, edges);
 	for (guint i = 0; i < record->functions->len; i++)

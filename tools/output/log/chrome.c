@@ -104,13 +104,13 @@ static void leave(struct log_sink *sink, const struct log_call *call, uint64_t e
 			call->is_unfinished ? ",\"args\":{\"unfinished\":true}}" : "}");
 }
 
-static void lose(struct log_sink *sink, uint64_t calls, uint64_t at_ns)
+static void lose(struct log_sink *sink, const struct log_loss *loss)
 {
 	struct tracer *tracer = (struct tracer *)sink;
 
 	begin_event(tracer, "\"ph\":\"i\",\"s\":\"t\",\"name\":\"calls lost\"");
-	put_time(tracer->out, ",\"ts\":", moment(tracer, at_ns));
-	g_string_append_printf(tracer->out, ",\"args\":{\"calls\":%" PRIu64 "}}", calls);
+	put_time(tracer->out, ",\"ts\":", moment(tracer, loss->at_ns));
+	g_string_append_printf(tracer->out, ",\"args\":{\"calls\":%" PRIu64 "}}", loss->calls);
 }
 
 static void trace_thread(struct tracer *tracer, const struct log_thread *thread)

@@ -39,9 +39,9 @@ static void enter(struct log_sink *sink, const struct log_call *call)
 	printer_pass_on(printer);
 }
 
-static void lose(struct log_sink *sink, uint64_t calls, uint64_t at_ns G_GNUC_UNUSED)
+static void lose(struct log_sink *sink, const struct log_loss *loss)
 {
-	printer_put_loss((struct printer *)sink, calls);
+	printer_put_loss((struct printer *)sink, loss);
 }
 
 struct printer *classic_printer_new(struct log_run *run, FILE *stream, GString *out)

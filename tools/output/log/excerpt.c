@@ -134,12 +134,12 @@ static void print_early_call(struct log_sink *sink, const struct log_call *call)
 	gauge->printer->sink.enter(&gauge->printer->sink, call);
 }
 
-static void print_early_loss(struct log_sink *sink, uint64_t calls, uint64_t at_ns G_GNUC_UNUSED)
+static void print_early_loss(struct log_sink *sink, const struct log_loss *loss)
 {
 	struct gauge *gauge = (struct gauge *)sink;
 
-	gauge->lost += calls;
-	printer_put_loss(gauge->printer, calls);
+	gauge->lost += loss->calls;
+	printer_put_loss(gauge->printer, loss);
 }
 
 static void print_start(const struct excerpt *excerpt, struct printer *printer, uint64_t tail)

@@ -84,18 +84,18 @@ void printer_put_heading(struct printer *printer)
 	g_string_append_c(out, '\n');
 }
 
-void printer_put_loss(struct printer *printer, uint64_t calls)
+void printer_put_loss(struct printer *printer, const struct log_loss *loss)
 {
-	if (!calls) {
+	if (!loss->calls && loss->is_damage) {
 		g_string_append(printer->out, "# some calls may be lost here\n");
 		return;
 	}
-	g_string_append_printf(
-		printer->out, "# %" PRIu64 " %s lost here: %s\n", calls,
-		calls == 1 ? "call" : "calls",
-		printer->run->damage ?
-			"the log is damaged, or was full" :
-			"the log reached HOTORDER_LOG_LIMIT, or the disk had no room");
+	g_string_append_printf(printer->out, "# %" PRIu64 " %s lost here: %s%s\n", loss->calls,
+			       loss->calls == 1 ? "call" : "calls",
+			       loss->is_damage ?
+				       "the log is damaged" :
+				       "the log reached HOTORDER_LOG_LIMIT, or had no more room",
+			       loss->is_counted ? "" : "; the counts below leave them out");
 }
 
 struct repeat {

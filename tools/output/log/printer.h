@@ -29,7 +29,7 @@ void printer_flush(struct printer *printer);
 void printer_put_spaces(struct printer *printer, size_t count);
 void printer_put_name(const struct printer *printer, GString *out, uint32_t function);
 void printer_put_heading(struct printer *printer);
-void printer_put_loss(struct printer *printer, uint64_t calls);
+void printer_put_loss(struct printer *printer, const struct log_loss *loss);
 
 /* Lists the open calls, unless the thread ended normally. Past `most` lines the middle is cut. */
 void printer_put_ending(struct printer *printer, guint most);

@@ -202,10 +202,10 @@ static void leave(struct log_sink *sink, const struct log_call *call, uint64_t e
 	fold_last_item(tree);
 }
 
-static void lose(struct log_sink *sink, uint64_t calls, uint64_t at_ns G_GNUC_UNUSED)
+static void lose(struct log_sink *sink, const struct log_loss *loss)
 {
 	print_window((struct tree *)sink);
-	printer_put_loss((struct printer *)sink, calls);
+	printer_put_loss((struct printer *)sink, loss);
 }
 
 static void finish(struct printer *printer)

@@ -98,12 +98,12 @@ static void leave(struct log_sink *sink, const struct log_call *call, uint64_t e
 	g_array_set_size(filter->open, index);
 }
 
-static void lose(struct log_sink *sink, uint64_t calls, uint64_t at_ns)
+static void lose(struct log_sink *sink, const struct log_loss *loss)
 {
 	struct log_filter *filter = (struct log_filter *)sink;
 
 	if (filter->next && filter->next->lose && (!filter->skip || filter->passed > filter->skip))
-		filter->next->lose(filter->next, calls, at_ns);
+		filter->next->lose(filter->next, loss);
 }
 
 static void end(struct log_sink *sink, const GArray *functions)

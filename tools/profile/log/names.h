@@ -9,7 +9,7 @@
 /* Functions are numbered by first call, from 1. Number 0 stands for all that have no name. */
 struct log_edge {
 	uint32_t function, caller;
-	uint32_t is_inlined;
+	uint32_t is_jumped; /* some of its calls may have ended with no exit */
 };
 
 struct log_function {

@@ -5,9 +5,11 @@
 
 #include "base/progress.h"
 
+#define MAX_UNSEEN_ENDS 32
+
 struct open_call {
 	struct log_call call;
-	bool is_inlined;
+	bool is_jumped;
 	bool has_ended; /* though the runtime could not tell, and still has it open */
 };
 
@@ -113,8 +115,9 @@ static void close_to(struct replay *replay, uint32_t count)
 }
 
 /*
- * An inlined body has no machine frame, so the runtime cannot see a jump out of
- * one into the function that holds it. But DWARF has told us each true caller.
+ * The runtime cannot see a jump out of an inlined body into the function that holds
+ * it, and stale words on the stack can hide others. DWARF names the true caller, but
+ * errs where the compiler has merged code, so it is asked only about calls that jump.
  */
 static void end_calls_inside(struct replay *replay, uint32_t caller)
 {
@@ -122,7 +125,7 @@ static void end_calls_inside(struct replay *replay, uint32_t caller)
 
 	while (at &&
 	       (replay->open[at - 1].has_ended || replay->open[at - 1].call.function != caller))
-		if (!replay->open[--at].is_inlined || replay->open_count - at > UINT8_MAX)
+		if (!replay->open[--at].is_jumped || replay->open_count - at > MAX_UNSEEN_ENDS)
 			return;
 	for (uint32_t inner = replay->open_count; at && inner > at; inner--)
 		end_call(replay, &replay->open[inner - 1]);
@@ -144,7 +147,7 @@ static void open_call(struct replay *replay, uint32_t code, bool is_resumed)
 	*open = (struct open_call){ { edge.function, replay->depth++,
 				      add_calls(replay, edge.function, !is_resumed), replay->now_ns,
 				      is_resumed, false },
-				    edge.is_inlined,
+				    edge.is_jumped,
 				    false };
 	if (replay->sink)
 		replay->sink->enter(replay->sink, &open->call);
@@ -160,10 +163,11 @@ static void stop_skipping(struct replay *replay)
 	}
 }
 
-static void lose(struct replay *replay, uint64_t calls)
+static void lose(struct replay *replay, struct log_loss loss)
 {
+	loss.at_ns = replay->now_ns;
 	if (replay->sink && replay->sink->lose)
-		replay->sink->lose(replay->sink, calls, replay->now_ns);
+		replay->sink->lose(replay->sink, &loss);
 }
 
 static void set_depth(struct replay *replay, uint32_t depth)
@@ -204,31 +208,44 @@ static bool play_events(struct replay *replay, const struct placed_block *block)
 	return true;
 }
 
+/* Returns how many calls it counted. */
+static uint64_t count_summary(struct replay *replay, const struct placed_block *block)
+{
+	GString *summary = replay->parts[PART_SUMMARY];
+	size_t start = (block->head.end_depth - block->head.low) * sizeof(uint32_t);
+	uint64_t counted = 0;
+
+	if (!log_read_part(replay->run, block, PART_SUMMARY, summary) || summary->len < start) {
+		log_run_set_damaged(replay->run, block);
+		g_string_truncate(summary, 0);
+	}
+	for (size_t at = start; at + sizeof(struct code_count) <= summary->len;
+	     at += sizeof(struct code_count)) {
+		const struct code_count *count = (const void *)(summary->str + at);
+		uint64_t calls = (uint64_t)count->calls_high << 32 | count->calls_low;
+
+		add_calls(replay, edge_of(replay, count->code).function, calls);
+		counted += calls;
+	}
+	return counted;
+}
+
 /* `resume_ticks` is when the log goes on, which is all that is known of the calls left open. */
 static void play_summary(struct replay *replay, const struct placed_block *block,
 			 uint64_t resume_ticks, bool is_lost)
 {
-	GString *summary = replay->parts[PART_SUMMARY];
-	const uint32_t opened = block->head.end_depth - block->head.low, *codes;
-	const struct code_count *counts;
+	const struct log_block *head = &block->head;
+	const GString *summary = replay->parts[PART_SUMMARY];
+	uint64_t counted = count_summary(replay, block);
 
-	set_depth(replay, block->head.low);
+	set_depth(replay, head->low);
 	if (is_lost)
-		lose(replay, block->head.calls);
-	if (!log_read_part(replay->run, block, PART_SUMMARY, summary))
-		return;
-	if (summary->len / sizeof(*codes) < opened) {
-		log_run_set_damaged(replay->run, block);
-		return;
-	}
-	codes = (const void *)summary->str;
-	counts = (const void *)(codes + opened);
-	for (size_t i = 0; i < (summary->len - opened * sizeof(*codes)) / sizeof(*counts); i++)
-		add_calls(replay, edge_of(replay, counts[i].code).function,
-			  (uint64_t)counts[i].calls_high << 32 | counts[i].calls_low);
+		lose(replay, (struct log_loss){ .calls = head->calls,
+						.is_damage = !(head->flags & BLOCK_GAP),
+						.is_counted = counted >= head->calls });
 	set_ticks(replay, resume_ticks);
-	for (uint32_t i = 0; i < opened; i++)
-		open_call(replay, codes[i], true);
+	for (uint32_t i = 0; summary->len && i < head->end_depth - head->low; i++)
+		open_call(replay, ((const uint32_t *)(const void *)summary->str)[i], true);
 }
 
 static void play_block(struct replay *replay, const struct placed_block *block, uint64_t next_ticks)
@@ -282,7 +299,7 @@ void log_replay(struct log_run *run, const struct log_thread *thread, uint64_t s
 
 		/* Only a reader that raced with the thread, or damage, leaves such a hole. */
 		if (head->sequence != sequence && !(head->flags & BLOCK_GAP))
-			lose(replay, 0);
+			lose(replay, (struct log_loss){ .is_damage = true });
 		sequence = head->sequence + head->chunks;
 		play_block(replay, &blocks[i],
 			   i + 1 < thread->block_count ? blocks[i + 1].head.ticks : 0);

@@ -14,12 +14,18 @@ struct log_call {
 	bool is_unfinished; /* on leaving: the log ends before it does */
 };
 
+struct log_loss {
+	uint64_t calls; /* 0 if that is not known */
+	uint64_t at_ns;
+	bool is_damage; /* or else the runtime had no room */
+	bool is_counted; /* later counts include these calls */
+};
+
 /* Each enter has its leave. All but `enter` may be NULL. */
 struct log_sink {
 	void (*enter)(struct log_sink *sink, const struct log_call *call);
 	void (*leave)(struct log_sink *sink, const struct log_call *call, uint64_t end_ns);
-	/* The number is 0 if it is not known. */
-	void (*lose)(struct log_sink *sink, uint64_t calls, uint64_t at_ns);
+	void (*lose)(struct log_sink *sink, const struct log_loss *loss);
 	/* The functions that are open at the end, outermost first. Their leaves follow. */
 	void (*end)(struct log_sink *sink, const GArray *functions);
 	bool is_done; /* the sink sets this to stop, and may be told a little more */
