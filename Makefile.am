@@ -4,7 +4,10 @@ AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
 
 BUILT_SOURCES = paths.h
 CLEANFILES = paths.h
-EXTRA_DIST = LICENSE docs examples scripts
+EXTRA_DIST = LICENSE docs examples hotorder.spec scripts
+
+# relative FROM,TO: shell text for the path from one directory to another.
+relative = $$(realpath -sm --relative-to='$(1)' '$(2)')
 
 # The runtime and the tool find each other by relative paths, so an installed tree can move.
 paths.h: Makefile
@@ -13,12 +16,18 @@ paths.h: Makefile
 	{ \
 		define BINDIR '$(bindir)'; \
 		define LIBDIR '$(libdir)'; \
-		define LIBDIR_TO_INCLUDEDIR "$$(realpath -sm --relative-to='$(libdir)' '$(includedir)')"; \
-		define LIBDIR_TO_BINDIR "$$(realpath -sm --relative-to='$(libdir)' '$(bindir)')"; \
-		define BINDIR_TO_LIBDIR "$$(realpath -sm --relative-to='$(bindir)' '$(libdir)')"; \
+		define LIBDIR_TO_INCLUDEDIR "$(call relative,$(libdir),$(includedir))"; \
+		define LIBDIR_TO_PKGDATADIR "$(call relative,$(libdir),$(pkgdatadir))"; \
+		define LIBDIR_TO_BINDIR "$(call relative,$(libdir),$(bindir))"; \
+		define BINDIR_TO_LIBDIR "$(call relative,$(bindir),$(libdir))"; \
 	} >$@.new && mv $@.new $@
 
 include libtrace/Makefile.am
 include tools/Makefile.am
 include man/Makefile.am
+include integration/Makefile.am
 include tests/Makefile.am
+
+# The directories of EXTRA_DIST come whole.
+dist-hook:
+	find '$(distdir)' \( -name '*~' -o -name __pycache__ \) -prune -exec rm -rf {} +

@@ -7,6 +7,7 @@ AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+HO_REPRODUCIBLE_TARBALL
 
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
@@ -51,6 +52,10 @@ AS_CASE([$ho_architecture],
 AM_CONDITIONAL([HOST_X86_64], [test "$ho_architecture" = x86_64])
 AM_CONDITIONAL([HOST_I386], [test "$ho_architecture" = i386])
 HO_RUNTIME_32
+
+AC_ARG_WITH([zshcompletiondir], [AS_HELP_STRING([--with-zshcompletiondir=DIR],
+	[where zsh's completion goes @<:@DATADIR/zsh/site-functions@:>@])])
+AC_SUBST([zshcompletiondir], [${with_zshcompletiondir:-'${datadir}/zsh/site-functions'}])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -54,10 +54,11 @@ link_runtimes += && $(LN_S) -f libhotorder.so.0 "$(1)/hotorder/i386/libhotorder.
 	$(LN_S) -fr "$(1)/hotorder/i386/libhotorder.so.0" "$(1)/hotorder/$(LOADER_LIB_32)/"
 endif
 
-# The build tree is laid out as libdir is, with the header beside the libraries.
+# The build tree is laid out as libdir is, with what builds include beside the libraries.
 libtrace/libhotorder.so: $(runtimeexec_PROGRAMS) $(runtime32exec_PROGRAMS)
 	$(AM_V_GEN) $(call link_runtimes,libtrace) && $(MKDIR_P) libtrace/include && \
-		$(LN_S) -f '$(abs_srcdir)/libtrace/hotorder.h' libtrace/include/
+		$(LN_S) -f '$(abs_srcdir)/libtrace/hotorder.h' '$(abs_srcdir)/integration/hotorder.mk' \
+			libtrace/include/
 
 all-local: libtrace/libhotorder.so
 

@@ -1,20 +1,40 @@
 # SPDX-License-Identifier: MIT
-# Every command and option has its place in the manual.
+# The manual and --help have the same commands and options, and every page is installed.
 # shellcheck source=tests/prelude.sh
 . "$TOP_SRCDIR/tests/prelude.sh"
 
 need mandoc
 mandoc -Tlint -Wwarning "$TOP_SRCDIR"/man/*.[1-8]
 equal "$(hotorder --version | cut -d' ' -f1)" hotorder
+for page in "$TOP_SRCDIR"/man/*.[1-8]; do
+	contains "$TOP_BUILDDIR/Makefile" "man/${page##*/}"
+done
+
+# same_options PAGE COMMAND...: the page lists no option that is gone, and lacks none.
+same_options() {
+	local page=$TOP_SRCDIR/man/$1.1 option
+
+	equal "$("${@:2}" --version)" "$(hotorder --version)"
+	contains "$page" '^\.SH EXAMPLES'
+	"${@:2}" --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' >options
+	sed 's/\\-/-/g' "$page" >text
+	while read -r option; do
+		[[ $option = --help || $option = --version ]] || contains text "$option([^a-z-]|\$)"
+	done <options
+	for option in $(sed -n '/^\.SH OPTIONS/,/^\.SH/{/^\.TP/{n;p}}' text | grep -oE -- '--[a-z-]+'); do
+		contains options "^$option\$"
+	done
+}
+
 for command in $(hotorder --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
 	contains "$TOP_SRCDIR/man/hotorder.1" "hotorder.?-$command"
-	equal "$(hotorder "$command" --version)" "$(hotorder --version)"
-	for option in $(hotorder "$command" --help | sed -n 's/^  \(-., \)\?--\([a-z-]*\).*/\2/p'); do
-		[[ $option = help || $option = version ]] ||
-			grep -qF -- "\\-\\-${option//-/\\-}" "$TOP_SRCDIR/man/hotorder-$command.1" ||
-			fail "hotorder-$command.1 lacks --$option"
-	done
+	same_options "hotorder-$command" hotorder "$command"
 done
+same_options hotorder-link hotorder-link
+same_options hotorder-train hotorder-train
 for variable in $(strings "$RUNTIME" | grep -oE '^HOTORDER_[A-Z_]+=' | tr -d =); do
 	contains "$TOP_SRCDIR/man/libhotorder.7" "$variable"
+done
+for function in $(nm -D --defined-only "$RUNTIME" | grep -o 'hotorder_.*'); do
+	contains "$TOP_SRCDIR/man/hotorder-api.3" "$function"
 done

@@ -6,6 +6,8 @@
 #include "paths.h"
 #include "trace/preload.h"
 
+#define MAKEFILE_NAME "hotorder.mk"
+
 static void print_cflags(const char *runtime)
 {
 	g_autofree char *header =
@@ -29,22 +31,40 @@ static void print_libs(const char *runtime)
 	puts("-Wl,--push-state,--no-as-needed -lhotorder -Wl,--pop-state -Wl,-z,now");
 }
 
+/* For make's `include`, which splits at spaces. */
+static bool print_makefile(const char *runtime, GError **error)
+{
+	g_autofree char *path = preload_find_part(runtime, "include/" MAKEFILE_NAME);
+	g_autoptr(GString) escaped = NULL;
+
+	if (!path)
+		path = preload_find_part(runtime, PATH_LIBDIR_TO_PKGDATADIR "/" MAKEFILE_NAME);
+	if (!path)
+		return fail(error, "cannot find " MAKEFILE_NAME "; install hotorder again");
+	escaped = g_string_new(path);
+	g_string_replace(escaped, " ", "\\ ", 0);
+	puts(escaped->str);
+	return true;
+}
+
 static int run(const struct command *command, char **arguments, GError **error)
 {
-	gboolean preload = false, cflags = false, libs = false;
+	gboolean preload = false, cflags = false, libs = false, makefile = false;
 	const GOptionEntry options[] = {
 		OPTION_FLAG("preload", 0, &preload, "Print the library's path, for LD_PRELOAD"),
 		OPTION_FLAG("cflags", 0, &cflags, "Print the compiler flags that find hotorder.h"),
 		OPTION_FLAG("libs", 0, &libs,
 			    "Print the flags that link the library into a program"),
+		OPTION_FLAG("makefile", 0, &makefile,
+			    "Print the path of the fragment for GNU make"),
 		G_OPTION_ENTRY_NULL,
 	};
 	g_autofree char *runtime = NULL;
 
 	if (!command_parse_options(command, arguments, options, NULL, error))
 		return -1;
-	if (!preload && !cflags && !libs)
-		return fail_usage(error, "choose --preload, --cflags or --libs");
+	if (!preload && !cflags && !libs && !makefile)
+		return fail_usage(error, "choose --preload, --cflags, --libs or --makefile");
 	runtime = preload_find_runtime(error);
 	if (!runtime)
 		return -1;
@@ -56,7 +76,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 		print_cflags(runtime);
 	if (libs)
 		print_libs(runtime);
-	return 0;
+	return !makefile || print_makefile(runtime, error) ? 0 : -1;
 }
 
 const struct command command_config = {

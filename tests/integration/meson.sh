@@ -1,0 +1,32 @@
+# SPDX-License-Identifier: MIT
+# The Meson recipe trains, links from the profile with each linker, and falls back.
+# shellcheck source=tests/integration/common.bash
+. "$TOP_SRCDIR/tests/integration/common.bash"
+
+need meson ninja
+exits 0 without_hotorder meson setup plain
+contains out 'hotorder is not installed'
+ninja -C plain
+works plain/calc plain/libsteps.so.1
+
+exits 0 meson setup release --buildtype=debugoptimized -Db_lto=true
+contains out 'there is no profile'
+ninja -C release
+meson setup training -Dhotorder_variant=true
+ninja -C training hotorder-train
+unordered release/calc release/libsteps.so.1
+meson setup --reconfigure release
+ninja -C release
+ordered release/calc release/libsteps.so.1
+
+change_profile
+ninja -C release
+ordered release/calc release/libsteps.so.1
+
+for linker in gold lld mold; do
+	command -v ld.$linker || continue
+	CC_LD=$linker meson setup $linker
+	ninja -C $linker
+	linked_by $linker/calc $linker
+	ordered $linker/calc $linker/libsteps.so.1
+done
