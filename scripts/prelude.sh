@@ -7,8 +7,21 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
 build_packages=(gcc libc6-dev make autoconf automake pkgconf liburcu-dev libelf-dev libdw-dev
 	libglib2.0-dev libjson-c-dev libiberty-dev zlib1g-dev libzstd-dev)
-test_packages=(g++ clang lld mold libtool libcmocka-dev jq mandoc strace mount)
+test_packages=(g++ clang lld mold libtool libcmocka-dev jq mandoc strace mount zstd python3 graphviz
+	cmake meson ninja-build debhelper bash-completion zsh clang-19 lld-19 rustc valgrind)
+# Too large to ask of everyone: without them, a test of the HTML page skips.
+browser_packages=(chromium chromium-driver)
 sanitised_cflags='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+die() {
+	echo "${0##*/}: $*" >&2
+	exit 1
+}
+
+# source_files [PATTERN...]: the files of the checkout, each ended by a NUL.
+source_files() {
+	git ls-files -z --cached --others --exclude-standard -- "$@"
+}
 
 as_root() {
 	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -29,7 +42,8 @@ install_packages() {
 	echo "Installing ${missing[*]}" >&2
 	as_root apt-get update -qq
 	as_root env DEBIAN_FRONTEND=noninteractive \
-		apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+		apt-get -o DPkg::Lock::Timeout=600 install -qq -y --no-install-recommends \
+		"${missing[@]}" >/dev/null
 }
 
 # Debian's multiarch packages for the 32-bit runtime.

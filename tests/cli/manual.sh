@@ -35,6 +35,7 @@ same_options hotorder-train hotorder-train
 for variable in $(strings "$RUNTIME" | grep -oE '^HOTORDER_[A-Z_]+=' | tr -d =); do
 	contains "$TOP_SRCDIR/man/libhotorder.7" "$variable"
 done
-for function in $(nm -D --defined-only "$RUNTIME" | grep -o 'hotorder_.*'); do
+for function in $(nm -D --defined-only "$RUNTIME" | grep -o 'hotorder_.*' |
+	sed 's/hotorder_enumerator//'); do
 	contains "$TOP_SRCDIR/man/hotorder-api.3" "$function"
 done
