@@ -110,6 +110,7 @@ is_wanted() {
 }
 
 # An unordered output that is left behind would look up to date to make.
+# shellcheck disable=SC2317 # a trap runs it
 clean_up() {
 	rm -rf "$scratch"
 	$is_linked || [ ! -f "$output" ] || rm -f -- "$output"

@@ -11,6 +11,7 @@ test_packages=(g++ clang lld mold libtool libcmocka-dev jq mandoc strace mount z
 	cmake meson ninja-build debhelper bash-completion zsh clang-19 lld-19 rustc valgrind)
 # Too large to ask of everyone: without them, a test of the HTML page skips.
 browser_packages=(chromium chromium-driver)
+packages_directory=$PWD/build-packages
 sanitised_cflags='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 die() {
@@ -21,6 +22,19 @@ die() {
 # source_files [PATTERN...]: the files of the checkout, each ended by a NUL.
 source_files() {
 	git ls-files -z --cached --others --exclude-standard -- "$@"
+}
+
+source_archive() {
+	source_files | tar --null --files-from - --ignore-failed-read -c
+}
+
+# logged NAME COMMAND...: shows the command's output only if it fails.
+logged() {
+	"${@:2}" >>"$packages_directory/$1.log" 2>&1 || {
+		tail -n 60 "$packages_directory/$1.log" >&2
+		echo "failed: ${*:2}" >&2
+		return 1
+	}
 }
 
 as_root() {

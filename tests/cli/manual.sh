@@ -21,9 +21,8 @@ same_options() {
 	while read -r option; do
 		[[ $option = --help || $option = --version ]] || contains text "$option([^a-z-]|\$)"
 	done <options
-	for option in $(sed -n '/^\.SH OPTIONS/,/^\.SH/{/^\.TP/{n;p}}' text | grep -oE -- '--[a-z-]+'); do
-		contains options "^$option\$"
-	done
+	sed -n '/^\.SH OPTIONS/,/^\.SH/{/^\.TP/{n;p}}' text | grep -oE -- '--[a-z-]+' |
+		while read -r option; do contains options "^$option\$"; done
 }
 
 for command in $(hotorder --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
