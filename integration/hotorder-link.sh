@@ -11,12 +11,13 @@ shopt -s extglob
 
 hotorder=$(dirname "$(realpath "$0")")/hotorder
 input=${HOTORDER_DIR:-hotorder.data}
-only=() order_options=()
+block_list='' only=() order_options=()
 
 print_help() {
 	cat <<'END'
 Usage:
   hotorder-link [OPTION...] [--] COMPILER ARGUMENT...
+  hotorder-link [-i INPUT] --block-list=FILE [--] COMPILER...
 
 Run a link command, fit a profile to the result, and link again in that order
 
@@ -24,6 +25,7 @@ Options:
   -i, --input=INPUT     Read this profile or data directory (default: hotorder.data)
   --only=GLOB           Order only outputs with this name, and just run other commands
   --strategy=S          working-set (the default), startup, callgraph, hits or calls
+  --block-list=FILE     Only write the list that COMPILER needs to split functions
   -q, --quiet           Print only notices, warnings and errors
   -h, --help            Show the options
   --version             Show the version
@@ -44,12 +46,13 @@ fail_usage() {
 parse_options() {
 	while [[ ${1-} = -* ]]; do
 		case $1 in
-		-i | --input | --only | --strategy)
+		-i | --input | --only | --strategy | --block-list)
 			[ $# -gt 1 ] || fail_usage "$1 needs a value"
 			set -- "${1/#-i/--input}=$2" "${@:3}"
 			continue
 			;;
 		--input=*) input=${1#*=} ;;
+		--block-list=*) block_list=${1#*=} ;;
 		--only=*) only+=("${1#*=}") ;;
 		--strategy=* | -q | --quiet) order_options+=("$1") ;;
 		-h | --help) print_help && exit ;;
@@ -214,7 +217,25 @@ link_ordered() {
 	link_last "${command[@]}" -ffunction-sections -Xlinker "$option=$scratch/order"
 }
 
+# Leaves no list if the build must do without one.
+write_block_list() {
+	local reason
+
+	if [ ! -e "$input" ]; then
+		reason="there is no profile $input"
+	elif ! "${command[@]}" -fbasic-block-address-map -fsyntax-only -x c /dev/null 2>/dev/null; then
+		reason="that needs clang 19, and the compiler is ${command[*]}"
+	elif reason=$("$hotorder" order --input "$input" --module '*' --format clang-blocks --quiet \
+		--output "$block_list" 2>&1); then
+		exit
+	fi
+	rm -f -- "$block_list"
+	say "functions are not split: ${reason#hotorder: }"
+	exit
+}
+
 parse_options "$@"
+[ -z "$block_list" ] || write_block_list
 expand_command
 # A build helper and a packager's CC may both have put us in one command.
 if [ -n "${HOTORDER_LINKING-}" ] || ! inspect_command || ! is_wanted; then

@@ -35,6 +35,16 @@ $(HOTORDER_TARGETS): private override CXX := $(hotorder_link) $(CXX)
 # This keeps the profile out of $^.
 $(HOTORDER_TARGETS): private .EXTRA_PREREQS += $(wildcard $(HOTORDER_PROFILE))
 
+ifeq ($(HOTORDER_MODE),blocks)
+hotorder_list := $(shell $(hotorder_link) --block-list=.hotorder-blocks -- $(CC) && \
+	find . -maxdepth 1 -name .hotorder-blocks)
+ifdef hotorder_list
+hotorder_flags += -fbasic-block-sections=list=$(call hotorder_quote,$(CURDIR)/.hotorder-blocks)
+# Objects that do not exist yet will be compiled anyway.
+$(shell find . -name '*.o' ! -path '*[][ :;%=*?]*'): .hotorder-blocks
+endif
+endif
+
 endif
 
 override CFLAGS += $(hotorder_flags)

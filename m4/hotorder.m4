@@ -19,6 +19,7 @@ AC_DEFUN([HOTORDER_INIT], [
 	hotorder_profile=$(cd "$srcdir" && pwd)/$1
 	hotorder_outputs='m4_normalize([$2])'
 	AC_SUBST([HOTORDER_LINK])
+	AC_SUBST([CONFIG_STATUS_DEPENDENCIES])
 	AC_SUBST([HOTORDER_DEPS], ['$(wildcard $(top_srcdir)/$1)'])
 	AC_SUBST([HOTORDER_TRAIN], ['@echo "training needs hotorder: configure again" >&2; exit 1; :'])
 	AC_SUBST([CCLD], ["${CCLD-\$(CC)}"])
@@ -63,10 +64,23 @@ AC_DEFUN([_HOTORDER_RELEASE], [
 	hotorder_flags=-ffunction-sections
 	HOTORDER_LINK="$HOTORDER-link --input='$hotorder_profile'"
 	HOTORDER_LINK=$HOTORDER_LINK$(echo "$hotorder_globs" | sed 's/ / --only=/g')
+	AS_IF([test "$HOTORDER_MODE" = blocks], [_HOTORDER_BLOCKS])
 	CCLD='$(HOTORDER_LINK) '$CCLD
 	CXXLD='$(HOTORDER_LINK) '$CXXLD
 	LIBTOOL='env HOTORDER_LINK="$(HOTORDER_LINK)" '$LIBTOOL
 	m4_foreach_w([hotorder_commands],
 		[archive_cmds archive_expsym_cmds archive_cmds_CXX archive_expsym_cmds_CXX], [
 	hotorder_commands=$(printf '%s\n' "$hotorder_commands" | sed 's/\$CC /$HOTORDER_LINK &/g')])
+])
+
+# A new profile configures again. Dependency tracking knows nothing of the list of blocks, so a
+# header stands in for it.
+AC_DEFUN([_HOTORDER_BLOCKS], [
+	CONFIG_STATUS_DEPENDENCIES="$CONFIG_STATUS_DEPENDENCIES \$(HOTORDER_DEPS)"
+	"$HOTORDER-link" --input="$hotorder_profile" --block-list=hotorder-blocks -- ${CC:-$CXX}
+	hotorder_sum=$(cat hotorder-blocks 2>/dev/null | cksum)
+	grep -qsF "/* $hotorder_sum */" hotorder-blocks.h || echo "/* $hotorder_sum */" >hotorder-blocks.h
+	CPPFLAGS="$CPPFLAGS -include '$(pwd)/hotorder-blocks.h'"
+	test ! -e hotorder-blocks ||
+		CPPFLAGS="$CPPFLAGS -fbasic-block-sections=list='$(pwd)/hotorder-blocks'"
 ])

@@ -2,6 +2,7 @@
 project('calc', 'c', meson_version: '>= 0.61')
 
 cc = meson.get_compiler('c')
+fs = import('fs')
 hotorder = find_program('hotorder', required: false)
 profile = meson.current_source_dir() / 'hotorder.profile'
 mode = '--mode=' + get_option('hotorder_mode')
@@ -20,12 +21,22 @@ if get_option('hotorder_variant')
   flags = run_command('hotorder-train', mode, '--cflags', cc.cmd_array(), check: true).stdout().split()
 elif not hotorder.found()
   message('hotorder is not installed, so the functions will not be ordered')
-elif not import('fs').exists(profile)
+elif not fs.exists(profile)
   message('there is no profile', profile, 'so the functions will not be ordered')
 elif linker.length() == 0
   message('this linker takes no order, so the functions will not be ordered')
 else
   ordered = true
+endif
+if ordered and get_option('hotorder_mode') == 'blocks'
+  # The list's name changes with the profile, and so recompiles.
+  list = meson.current_build_dir() / fs.hash(profile, 'md5') + '.blocks'
+  notice = run_command('hotorder-link', '--input', profile, '--block-list', list, cc.cmd_array(), check: true)
+  if fs.exists(list)
+    flags += '-fbasic-block-sections=list=' + list
+  else
+    message(notice.stderr())
+  endif
 endif
 add_project_arguments(flags, language: 'c')
 add_project_link_arguments('-ffunction-sections', language: 'c')
