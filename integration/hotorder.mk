@@ -39,7 +39,8 @@ ifeq ($(HOTORDER_MODE),blocks)
 hotorder_list := $(shell $(hotorder_link) --block-list=.hotorder-blocks -- $(CC) && \
 	find . -maxdepth 1 -name .hotorder-blocks)
 ifdef hotorder_list
-hotorder_flags += -fbasic-block-sections=list=$(call hotorder_quote,$(CURDIR)/.hotorder-blocks)
+hotorder_flags += -fbasic-block-address-map \
+	-fbasic-block-sections=list=$(call hotorder_quote,$(CURDIR)/.hotorder-blocks)
 # Objects that do not exist yet will be compiled anyway.
 $(shell find . -name '*.o' ! -path '*[][ :;%=*?]*'): .hotorder-blocks
 endif

@@ -81,6 +81,6 @@ AC_DEFUN([_HOTORDER_BLOCKS], [
 	hotorder_sum=$(cat hotorder-blocks 2>/dev/null | cksum)
 	grep -qsF "/* $hotorder_sum */" hotorder-blocks.h || echo "/* $hotorder_sum */" >hotorder-blocks.h
 	CPPFLAGS="$CPPFLAGS -include '$(pwd)/hotorder-blocks.h'"
-	test ! -e hotorder-blocks ||
-		CPPFLAGS="$CPPFLAGS -fbasic-block-sections=list='$(pwd)/hotorder-blocks'"
+	AS_IF([test -e hotorder-blocks], [CPPFLAGS="$CPPFLAGS -fbasic-block-address-map"
+		CPPFLAGS="$CPPFLAGS -fbasic-block-sections=list='$(pwd)/hotorder-blocks'"])
 ])

@@ -33,7 +33,7 @@ if ordered and get_option('hotorder_mode') == 'blocks'
   list = meson.current_build_dir() / fs.hash(profile, 'md5') + '.blocks'
   notice = run_command('hotorder-link', '--input', profile, '--block-list', list, cc.cmd_array(), check: true)
   if fs.exists(list)
-    flags += '-fbasic-block-sections=list=' + list
+    flags += ['-fbasic-block-address-map', '-fbasic-block-sections=list=' + list]
   else
     message(notice.stderr())
   endif

@@ -11,5 +11,7 @@ integration_tests = \
 	tests/integration/linkers.sh \
 	tests/integration/make.sh \
 	tests/integration/meson.sh \
+	tests/integration/mode-blocks.sh \
+	tests/integration/mode-no-rebuild.sh \
 	tests/integration/pkg-config.sh \
 	tests/integration/train.sh

@@ -62,3 +62,60 @@ linked_by() {
 	*) grep -qi "$2" sections ;;
 	esac
 }
+
+need_traps() {
+	[ "$(uname -m)" = x86_64 ] || skip 'recording with traps needs x86-64'
+	hotorder measure -o /dev/null -- true 2>err || { contains err ptrace && skip "$(cat err)"; }
+}
+
+# each_system MODE CHECK: trains and builds in that mode with each build system, and then runs
+# CHECK PROGRAM LIBRARY BUILD-COMMAND...
+each_system() {
+	local system
+
+	need cmake autoreconf libtoolize meson ninja
+	for system in make cmake autoconf meson; do
+		echo "=== $system"
+		cp -r "$scratch/source" "$scratch/$system"
+		cd "$scratch/$system" || exit
+		profile=$PWD/hotorder.profile
+		"train_$system" "$@"
+	done
+}
+
+train_make() {
+	local make=(make -f plain.mk HOTORDER_MODE="$1")
+
+	"${make[@]}" calc hotorder-train
+	"${make[@]}"
+	"$2" ./calc libsteps.so.1 "${make[@]}"
+}
+
+train_cmake() {
+	cmake -B build -G Ninja -DHOTORDER_MODE="$1" -DCMAKE_BUILD_TYPE=RelWithDebInfo
+	ninja -C build all hotorder-train
+	ninja -C build
+	"$2" build/calc build/libsteps.so.1 ninja -C build
+}
+
+train_autoconf() {
+	autoreconf -i
+	./configure -q HOTORDER_MODE="$1"
+	make hotorder-train
+	make
+	"$2" .libs/calc .libs/libsteps.so.1 make
+}
+
+train_meson() {
+	local setup=(meson setup -Dhotorder_mode="$1" --buildtype=debugoptimized) training=release
+
+	"${setup[@]}" release
+	if [ "$1" != no-rebuild ]; then
+		training=training
+		"${setup[@]}" training -Dhotorder_variant=true
+	fi
+	ninja -C $training hotorder-train
+	meson setup --reconfigure release
+	ninja -C release
+	"$2" release/calc release/libsteps.so.1 ninja -C release
+}
