@@ -9,9 +9,12 @@ set -euo pipefail
 
 mkdir -p "$1"
 cache=$(realpath "$1")
+here=$(dirname "$(realpath "$0")")
 release_flags=(-O2 -g -ffunction-sections)
 declare -A variant_flags=([release]='' [hooks]=-finstrument-functions [gprof]=-pg
-	[fentry]='-fprofile -mfentry')
+	[fentry]='-fprofile -mfentry' [blocks]=-fbasic-block-address-map)
+compiler=gcc
+[ "$3" != blocks ] || compiler=clang-19
 
 # apt with lists of its own, so that the system needs no deb-src entry and no root.
 private_apt() {
@@ -57,9 +60,9 @@ build_sqlite() {
 	unpack sqlite3
 	[ -e "$cache/sqlite3/shell.c" ] ||
 		(cd "$cache/sqlite3" && ./configure --disable-tcl && make sqlite3.c shell.c)
-	gcc "$@" -DSQLITE_ENABLE_{FTS4,FTS5,RTREE,MATH_FUNCTIONS} \
+	$compiler "$@" -DSQLITE_ENABLE_{FTS4,FTS5,RTREE,MATH_FUNCTIONS} \
 		-c "$cache"/sqlite3/{shell,sqlite3}.c
-	gcc "$@" shell.o sqlite3.o -o sqlite3 -lm
+	$compiler "$@" shell.o sqlite3.o -o sqlite3 -lm
 }
 
 build_python() {
@@ -92,6 +95,17 @@ build_jsonnet() {
 		xargs -0 -n1 -P"$(nproc)" g++ "$@" -I. -I"$top"/{include,third_party/{md5,json}} \
 			-I"$yaml"/{src,ext/c4core/src} -c
 	g++ "$@" ./*.o -o jsonnet
+}
+
+# Debian's archives have function sections, so only the link is ours. `inputs` lists what it takes.
+build_compiler() {
+	local flags libraries
+
+	read -ra flags < <(llvm-config-19 --cxxflags)
+	libraries=$(llvm-config-19 --libdir)
+	clang++-19 "$@" -g0 "${flags[@]}" -c "$here/workloads/compiler.cc"
+	printf '%s\n' "$PWD/compiler.o" -Wl,--gc-sections -Wl,--start-group \
+		"$libraries"/lib{clang[[:upper:]],LLVM,Polly}*.a -Wl,--end-group -lz -lzstd -ltinfo >inputs
 }
 
 # build PROGRAM VARIANT

@@ -95,6 +95,7 @@ bool fitting_open(struct fitting *fitting, const struct input_options *input,
 	if (!modules->pdata[0])
 		return fail_to_match(fitting, error);
 	fitting->title = modules_title(modules);
+	fitting->own_module_count = modules->len;
 	fitting->fit = fit_new(fitting->profile, fitting->release, modules, !options->only_modules);
 	add_up_shares(fitting);
 	return is_sure || fitting_missing_percent(fitting) <= STALE_PERCENT ||

@@ -43,6 +43,7 @@ struct fitting {
 	struct release *release;
 	struct fit *fit;
 	char *title; /* of the binary's own modules */
+	guint own_module_count; /* they come first among the fit's */
 	struct share total, by_fate[FATE_OWN_CODE + 1];
 };
 

@@ -82,13 +82,33 @@ static void print_new_code(const struct profile *profile)
 		printf("%-11s More kinds of workload are likely to improve the order.\n", "");
 }
 
+static bool has_no_calls(struct totals totals)
+{
+	return totals.uncounted && totals.uncounted == totals.functions;
+}
+
+static void print_totals(struct totals totals)
+{
+	printf("Functions:  %s\n", GROUPED(totals.functions));
+	if (totals.blocks)
+		printf("Blocks:     %s\n", GROUPED(totals.blocks));
+	if (has_no_calls(totals))
+		puts("Calls:      not counted: traps see only first calls");
+	else if (totals.uncounted)
+		printf("Calls:      %s, and none counted for %s\n", GROUPED(totals.calls),
+		       COUNTED(totals.uncounted, "function"));
+	else
+		printf("Calls:      %s\n", GROUPED(totals.calls));
+}
+
 static void print_module(const struct profile *profile, const struct module *module)
 {
 	struct totals totals = profile_totals(profile, module);
 	g_autofree char *name = text_printable(module->name);
 
 	printf("\n%s (%s)\n  %s, %s, %s of code\n", name, module_kind_names[module->kind],
-	       COUNTED(totals.functions, "function"), COUNTED(totals.calls, "call"),
+	       COUNTED(totals.functions, "function"),
+	       has_no_calls(totals) ? "calls not counted" : COUNTED(totals.calls, "call"),
 	       COUNTED(totals.bytes, "byte"));
 	for (guint i = 0; i < module->builds->len; i++) {
 		g_autofree char *id =
@@ -128,17 +148,14 @@ static int run(const struct command *command, char **arguments, GError **error)
 {
 	g_auto(InputOptions) input = { 0 };
 	g_autoptr(Profile) profile = NULL;
-	struct totals totals;
 
 	if (!command_parse_options(command, arguments, input_option_entries(&input), NULL, error))
 		return -1;
 	profile = input_read(&input, error);
 	if (!profile)
 		return -1;
-	totals = profile_totals(profile, NULL);
 	print_runs(profile);
-	printf("Functions:  %s\n", GROUPED(totals.functions));
-	printf("Calls:      %s\n", GROUPED(totals.calls));
+	print_totals(profile_totals(profile, NULL));
 	printf("Call edges: %s\n", GROUPED(profile->edges->len));
 	print_new_code(profile);
 	print_marks(profile);

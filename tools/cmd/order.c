@@ -7,11 +7,12 @@
 #include "base/text.h"
 #include "cmd/command.h"
 #include "cmd/fitting.h"
+#include "cmd/splitting.h"
 #include "elf/fit-units.h"
 
 static const struct format {
 	const char *name;
-	void (*write)(GString *out, const struct order *order);
+	void (*write)(GString *out, const struct order *order); /* NULL for blocks */
 	bool names_files; /* it can tell one object's sections from another's */
 	bool has_calls;
 	bool needs_exact_names; /* it has no patterns to find a function's clones with */
@@ -23,6 +24,7 @@ static const struct format {
 	{ "lld-callgraph", output_lld_callgraph, .has_calls = true, .needs_exact_names = true },
 	{ "mold", output_mold, .names_files = false },
 	{ "msvc", output_msvc, .names_files = false },
+	{ "clang-blocks", NULL, .names_files = false },
 };
 
 struct request {
@@ -52,18 +54,71 @@ static bool order_modules(const struct request *request, const struct profile *p
 	g_autoptr(GArray) units = strategy_order(request->strategy, workload);
 	g_autofree char *title = modules_title(modules);
 	g_auto(Order) order = { 0 };
+	bool all_exact = true;
 
 	order_init(&order, title, request->strategy);
 	order_add_functions(&order, functions, units);
-	for (guint i = 0; i < functions->len; i++)
-		g_ptr_array_add(symbols,
-				(char *)((struct function *)functions->pdata[i])->name.symbol);
+	for (guint i = 0; i < functions->len; i++) {
+		const struct function *function = functions->pdata[i];
+
+		g_ptr_array_add(symbols, (char *)function->name.symbol);
+		all_exact &= function_is_exact(function);
+	}
 	if (request->format->has_calls)
 		order_add_calls(&order, workload, symbols);
-	if (request->format->needs_exact_names && !request->quiet)
+	if (request->format->needs_exact_names && !all_exact && !request->quiet)
 		say("without --binary, a %s file misses clones, and names functions that were inlined",
 		    request->format->name);
 	return write_order(request, &order, error);
+}
+
+static bool write_splits(const struct request *request, const struct splitting *splitting,
+			 GError **error)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+
+	output_clang_blocks(out, splitting->splits);
+	return file_write_output(request->output, out, error);
+}
+
+static bool split_modules(const struct request *request, const struct profile *profile,
+			  const GPtrArray *modules, GError **error)
+{
+	g_auto(Splitting) splitting = { 0 };
+
+	if (!splitting_of_modules(&splitting, profile, modules, error))
+		return false;
+	if (!request->quiet)
+		say("the list fits only the source and flags that were recorded; --binary would check that");
+	return write_splits(request, &splitting, error);
+}
+
+static bool split_fitted(const struct request *request, const struct fitting *fitting,
+			 GError **error)
+{
+	g_auto(Splitting) splitting = { 0 };
+	g_autofree char *changed = NULL;
+
+	if (!splitting_of_fit(&splitting, fitting, error))
+		return false;
+	changed = list_symbols(splitting.changed);
+	if (!splitting.splits->len)
+		return fail(
+			error,
+			"the recorded blocks no longer fit %s: its source or flags have changed "
+			"in every function (%s); record it again with --blocks",
+			request->fit.binary, changed);
+	if (!write_splits(request, &splitting, error))
+		return false;
+	if (!request->quiet)
+		say("split %s of %s: %s of their %s ran",
+		    COUNTED(splitting.splits->len, "function"), request->fit.binary,
+		    GROUPED(splitting.kept_bytes), COUNTED(splitting.all_bytes, "byte"));
+	if (splitting.changed->len)
+		say("warning: the recorded blocks no longer fit %s of %s, whose source or flags have "
+		    "changed, so the list leaves out %s; record it again with --blocks",
+		    COUNTED(splitting.changed->len, "function"), request->fit.binary, changed);
+	return true;
 }
 
 static bool order_unfitted(const struct request *request, GError **error)
@@ -72,7 +127,8 @@ static bool order_unfitted(const struct request *request, GError **error)
 	g_autoptr(GPtrArray) modules =
 		profile ? select_modules(profile, request->fit.modules, error) : NULL;
 
-	return modules && order_modules(request, profile, modules, error);
+	return modules && (request->format->write ? order_modules : split_modules)(request, profile,
+										   modules, error);
 }
 
 static void add_placement(struct order *order, const struct fit_units *units, uint32_t index)
@@ -88,6 +144,7 @@ static void add_placement(struct order *order, const struct fit_units *units, ui
 		.bystanders =
 			unit->bystanders->len > 1 ? (const char **)unit->bystanders->pdata : NULL,
 		.is_whole = !g_hash_table_contains(units->split, routine->symbol),
+		.is_exact = true,
 		.is_startup_file = routine_is_startup_code(routine),
 	};
 
@@ -149,6 +206,9 @@ static void print_summary(const struct request *request, const struct fitting *f
 	if (!request->fit.link_map)
 		say_more(
 			"           This assumes a section for each function; --link-map would tell.");
+	if (fitting_has_blocks(fitting))
+		say_more(
+			"           That is for whole functions; --format clang-blocks splits them.");
 	if (request->format->has_calls)
 		say_more(
 			"           lld makes its own order from this file, so expect other figures.");
@@ -163,6 +223,8 @@ static bool order_fitted(const struct request *request, GError **error)
 
 	if (!fitting_open(&fitting, &request->input, &request->fit, error))
 		return false;
+	if (!request->format->write)
+		return split_fitted(request, &fitting, error);
 	units = fit_units_new(fitting.fit, request->format->names_files);
 	sequence = strategy_order(request->strategy, units->workload);
 	order_init(&order, fitting.title, request->strategy);
@@ -207,7 +269,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 			    "working-set (the default), startup, callgraph, hits or calls"),
 		OPTION_TEXT(
 			"format", 0, &format, "FORMAT",
-			"ld (the default), ld-ordering, gold, lld, lld-callgraph, mold or msvc"),
+			"ld (the default), ld-ordering, gold, lld, lld-callgraph, mold, msvc or clang-blocks"),
 		OPTION_FLAG("huge-pages", 0, &request.huge_pages,
 			    "Start and end the ordered code at multiples of 2 MiB"),
 		OPTION_TEXT("output", 'o', &request.output, "FILE",

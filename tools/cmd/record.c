@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include <string.h>
-#include <sys/wait.h>
 
 #include "cmd/command.h"
 #include "cmd/drain.h"
 #include "cmd/input.h"
 #include "cmd/log-option.h"
+#include "cmd/record-traps.h"
 #include "cmd/results.h"
 #include "cmd/summary.h"
 #include "elf/program.h"
@@ -105,9 +105,7 @@ static int record(struct recording *recording, GError **error)
 			prepare_confirm(&preparation);
 			drain_until_exit(&child, preparation.path);
 			prepare_release(&preparation);
-			if (WIFSIGNALED(child.status))
-				say("%s was ended by signal %d (%s)", recording->command[0],
-				    WTERMSIG(child.status), strsignal(WTERMSIG(child.status)));
+			summary_tell_signal(recording->command[0], child.status);
 			finish(recording, preparation.path);
 			status = child_exit_status(&child);
 		} else {
@@ -118,11 +116,77 @@ static int record(struct recording *recording, GError **error)
 	return status;
 }
 
+/* `unfit` is an option that was given and needs the runtime, or NULL. */
+static int record_unmodified(const struct recording *recording, const struct trap_options *traps,
+			     const char *unfit, GError **error)
+{
+	const char *interval = g_environ_getenv(recording->environment, "HOTORDER_INTERVAL");
+
+	if (unfit)
+		return fail_usage(error,
+				  "%s cannot be used with %s: it needs a build with "
+				  "-finstrument-functions, since traps see only first calls",
+				  unfit, trap_options_mode(traps));
+	return record_with_traps(
+		&(struct trap_recording){
+			traps, recording->command, recording->directory,
+			g_environ_getenv(recording->environment, "HOTORDER_STRATEGY"),
+			recording->append,
+			interval && *interval ? g_ascii_strtoull(interval, NULL, 10) :
+						RECORD_DEFAULT_INTERVAL_MS },
+		error);
+}
+
+/* The options that the runtime acts on. */
+struct runtime_options {
+	char *log, *plugin;
+	gboolean paused, dotnet;
+};
+
+static const char *runtime_option_given(const struct runtime_options *options)
+{
+	if (options->log)
+		return "--log";
+	if (strcmp(variable_or("HOTORDER_LOG", "0"), "0") != 0)
+		return "HOTORDER_LOG";
+	if (options->plugin)
+		return "--plugin";
+	if (options->paused)
+		return "--paused";
+	return options->dotnet ? "--dotnet" : NULL;
+}
+
+static int record_instrumented(struct recording *recording, const struct runtime_options *options,
+			       GError **error)
+{
+	recording->program_path = g_find_program_in_path(*recording->command);
+	set_variable(recording, "HOTORDER_PAUSED", options->paused ? "1" : NULL);
+	if (set_plugin(recording, options->plugin, error) &&
+	    log_option_apply(&recording->environment, options->log, error) &&
+	    (!options->dotnet || preload_set_dotnet(&recording->environment, error)) &&
+	    preload_set_environment(&recording->environment, recording->program_path, error))
+		return record(recording, error);
+	return -1;
+}
+
+static bool check_arguments(const struct recording *recording, const struct trap_options *traps,
+			    GError **error)
+{
+	if (!*recording->command && !traps->pid)
+		return fail_usage(error,
+				  "name the command to record: hotorder record -- COMMAND...");
+	if (!trap_options_mode(traps) && trap_options_extra(traps))
+		return fail_usage(error, "%s needs --no-rebuild, --blocks or -p",
+				  trap_options_extra(traps));
+	return *recording->directory || fail_usage(error, "the directory of -o is empty");
+}
+
 static int run(const struct command *command, char **arguments, GError **error)
 {
-	g_autofree char *output = NULL, *interval = NULL, *strategy = NULL, *plugin = NULL;
-	g_autofree char *log = NULL;
-	gboolean append = false, paused = false, dotnet = false;
+	g_autofree char *output = NULL, *interval = NULL, *strategy = NULL;
+	struct runtime_options runtime = { 0 };
+	g_auto(TrapOptions) traps = { 0 };
+	gboolean append = false;
 	const GOptionEntry options[] = {
 		OPTION_TEXT("output", 'o', &output, "DIR",
 			    "Record into DIR (default: hotorder.data)"),
@@ -131,13 +195,15 @@ static int run(const struct command *command, char **arguments, GError **error)
 			    "Count hits in intervals of MS (default: 1000)"),
 		OPTION_TEXT("strategy", 0, &strategy, "S",
 			    "Order the scripts as `hotorder order` would"),
-		OPTION_TEXT("log", 0, &log, "timed",
+		TRAP_OPTION_ENTRIES(traps),
+		OPTION_TEXT("log", 0, &runtime.log, "timed",
 			    "With no value, keep every entry and exit; with it, their times too"),
-		OPTION_TEXT("plugin", 0, &plugin, "FILE",
+		OPTION_TEXT("plugin", 0, &runtime.plugin, "FILE",
 			    "Load a plugin into the recorded programs"),
-		OPTION_FLAG("paused", 0, &paused,
+		OPTION_FLAG("paused", 0, &runtime.paused,
 			    "Count nothing until a program calls hotorder_resume()"),
-		OPTION_FLAG("dotnet", 0, &dotnet, "Also record the methods of .NET programs"),
+		OPTION_FLAG("dotnet", 0, &runtime.dotnet,
+			    "Also record the methods of .NET programs"),
 		G_OPTION_ENTRY_NULL,
 	};
 	g_auto(GStrv) program = NULL;
@@ -147,24 +213,16 @@ static int run(const struct command *command, char **arguments, GError **error)
 	log_option_complete(arguments, options);
 	program = command_parse(command, arguments, options, NULL, error);
 	recording = (struct recording){ output ? output : input_default(), append, program, NULL,
-					NULL };
-	if (!program)
-		return -1;
-	if (!*program)
-		return fail_usage(error,
-				  "name the command to record: hotorder record -- COMMAND...");
-	if (!*recording.directory)
-		return fail_usage(error, "the directory of -o is empty");
-	recording.program_path = g_find_program_in_path(*program);
-	recording.environment = g_get_environ();
-	set_variable(&recording, "HOTORDER_PAUSED", paused ? "1" : NULL);
-	if (set_interval(&recording, interval, error) &&
-	    set_strategy(&recording, strategy, error) && set_log_file(&recording, error) &&
-	    set_plugin(&recording, plugin, error) &&
-	    log_option_apply(&recording.environment, log, error) &&
-	    (!dotnet || preload_set_dotnet(&recording.environment, error)) &&
-	    preload_set_environment(&recording.environment, recording.program_path, error))
-		status = record(&recording, error);
+					g_get_environ() };
+	if (program && check_arguments(&recording, &traps, error) &&
+	    set_interval(&recording, interval, error) &&
+	    set_strategy(&recording, strategy, error) && set_log_file(&recording, error))
+		status = trap_options_mode(&traps) ?
+				 record_unmodified(&recording, &traps,
+						   runtime_option_given(&runtime), error) :
+				 record_instrumented(&recording, &runtime, error);
+	g_free(runtime.log);
+	g_free(runtime.plugin);
 	g_free(recording.program_path);
 	g_strfreev(recording.environment);
 	return status;

@@ -2,6 +2,7 @@
 #include "cmd/summary.h"
 
 #include <string.h>
+#include <sys/wait.h>
 
 #include "base/text.h"
 #include "cmd/input.h"
@@ -23,22 +24,43 @@ static const struct module *busiest_module(const struct profile *profile)
 	return best;
 }
 
+void summary_tell_signal(const char *command, int status)
+{
+	if (WIFSIGNALED(status))
+		say("%s was ended by signal %d (%s)", command, WTERMSIG(status),
+		    strsignal(WTERMSIG(status)));
+}
+
+static char *describe_totals(struct totals totals)
+{
+	if (totals.blocks)
+		return g_strdup_printf("%s of %s", COUNTED(totals.blocks, "block"),
+				       COUNTED(totals.functions, "function"));
+	if (totals.uncounted)
+		return g_strdup(COUNTED(totals.functions, "function"));
+	return g_strdup_printf("%s to %s", COUNTED(totals.calls, "call"),
+			       COUNTED(totals.functions, "function"));
+}
+
 void summary_print(const struct profile *profile, const char *directory)
 {
 	const struct module *module = busiest_module(profile);
 	struct totals totals = profile_totals(profile, NULL);
 	g_autofree char *quoted = text_for_shell(directory);
+	g_autofree char *content = describe_totals(totals);
 	bool is_default = !strcmp(directory, input_default());
 
 	warn_of_losses(profile);
 	if (!module)
 		return;
-	say("%s has %s to %s, in %s, from %s", directory, COUNTED(totals.calls, "call"),
-	    COUNTED(totals.functions, "function"), COUNTED(profile->modules->len, "module"),
-	    COUNTED(profile->run_count, "run"));
+	say("%s has %s, in %s, from %s", directory, content,
+	    COUNTED(profile->modules->len, "module"), COUNTED(profile->run_count, "run"));
 	say_more("To see them: hotorder report%s%s", is_default ? "" : " -i ",
 		 is_default ? "" : quoted);
-	if (module->kind != MODULE_KIND_VIRTUAL) {
+	if (totals.blocks) {
+		say_more("To split:    hotorder order --format clang-blocks, and --format lld; "
+			 "hotorder-order(1) has the flags");
+	} else if (module->kind != MODULE_KIND_VIRTUAL) {
 		g_autofree char *name = results_script_name(module);
 		g_autofree char *path = g_build_filename(directory, name, NULL);
 		g_autofree char *script = text_for_shell(path);
@@ -69,11 +91,11 @@ void summary_explain_nothing(const char *command, const char *program_path)
 		    command);
 	else if (program.is_static)
 		say("nothing was recorded: %s is statically linked, so nothing can be preloaded into it; "
-		    "link the -finstrument-functions build without -static",
+		    "link the -finstrument-functions build without -static, or use --no-rebuild",
 		    command);
 	else if (program.is_foreign && !has_second_runtime())
 		say("nothing was recorded: %s has another word size than the runtime; "
-		    "for 32-bit programs, build hotorder with --enable-32bit",
+		    "for 32-bit programs, build hotorder with --enable-32bit, or use --no-rebuild",
 		    command);
 	else if (program.is_instrumented)
 		say("nothing was recorded: %s is instrumented, but none of that code ran, or it could "
@@ -81,6 +103,6 @@ void summary_explain_nothing(const char *command, const char *program_path)
 		    command);
 	else
 		say("nothing was recorded: %s is not instrumented, and ran nothing that is; "
-		    "build the program with -finstrument-functions",
+		    "record it as it is with --no-rebuild, or build it with -finstrument-functions",
 		    command);
 }

@@ -4,6 +4,9 @@
 
 #include "profile/profile.h"
 
+/* status is from wait(). */
+void summary_tell_signal(const char *command, int status);
+
 /* directory is as the user wrote it. */
 void summary_print(const struct profile *profile, const char *directory);
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cmd/command.h"
 #include "cmd/fitting.h"
+#include "cmd/splitting.h"
 #include "elf/fit-units.h"
 #include "elf/link-check.h"
 
@@ -67,6 +68,35 @@ static void print_figures(const struct fitting *fitting, const struct link_check
 	printf("Predicted: %s\n", footprint_describe(footprint).text);
 }
 
+/* Returns the percentage of the functions with blocks that have changed since. */
+static double check_blocks(const struct fitting *fitting, struct splitting *splitting,
+			   GError **why_not)
+{
+	if (!fitting_has_blocks(fitting) || !splitting_of_fit(splitting, fitting, why_not))
+		return 0;
+	return percent_of(splitting->changed->len,
+			  splitting->changed->len + splitting->splits->len);
+}
+
+static void print_blocks(const struct splitting *splitting, double changed, const GError *why_not)
+{
+	static const char *const stale[] = {
+		"the recorded blocks no longer fit these functions, whose source or flags have changed",
+		"Record again with --blocks, and make the list anew."
+	};
+	g_autofree char *functions = changed > 0 ? list_symbols(splitting->changed) : NULL;
+	g_autofree char *problem =
+		why_not ? g_strconcat("Blocks:    ", why_not->message, NULL) : NULL;
+
+	if (problem)
+		print_line(problem);
+	else if (splitting->splits)
+		printf("Blocks:    those of %s still fit\n",
+		       COUNTED(splitting->splits->len, "function"));
+	if (functions)
+		print_cause(stale, changed, functions);
+}
+
 static bool verify(const struct fitting *fitting, double threshold)
 {
 	static const char *const stale[] = {
@@ -74,8 +104,11 @@ static bool verify(const struct fitting *fitting, double threshold)
 		"Record this version of the program."
 	};
 	g_auto(LinkCheck) check = { 0 };
+	g_auto(Splitting) splitting = { 0 };
+	g_autoptr(GError) unchecked = NULL;
+	double changed = check_blocks(fitting, &splitting, &unchecked);
 	double missing = fitting_missing_percent(fitting), misplaced;
-	bool is_stale = missing > MAX(threshold, STALE_PERCENT), passed;
+	bool is_stale = missing > MAX(threshold, STALE_PERCENT) || changed > threshold, passed;
 	g_autofree char *verdict = NULL, *functions = fitting_list_missing(fitting);
 
 	link_check_run(&check, fitting->fit);
@@ -88,6 +121,7 @@ static bool verify(const struct fitting *fitting, double threshold)
 				  is_stale ? ", and the profile is stale" : "");
 	print_line(verdict);
 	print_figures(fitting, &check);
+	print_blocks(&splitting, changed, unchecked);
 	if (missing > STALE_PERCENT)
 		print_cause(stale, missing, functions);
 	print_causes(&check);

@@ -54,18 +54,18 @@ Elf_Scn *elf_file_section(const struct elf_file *file, GElf_Word type, GElf_Shdr
 	return NULL;
 }
 
-bool elf_file_has_section(const struct elf_file *file, const char *name)
+Elf_Scn *elf_file_next_section(const struct elf_file *file, Elf_Scn *section, const char *name)
 {
 	GElf_Shdr header;
 	size_t names;
 
 	if (elf_getshdrstrndx(file->elf, &names))
-		return false;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
+		return NULL;
+	while ((section = elf_nextscn(file->elf, section)))
 		if (gelf_getshdr(section, &header) && header.sh_type != SHT_NOBITS &&
 		    !g_strcmp0(elf_strptr(file->elf, names, header.sh_name), name))
-			return true;
-	return false;
+			break;
+	return section;
 }
 
 bool elf_file_segment(const struct elf_file *file, GElf_Word type, GElf_Phdr *segment)
@@ -131,4 +131,21 @@ GPtrArray *elf_file_dynamic_strings(const struct elf_file *file, GElf_Sxword tag
 			g_ptr_array_add(strings, text);
 	}
 	return strings;
+}
+
+char *elf_file_module_name(const struct elf_file *file, const char *path)
+{
+	g_autoptr(GPtrArray) sonames = elf_file_dynamic_strings(file, DT_SONAME);
+	g_autofree char *base = g_path_get_basename(path);
+
+	if (sonames->len && *(char *)sonames->pdata[0])
+		return g_strdup(sonames->pdata[0]);
+	return g_strdup(g_str_has_prefix(base, "lt-") && base[3] ? base + 3 : base);
+}
+
+struct build elf_file_build(const struct elf_file *file)
+{
+	char *id = elf_file_build_id(file);
+
+	return (struct build){ file->path, id ? id : elf_file_code_hash(file), !id, 0 };
 }

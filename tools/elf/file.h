@@ -13,6 +13,13 @@ struct elf_file {
 	GElf_Ehdr header;
 };
 
+struct build {
+	char *path; /* where it was when it ran */
+	char *id;
+	bool id_is_code_hash;
+	uint64_t modified_ns; /* checked only with a code hash, and only if not 0 */
+};
+
 struct elf_file *elf_file_open(const char *path, GError **error);
 void elf_file_free(struct elf_file *file);
 typedef struct elf_file ElfFile;
@@ -20,7 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfFile, elf_file_free)
 
 /* These return NULL, or false, where the file has no such thing. */
 Elf_Scn *elf_file_section(const struct elf_file *file, GElf_Word type, GElf_Shdr *header);
-bool elf_file_has_section(const struct elf_file *file, const char *name);
+Elf_Scn *elf_file_next_section(const struct elf_file *file, Elf_Scn *after, const char *name);
 bool elf_file_segment(const struct elf_file *file, GElf_Word type, GElf_Phdr *segment);
 
 /* In hexadecimal: the build ID, and the hash that the runtime uses for want of one. */
@@ -30,3 +37,9 @@ char *elf_format_id(const void *bytes, size_t size);
 
 /* The strings of its dynamic entries with this tag, such as DT_NEEDED. They are the file's. */
 GPtrArray *elf_file_dynamic_strings(const struct elf_file *file, GElf_Sxword tag);
+
+/* Its SONAME, or else the base name of the path without libtool's "lt-". */
+char *elf_file_module_name(const struct elf_file *file, const char *path);
+
+/* The ID is the caller's to free, and is NULL if the file is too damaged to have one. */
+struct build elf_file_build(const struct elf_file *file);

@@ -8,7 +8,7 @@
 #include "elf/symbols.h"
 #include "record-format.h"
 
-static bool is_privileged(const char *path)
+bool program_is_privileged(const char *path)
 {
 	struct stat status;
 
@@ -22,7 +22,7 @@ static bool is_privileged(const char *path)
 struct program program_inspect(const char *path)
 {
 	static const char *const hooks[] = RECORD_ENTRY_HOOKS;
-	struct program program = { .is_privileged = is_privileged(path) };
+	struct program program = { .is_privileged = program_is_privileged(path) };
 	g_autoptr(ElfFile) file = elf_file_open(path, NULL);
 	g_autoptr(SymbolTable) imports = NULL;
 	g_autoptr(GPtrArray) needed = NULL;

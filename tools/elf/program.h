@@ -15,4 +15,5 @@ struct program {
 };
 
 struct program program_inspect(const char *path);
+bool program_is_privileged(const char *path);
 bool program_check_plugin(const char *path, GError **error);

@@ -213,18 +213,14 @@ static bool check_link_map(const struct release *release, const char *path, GErr
 static void identify(struct release *release, const struct elf_file *file,
 		     struct symbol_sources *sources)
 {
-	g_autoptr(GPtrArray) sonames = elf_file_dynamic_strings(file, DT_SONAME);
-	g_autofree char *base = g_path_get_basename(file->path);
-	g_autofree char *build_id = elf_file_build_id(file);
-	g_autofree char *hash = build_id ? NULL : elf_file_code_hash(file);
-	struct build build = { file->path, build_id ? build_id : hash, !build_id, 0 };
+	g_autofree char *name = elf_file_module_name(file, file->path);
+	struct build build = elf_file_build(file);
 
 	release->path = string_pool_add(&release->pool, file->path);
 	release->id = string_pool_share(&release->pool, build.id);
-	release->name = string_pool_add(&release->pool, sonames->len ? sonames->pdata[0] :
-							g_str_has_prefix(base, "lt-") ? base + 3 :
-											base);
+	release->name = string_pool_add(&release->pool, name);
 	release->files = build.id ? search_build(&build, sources, NULL) : g_ptr_array_new();
+	g_free(build.id);
 	for (guint i = 0; i < release->files->len; i++) {
 		if (!release->symbols)
 			release->symbols = symbol_table_read(release->files->pdata[i], SHT_SYMTAB);
@@ -311,13 +307,5 @@ void release_free(struct release *release)
 
 bool routine_is_startup_code(const struct routine *routine)
 {
-	static const char *const names[] = { "_start",
-					     "_dl_relocate_static_pie",
-					     "frame_dummy",
-					     "register_tm_clones",
-					     "deregister_tm_clones",
-					     "__do_global_dtors_aux",
-					     NULL };
-
-	return g_strv_contains(names, routine->symbol) && !routine->scope;
+	return symbol_is_startup_code(routine->symbol) && !routine->scope;
 }

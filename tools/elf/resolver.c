@@ -61,6 +61,16 @@ void resolver_free(struct resolver *resolver)
 	g_free(resolver);
 }
 
+const GPtrArray *resolver_files(const struct resolver *resolver)
+{
+	return resolver->files;
+}
+
+const struct symbol_table *resolver_symbols(const struct resolver *resolver)
+{
+	return resolver->symbols;
+}
+
 char *resolver_explain_gap(const struct resolver *resolver)
 {
 	return g_strdup_printf(resolver->symbols ?

@@ -4,6 +4,7 @@
 
 #include "base/symbol.h"
 #include "elf/search.h"
+#include "elf/symbols.h"
 
 struct resolver;
 
@@ -11,6 +12,10 @@ struct resolver;
 struct resolver *resolver_open(const struct build *build, struct symbol_sources *sources,
 			       GError **error);
 void resolver_free(struct resolver *resolver);
+
+/* The files of the build, the module first, and its full symbol table or NULL. */
+const GPtrArray *resolver_files(const struct resolver *resolver);
+const struct symbol_table *resolver_symbols(const struct resolver *resolver);
 
 /* Why an address in the module may have no name. */
 char *resolver_explain_gap(const struct resolver *resolver);

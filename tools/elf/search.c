@@ -45,17 +45,11 @@ void symbol_sources_free(struct symbol_sources *sources)
 	g_free(sources);
 }
 
-static char *identify(const struct elf_file *file)
-{
-	char *id = elf_file_build_id(file);
-
-	return id ? id : elf_file_code_hash(file);
-}
-
 static void index_file(GHashTable *files_by_id, const char *path)
 {
 	g_autoptr(ElfFile) file = elf_file_open(path, NULL);
-	g_autofree char *id = file && file->header.e_type != ET_REL ? identify(file) : NULL;
+	g_autofree char *id =
+		file && file->header.e_type != ET_REL ? elf_file_build(file).id : NULL;
 
 	if (!id)
 		return;

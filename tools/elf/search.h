@@ -4,13 +4,6 @@
 
 #include "elf/file.h"
 
-struct build {
-	char *path; /* where it was when it ran */
-	char *id;
-	bool id_is_code_hash;
-	uint64_t modified_ns; /* checked only with a code hash, and only if not 0 */
-};
-
 /* The files and directories of --symbols, which are read when first needed. */
 struct symbol_sources;
 

@@ -210,8 +210,7 @@ void subjects_add_module(struct subjects *subjects, const struct profile *profil
 		const struct function *function =
 			profile->functions->pdata[module->first_function + i];
 		const char *symbol = function->name.symbol;
-		bool exact = function->calls == ABSENT && function->hits != ABSENT &&
-			     g_hash_table_contains(symbols, symbol);
+		bool exact = function_is_exact(function) && g_hash_table_contains(symbols, symbol);
 		g_autofree char *key = exact ? exact_key(symbol) : symbol_key(symbol);
 		struct subject *subject;
 		uint32_t index;

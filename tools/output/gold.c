@@ -25,7 +25,7 @@ static void put_placements(GString *out, const struct order *order, guint first,
 {
 	for (guint i = first; i < end; i++) {
 		const struct placement *placement = order_placement(order, i);
-		g_autoptr(GPtrArray) sections = placement_sections(placement, order->fitted);
+		g_autoptr(GPtrArray) sections = placement_sections(placement);
 
 		for (guint j = 0; !placement->is_startup_file && j < sections->len; j++)
 			if (strcmp(sections->pdata[j], ".text") != 0)

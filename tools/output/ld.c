@@ -94,7 +94,7 @@ static void put_stem(GString *out, const char *stem)
 
 static void put_guesses(GString *out, const struct placement *placement, GHashTable *listed)
 {
-	g_autoptr(GPtrArray) stems = placement_names(placement, false);
+	g_autoptr(GPtrArray) stems = placement_names(placement);
 
 	for (guint i = 0; i < stems->len; i++)
 		if (g_hash_table_add(listed, g_strdup(stems->pdata[i])))
@@ -148,7 +148,7 @@ static void put_section(GString *out, const struct placement *placement, const c
 
 static void put_sections(GString *out, const struct placement *placement, GHashTable *listed)
 {
-	g_autoptr(GPtrArray) sections = placement_sections(placement, true);
+	g_autoptr(GPtrArray) sections = placement_sections(placement);
 	g_autoptr(GString) line = g_string_new(NULL);
 
 	if (placement->is_startup_file)
@@ -164,10 +164,11 @@ static void put_placements(GString *out, const struct order *order)
 	g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (guint i = 0; i < order->placements->len; i++) {
+		const struct placement *placement = order_placement(order, i);
+
 		if (i == order->hot_count)
 			g_string_append(out, "    /* Spares, which are not expected to run. */\n");
-		(order->fitted ? put_sections : put_guesses)(out, order_placement(order, i),
-							     listed);
+		(placement->is_exact ? put_sections : put_guesses)(out, placement, listed);
 	}
 }
 

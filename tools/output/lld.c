@@ -20,10 +20,10 @@ void output_lld(GString *out, const struct order *order)
 	g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (guint i = 0; i < order->placements->len; i++) {
-		g_autoptr(GPtrArray) names =
-			placement_names(order_placement(order, i), order->fitted);
+		const struct placement *placement = order_placement(order, i);
+		g_autoptr(GPtrArray) names = placement_names(placement);
 
-		for (guint j = 0; j < (order->fitted ? 1 : names->len); j++) {
+		for (guint j = 0; j < (placement->is_exact ? 1 : names->len); j++) {
 			const char *name = names->pdata[j];
 
 			if (can_write(name, true) && g_hash_table_add(listed, g_strdup(name)))

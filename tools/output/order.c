@@ -30,8 +30,11 @@ void order_add_functions(struct order *order, const GPtrArray *functions, const 
 		struct placement placement = { .symbol = function->name.symbol,
 					       .aliases = function->name.aliases,
 					       .hits = count_or_zero(function->hits),
-					       .calls = count_or_zero(function->calls) };
+					       .calls = count_or_zero(function->calls),
+					       .is_exact = function_is_exact(function) };
 
+		placement.is_startup_file =
+			placement.is_exact && symbol_is_startup_code(placement.symbol);
 		g_array_append_val(order->placements, placement);
 	}
 	order->hot_count = order->placements->len;
@@ -50,15 +53,15 @@ void order_add_calls(struct order *order, const struct workload *workload, const
 	}
 }
 
-GPtrArray *placement_names(const struct placement *placement, bool fitted)
+GPtrArray *placement_names(const struct placement *placement)
 {
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-	char *(*spell)(const char *) = fitted ? g_strdup : symbol_stem;
+	char *(*spell)(const char *) = placement->is_exact ? g_strdup : symbol_stem;
 
 	g_ptr_array_add(names, spell(placement->symbol));
 	for (const char *const *alias = placement->aliases; *alias; alias++)
 		g_ptr_array_add(names, spell(*alias));
-	if (!fitted)
+	if (!placement->is_exact)
 		symbol_add_variants(names->pdata[0], names);
 	return names;
 }
@@ -80,10 +83,10 @@ static void add_sections(GPtrArray *sections, const char *name, bool is_whole)
 		g_ptr_array_add(sections, g_strdup(".text.startup"));
 }
 
-GPtrArray *placement_sections(const struct placement *placement, bool fitted)
+GPtrArray *placement_sections(const struct placement *placement)
 {
 	GPtrArray *sections = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GPtrArray) names = placement_names(placement, fitted);
+	g_autoptr(GPtrArray) names = placement_names(placement);
 
 	if (placement->section)
 		g_ptr_array_add(sections, g_strdup(placement->section));

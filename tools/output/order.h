@@ -9,13 +9,14 @@ struct placement {
 	const char *symbol;
 	const char *const *aliases;
 	uint64_t hits, calls;
+	bool is_startup_file; /* it is in crt1.o or the like */
+	bool is_exact; /* the names are the release's own */
 
 	/* The rest is known only from a release binary, and is 0 without one. */
 	const char *section; /* from a link map */
 	const char *object; /* from a link map, if other objects have a section of that name too */
 	const char *const *bystanders; /* the sources of functions with its name that did not run */
 	bool is_whole; /* no cold part of it was split off */
-	bool is_startup_file; /* it is in crt1.o or the like */
 };
 
 struct order_call {
@@ -29,7 +30,7 @@ struct order {
 	GArray *placements;
 	guint hot_count; /* the rest are spares: code that may run, though the profile says not */
 	GArray *calls;
-	bool fitted; /* the names are the release's own */
+	bool fitted;
 	bool huge_pages;
 };
 
@@ -50,11 +51,12 @@ static inline const struct placement *order_placement(const struct order *order,
 	return &g_array_index(order->placements, struct placement, index);
 }
 
-/* Its symbols. Unless it is fitted, without suffixes, and with those that another build may use. */
-GPtrArray *placement_names(const struct placement *placement, bool fitted);
+/* Its symbols. Unless they are exact, without suffixes, and with those that another build may use.
+ */
+GPtrArray *placement_names(const struct placement *placement);
 
 /* The names that its input section may have, the likeliest first. */
-GPtrArray *placement_sections(const struct placement *placement, bool fitted);
+GPtrArray *placement_sections(const struct placement *placement);
 
 /* What goes before a function's name in its section's, up to a NULL. */
 extern const char *const section_prefixes[];

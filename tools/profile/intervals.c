@@ -14,6 +14,7 @@ struct presence {
 
 struct hashed_set {
 	uint64_t hash;
+	size_t words;
 	struct function_set set;
 };
 
@@ -22,7 +23,7 @@ struct sweep {
 	const struct named_edge *edges;
 	size_t function_count;
 	struct presence *of_function, *of_cell;
-	GArray *sets; /* the distinct ones that hash lowest, by hash */
+	GArray *sets;
 };
 
 static void note_presence(struct presence *presence, const struct raw_sample *sample)
@@ -54,27 +55,36 @@ static void add_members(struct sweep *sweep, const struct raw_sample *sample, ui
 	}
 }
 
-/* Takes the set's members. */
-static void keep_set(struct sweep *sweep, struct function_set set)
+static void hashed_set_clear(void *set)
 {
-	size_t bytes = bitset_words(sweep->function_count) * sizeof(uint64_t);
-	struct hashed_set new = { record_hash(0, set.members, bytes), set };
-	struct hashed_set *kept = (struct hashed_set *)sweep->sets->data;
+	g_free(((struct hashed_set *)set)->set.members);
+}
+
+GArray *set_sample_new(void)
+{
+	GArray *sample = g_array_new(false, false, sizeof(struct hashed_set));
+
+	g_array_set_clear_func(sample, hashed_set_clear);
+	return sample;
+}
+
+void set_sample_add(GArray *sample, struct function_set set, size_t words)
+{
+	size_t bytes = words * sizeof(uint64_t);
+	struct hashed_set new = { record_hash(0, set.members, bytes), words, set };
+	struct hashed_set *kept = (struct hashed_set *)sample->data;
 	guint at = 0;
 
-	for (; at < sweep->sets->len && kept[at].hash <= new.hash; at++) {
-		if (kept[at].hash == new.hash &&
+	for (; at < sample->len && kept[at].hash <= new.hash; at++) {
+		if (kept[at].hash == new.hash && kept[at].words == words &&
 		    !memcmp(kept[at].set.members, set.members, bytes)) {
 			kept[at].set.intervals += set.intervals;
 			g_free(set.members);
 			return;
 		}
 	}
-	g_array_insert_val(sweep->sets, at, new);
-	if (sweep->sets->len > KEPT_SETS) {
-		g_free(g_array_index(sweep->sets, struct hashed_set, KEPT_SETS).set.members);
-		g_array_set_size(sweep->sets, KEPT_SETS);
-	}
+	g_array_insert_val(sample, at, new);
+	g_array_set_size(sample, MIN(sample->len, KEPT_SETS));
 }
 
 /* The last stretch of a run is usually not a whole one. */
@@ -104,7 +114,7 @@ static void sweep_samples(struct sweep *sweep)
 				    set.members);
 		if (bitset_next(set.members, sweep->function_count, 0, true) <
 		    sweep->function_count)
-			keep_set(sweep, set);
+			set_sample_add(sweep->sets, set, bitset_words(sweep->function_count));
 		else
 			g_free(set.members);
 	}
@@ -141,17 +151,29 @@ static int compare_sets(const void *a, const void *b)
 		       ((const struct function_set *)b)->first_interval);
 }
 
+void set_sample_store(const GArray *sample, const uint32_t *positions, struct run *run)
+{
+	for (guint i = 0; i < sample->len; i++) {
+		const struct hashed_set *kept = &g_array_index(sample, struct hashed_set, i);
+		struct function_set set = kept->set;
+
+		set.members = bitset_new(run->order->len);
+		bitset_for_each(bit, kept->set.members, 64 * kept->words)
+			bitset_add(set.members, positions ? positions[bit] : bit);
+		g_array_append_val(run->sets, set);
+	}
+	g_array_sort(run->sets, compare_sets);
+}
+
 void intervals_resolve(const struct raw_record *record, const struct named_edge *edges,
 		       struct run *run)
 {
 	g_autofree struct presence *of_function = g_new0(struct presence, run->order->len);
 	g_autofree struct presence *of_cell = g_new0(struct presence, record->functions->len);
-	g_autoptr(GArray) sets = g_array_new(false, false, sizeof(struct hashed_set));
+	g_autoptr(GArray) sets = set_sample_new();
 	struct sweep sweep = { record, edges, run->order->len, of_function, of_cell, sets };
 
 	sweep_samples(&sweep);
 	set_hits(&sweep);
-	for (guint i = 0; i < sets->len; i++)
-		g_array_append_val(run->sets, g_array_index(sets, struct hashed_set, i).set);
-	g_array_sort(run->sets, compare_sets);
+	set_sample_store(sets, NULL, run);
 }

@@ -171,6 +171,9 @@ static struct function *merge_function(struct profile *into, const struct functi
 	function->first = MIN(function->first, from->first);
 	function->since_ms = MIN(function->since_ms, from->since_ms);
 	function->until_ms = MAX(function->until_ms, from->until_ms);
+	for (guint i = 0; from->block_sets && i < from->block_sets->len; i++)
+		function_add_blocks(function,
+				    &g_array_index(from->block_sets, struct block_set, i));
 	return function;
 }
 

@@ -83,6 +83,9 @@ void profile_free(struct profile *profile)
 {
 	if (!profile)
 		return;
+	for (guint i = 0; i < profile->functions->len; i++)
+		g_clear_pointer(&((struct function *)profile->functions->pdata[i])->block_sets,
+				g_array_unref);
 	g_hash_table_unref(profile->modules_by_name);
 	g_hash_table_unref(profile->function_index);
 	g_ptr_array_unref(profile->modules);
@@ -166,6 +169,65 @@ void profile_add_build(struct profile *profile, struct module *module, struct mo
 	g_array_set_size(module->builds, MIN(module->builds->len, KEPT_BUILDS));
 }
 
+static int compare_blocks(const void *left, const void *right)
+{
+	const struct block *a = left, *b = right;
+
+	return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a->position, b->position);
+}
+
+static void add_blocks(GArray *into, const GArray *from)
+{
+	struct block *blocks;
+	guint kept = 0;
+
+	g_array_append_vals(into, from->data, from->len);
+	g_array_sort(into, compare_blocks);
+	blocks = (struct block *)into->data;
+	for (guint i = 0; i < into->len; i++)
+		if (!kept || blocks[kept - 1].id != blocks[i].id)
+			blocks[kept++] = blocks[i];
+	g_array_set_size(into, kept);
+}
+
+static void block_set_clear(void *set)
+{
+	g_array_unref(((struct block_set *)set)->blocks);
+}
+
+static int compare_block_sets(const void *left, const void *right)
+{
+	const struct block_set *a = left, *b = right;
+
+	return a->last_run_ms != b->last_run_ms ? COMPARE(b->last_run_ms, a->last_run_ms) :
+						  COMPARE(a->shape, b->shape);
+}
+
+void function_add_blocks(struct function *function, const struct block_set *set)
+{
+	GArray *sets = function->block_sets;
+	struct block_set *known;
+	guint at = 0;
+
+	if (!sets) {
+		sets = function->block_sets = g_array_new(false, true, sizeof(struct block_set));
+		g_array_set_clear_func(sets, block_set_clear);
+	}
+	while (at < sets->len && g_array_index(sets, struct block_set, at).shape != set->shape)
+		at++;
+	if (at == sets->len) {
+		struct block_set new = { set->shape, 0,
+					 g_array_new(false, false, sizeof(struct block)) };
+
+		g_array_append_val(sets, new);
+	}
+	known = &g_array_index(sets, struct block_set, at);
+	known->last_run_ms = MAX(known->last_run_ms, set->last_run_ms);
+	add_blocks(known->blocks, set->blocks);
+	g_array_sort(sets, compare_block_sets);
+	g_array_set_size(sets, MIN(sets->len, KEPT_SHAPES));
+}
+
 void profile_add_edge(struct profile *profile, struct call_edge edge)
 {
 	g_array_append_val(profile->edges, edge);
@@ -222,6 +284,19 @@ struct run *profile_add_run(struct profile *profile, const struct run *fields)
 	return run;
 }
 
+bool symbol_is_startup_code(const char *symbol)
+{
+	static const char *const names[] = { "_start",
+					     "_dl_relocate_static_pie",
+					     "frame_dummy",
+					     "register_tm_clones",
+					     "deregister_tm_clones",
+					     "__do_global_dtors_aux",
+					     NULL };
+
+	return g_strv_contains(names, symbol);
+}
+
 uint64_t count_add(uint64_t a, uint64_t b)
 {
 	if (a == ABSENT || b == ABSENT)
@@ -241,6 +316,10 @@ struct totals profile_totals(const struct profile *profile, const struct module 
 		if (!function_is_counted(function))
 			continue;
 		totals.functions++;
+		totals.uncounted += function->calls == ABSENT;
+		if (function->block_sets)
+			totals.blocks += g_array_index(function->block_sets, struct block_set, 0)
+						 .blocks->len;
 		totals.calls = count_add(totals.calls, function->calls);
 		totals.bytes = count_add(totals.bytes, function->name.size);
 	}

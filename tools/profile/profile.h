@@ -21,6 +21,7 @@
 #define KEPT_RUNS 128
 #define KEPT_SETS 128
 #define KEPT_BUILDS 8
+#define KEPT_SHAPES 4 /* of one function, with their blocks */
 
 #define ABSENT UINT64_MAX
 
@@ -39,6 +40,18 @@ struct module {
 	uint32_t first_function, function_count;
 };
 
+/* A basic block, as clang numbers it, and its place among those of its function. */
+struct block {
+	uint32_t id, position;
+};
+
+/* The blocks that ran, in one version of a function. */
+struct block_set {
+	uint64_t shape; /* see block_map_shape() */
+	uint64_t last_run_ms;
+	GArray *blocks; /* by ID */
+};
+
 /* One that was only seen calling others has neither calls nor hits. */
 struct function {
 	struct module *module;
@@ -46,6 +59,7 @@ struct function {
 	uint64_t calls, hits;
 	uint64_t first; /* its least rank by first call, from 1 */
 	uint64_t since_ms, until_ms; /* the starts of the earliest and latest runs that it was in */
+	GArray *block_sets; /* the latest first; NULL unless it was recorded with --blocks */
 	uint32_t index; /* in the profile's functions */
 };
 
@@ -109,6 +123,9 @@ void profile_add_build(struct profile *profile, struct module *module, struct mo
 void profile_add_edge(struct profile *profile, struct call_edge edge);
 void profile_add_loss(struct profile *profile, struct loss loss);
 void profile_add_mark(struct profile *profile, struct mark mark);
+/* Copies the blocks, which may come in any order. */
+void function_add_blocks(struct function *function, const struct block_set *set);
+
 void profile_add_line(struct profile *profile, const char *line);
 
 /* Removes the unknown lines of one kind, and returns what follows the kind in each. */
@@ -134,15 +151,26 @@ static inline bool function_is_counted(const struct function *function)
 	return function->hits != ABSENT || function->calls != ABSENT;
 }
 
+/* Whether it was recorded only as machine code, and so under the name that a linker knows. */
+static inline bool function_is_exact(const struct function *function)
+{
+	return function->calls == ABSENT && function->hits != ABSENT;
+}
+
 static inline uint64_t count_or_zero(uint64_t count)
 {
 	return count == ABSENT ? 0 : count;
 }
 
+/* Whether it is from the files that start and end any program: crt1.o and crtbegin.o. */
+bool symbol_is_startup_code(const char *symbol);
+
 uint64_t count_add(uint64_t a, uint64_t b);
 
 struct totals {
 	uint64_t functions, calls, bytes;
+	uint64_t uncounted; /* how many of the functions have no count of calls */
+	uint64_t blocks;
 };
 
 /* Of the counted functions of one module, or of all if it is NULL. */

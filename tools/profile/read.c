@@ -219,6 +219,44 @@ static void parse_set(struct parser *parser)
 	}
 }
 
+static struct function *parse_function_identity(struct parser *parser)
+{
+	struct reader *reader = &parser->reader;
+	const struct module *module = g_hash_table_lookup(parser->profile->modules_by_name,
+							  field_text(reader, "the module"));
+	struct function_name name = { .symbol = field_text(reader, "the symbol") };
+	struct function *function;
+
+	name.local = field_take_word(reader, "local");
+	if (!name.local && !field_take_word(reader, "global"))
+		reader_fail(reader, "a function is local or global");
+	if (name.local && !field_take_word(reader, "-"))
+		name.file = field_text(reader, "the file");
+	function = module ? profile_find_function(parser->profile, module, &name) : NULL;
+	if (!function)
+		reader_fail(reader, "%.80s has blocks, but no earlier line defines it",
+			    name.symbol);
+	return function;
+}
+
+static void parse_blocks(struct parser *parser)
+{
+	struct reader *reader = &parser->reader;
+	struct function *function = parse_function_identity(parser);
+	g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(struct block));
+	struct block_set set = { .shape = field_hex(reader, "the shape"), .blocks = blocks };
+
+	set.last_run_ms = field_number(reader, "the time", MAX_TIME_MS);
+	do {
+		struct block block = { (uint32_t)field_number(reader, "a block", UINT32_MAX), 0 };
+
+		block.position = (uint32_t)field_number(reader, "a block's place", UINT32_MAX);
+		g_array_append_val(blocks, block);
+	} while (reader_has_field(reader));
+	if (!reader->error)
+		function_add_blocks(function, &set);
+}
+
 static void parse_end(struct parser *parser)
 {
 	const struct profile *profile = parser->profile;
@@ -257,7 +295,8 @@ static void parse_line(struct parser *parser)
 		      { "run", parse_run },	  { "time", parse_time },
 		      { "module", parse_module }, { "build", parse_build },
 		      { "runs", parse_runs },	  { "lost", parse_lost },
-		      { "mark", parse_mark },	  { "end", parse_end } };
+		      { "mark", parse_mark },	  { "end", parse_end },
+		      { "blocks", parse_blocks } };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
 		if (!field_take_word(&parser->reader, kinds[i].word))

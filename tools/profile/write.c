@@ -114,6 +114,35 @@ static void put_run(GString *out, const struct run *run)
 		put_set(out, &g_array_index(run->sets, struct function_set, i), run->order->len);
 }
 
+/* It names its function: a version that keeps the line unread may renumber those. */
+static void put_blocks(GString *out, const struct function *function, const struct block_set *set)
+{
+	g_string_append(out, "blocks");
+	field_put_text(out, function->module->name);
+	field_put_text(out, function->name.symbol);
+	g_string_append(out, function->name.local ? " local" : " global");
+	if (function->name.local)
+		field_put_text(out, function->name.file);
+	g_string_append_printf(out, " %016" PRIx64, set->shape);
+	field_put_number(out, set->last_run_ms);
+	for (guint i = 0; i < set->blocks->len; i++) {
+		field_put_number(out, g_array_index(set->blocks, struct block, i).id);
+		field_put_number(out, g_array_index(set->blocks, struct block, i).position);
+	}
+	g_string_append_c(out, '\n');
+}
+
+static void put_all_blocks(GString *out, const struct profile *profile)
+{
+	for (guint i = 0; i < profile->functions->len; i++) {
+		const struct function *function = profile->functions->pdata[i];
+
+		for (guint j = 0; function->block_sets && j < function->block_sets->len; j++)
+			put_blocks(out, function,
+				   &g_array_index(function->block_sets, struct block_set, j));
+	}
+}
+
 static void put_loss(GString *out, const struct loss *loss)
 {
 	g_string_append(out, "lost");
@@ -154,6 +183,7 @@ GString *profile_format(const struct profile *profile)
 		put_run(out, profile->runs->pdata[i]);
 		sets += ((const struct run *)profile->runs->pdata[i])->sets->len;
 	}
+	put_all_blocks(out, profile);
 	for (guint i = 0; i < profile->other_lines->len; i++)
 		g_string_append_printf(out, "%s\n", (const char *)profile->other_lines->pdata[i]);
 	g_string_append_printf(out, "end %u %u %u %u %u\n", profile->modules->len,

@@ -18,6 +18,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "layout/workload.h"
+#include "trace/process-info.h"
 #include "trace/tracee.h"
 
 /* Clean pages of a file are left out of core dumps anyway. */
@@ -117,41 +118,23 @@ static void add_mapping(struct address_space *space, struct counted_module *modu
 		g_array_append_val(all, mapping);
 }
 
-/* "START-END r-xp OFFSET DEVICE INODE    PATH" */
-static void parse_mapping(struct census *census, struct address_space *space, char *line)
-{
-	uint64_t start = g_ascii_strtoull(line, &line, 16), end, offset;
-	char *path = strchr(line, '/');
-	struct counted_module *module;
-
-	space->total_mappings++;
-	if (!path && g_str_has_suffix(line, " [vdso]"))
-		space->vdso = start;
-	if (!path)
-		return;
-	end = g_ascii_strtoull(line + 1, &line, 16);
-	if (line[3] != 'x' || line[4] != 'p')
-		return;
-	offset = g_ascii_strtoull(line + 5, &line, 16);
-	path[-1] = '\0';
-	module = find_module(census, g_strstrip(line), path);
-	if (module)
-		add_mapping(space, module, start, end, offset);
-}
-
 static struct address_space read_address_space(struct census *census, pid_t thread)
 {
-	struct address_space space = { g_array_new(false, false, sizeof(struct mapping)), 0, 0 };
-	g_autofree char *path = g_strdup_printf("/proc/%d/maps", thread), *text = NULL;
 	g_autoptr(GError) error = NULL;
-	char *rest;
+	g_auto(MemoryMap) map = { 0 };
+	struct address_space space;
 
-	if (!g_file_get_contents(path, &text, NULL, &error)) {
+	if (!memory_map_read(&map, thread, &error))
 		census->unread += g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_ACCES);
-		return space;
+	space = (struct address_space){ g_array_new(false, false, sizeof(struct mapping)), map.vdso,
+					map.total_mappings };
+	for (guint i = 0; i < map.code->len; i++) {
+		const struct code_mapping *code = memory_map_code(&map, i);
+		struct counted_module *module = find_module(census, code->file, code->path);
+
+		if (module)
+			add_mapping(&space, module, code->start, code->end, code->offset);
 	}
-	for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
-		parse_mapping(census, &space, line);
 	return space;
 }
 
@@ -166,22 +149,6 @@ static uint64_t mappings_to_spare(void)
 	       4 * 3;
 }
 
-/* A filter of its own could answer our madvise() by killing it. */
-static bool has_own_filter(pid_t thread)
-{
-	g_autofree char *path = g_strdup_printf("/proc/%d/status", thread);
-	g_autofree char *theirs = NULL, *ours = NULL;
-	const char *a, *b;
-
-	if (!g_file_get_contents(path, &theirs, NULL, NULL) ||
-	    !g_file_get_contents("/proc/self/status", &ours, NULL, NULL))
-		return true;
-	a = strstr(theirs, "\nSeccomp:");
-	b = strstr(ours, "\nSeccomp:");
-	return a && b && strstr(a, "\nSpec") &&
-	       strncmp(a, b, (size_t)(strstr(a, "\nSpec") - a)) != 0;
-}
-
 static bool split(const struct mapping *mapping, const struct address_space *space, pid_t thread,
 		  bool is_32_bit, int *status)
 {
@@ -192,7 +159,8 @@ static bool split(const struct mapping *mapping, const struct address_space *spa
 
 		g_array_append_val(pages, address);
 	}
-	return tracee_advise(thread, is_32_bit, space->vdso, pages, HARMLESS_ADVICE, status);
+	return tracee_advise(thread, tracee_find_gate(thread, is_32_bit, space->vdso), pages,
+			     PAGE_BYTES, HARMLESS_ADVICE, status);
 }
 
 void census_prepare(struct census *census, pid_t thread, bool is_32_bit, int *status)
@@ -211,7 +179,7 @@ void census_prepare(struct census *census, pid_t thread, bool is_32_bit, int *st
 			continue;
 		if (space.total_mappings + mapping->page_count > most)
 			module->problem = "it has too many pages; raise vm.max_map_count";
-		else if (has_own_filter(thread))
+		else if (thread_has_own_filter(thread))
 			module->problem = "it was loaded under a seccomp filter";
 		else if (split(mapping, &space, thread, is_32_bit, status))
 			space.total_mappings += mapping->page_count;

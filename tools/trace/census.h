@@ -33,7 +33,7 @@ void census_clear(struct census *census);
 typedef struct census Census;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Census, census_clear)
 
-/* Gets newly mapped code ready to be counted. The arguments are those of tracee_advise(). */
+/* Gets newly mapped code ready to be counted. status is as for tracee_call(). */
 void census_prepare(struct census *census, pid_t thread, bool is_32_bit, int *status);
 void census_note_executable(struct census *census, pid_t process);
 

@@ -108,13 +108,25 @@ static void silence_streams(void)
 		dup2(nothing, STDIN_FILENO);
 }
 
+/* Each message names a tracer to admit, until one is 0. */
+static void await_release(int socket)
+{
+	pid_t tracer;
+
+	while (read(socket, &tracer, sizeof(tracer)) == sizeof(tracer)) {
+		if (!tracer)
+			return;
+		prctl(PR_SET_PTRACER, (unsigned long)tracer);
+		send(socket, "", 1, MSG_NOSIGNAL);
+	}
+	_exit(1);
+}
+
 static _Noreturn void exec_command(char *const arguments[], char *const environment[], int socket)
 {
-	char go;
 	int cause;
 
-	if (read(socket, &go, sizeof(go)) != sizeof(go))
-		_exit(1);
+	await_release(socket);
 	for (size_t i = 0; i < G_N_ELEMENTS(changed_signals); i++)
 		sigaction(changed_signals[i], &inherited.actions[i], NULL);
 	sigprocmask(SIG_SETMASK, &inherited.mask, NULL);
@@ -160,9 +172,17 @@ bool child_start_held(struct child *child, char *const arguments[], char *const 
 	return child->pid > 0;
 }
 
+bool child_admit_tracer(struct child *child, pid_t tracer)
+{
+	char done;
+
+	return send(child->exec_socket, &tracer, sizeof(tracer), MSG_NOSIGNAL) > 0 &&
+	       read(child->exec_socket, &done, sizeof(done)) > 0;
+}
+
 void child_release(struct child *child)
 {
-	send(child->exec_socket, "", 1, MSG_NOSIGNAL);
+	send(child->exec_socket, &(pid_t){ 0 }, sizeof(pid_t), MSG_NOSIGNAL);
 }
 
 void child_abandon(struct child *child)
@@ -187,17 +207,21 @@ static bool check_exec(struct child *child, const char *name, GError **error)
 	return false;
 }
 
-bool child_start(struct child *child, char *const arguments[], char *const environment[],
-		 GError **error)
+bool child_run_held(struct child *child, const char *name, GError **error)
 {
-	if (!child_start_held(child, arguments, environment, false, error))
-		return false;
 	child_release(child);
-	if (check_exec(child, arguments[0], error))
+	if (check_exec(child, name, error))
 		return true;
 	waitpid(child->pid, NULL, 0);
 	stop_witness(child);
 	return false;
+}
+
+bool child_start(struct child *child, char *const arguments[], char *const environment[],
+		 GError **error)
+{
+	return child_start_held(child, arguments, environment, false, error) &&
+	       child_run_held(child, arguments[0], error);
 }
 
 bool child_close(struct child *child, const char *name, GError **error)
@@ -222,17 +246,25 @@ bool child_await_signal(struct child *child, gint64 timeout_us)
 	return number > 0 || errno != EAGAIN;
 }
 
-bool child_wait(struct child *child, gint64 timeout_us)
+bool child_poll(struct child *child)
 {
-	gint64 deadline = g_get_monotonic_time() + timeout_us;
 	struct rusage usage;
 
-	while (wait4(child->pid, &child->status, WNOHANG, &usage) != child->pid)
-		if (!child_await_signal(child, MAX(deadline - g_get_monotonic_time(), 0)))
-			return false;
+	if (wait4(child->pid, &child->status, WNOHANG, &usage) != child->pid)
+		return false;
 	child->end_us = g_get_monotonic_time();
 	child->peak_kib = (uint64_t)usage.ru_maxrss;
 	stop_witness(child);
+	return true;
+}
+
+bool child_wait(struct child *child, gint64 timeout_us)
+{
+	gint64 deadline = g_get_monotonic_time() + timeout_us;
+
+	while (!child_poll(child))
+		if (!child_await_signal(child, MAX(deadline - g_get_monotonic_time(), 0)))
+			return false;
 	return true;
 }
 

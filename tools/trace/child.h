@@ -38,11 +38,20 @@ bool child_start_held(struct child *child, char *const arguments[], char *const 
 void child_release(struct child *child);
 void child_abandon(struct child *child);
 
+/* Lets another process trace a held child, which Yama would forbid. That one must not be us. */
+bool child_admit_tracer(struct child *child, pid_t tracer);
+
+/* Releases a held child that we do not trace ourselves, and waits for its exec. */
+bool child_run_held(struct child *child, const char *name, GError **error);
+
 /* Waits for any signal, SIGCHLD included, and passes it on. Returns false at the timeout. */
 bool child_await_signal(struct child *child, gint64 timeout_us);
 
 /* For a child that was held, once it has ended. Fails if its exec did. */
 bool child_close(struct child *child, const char *name, GError **error);
+
+/* Looks whether the child has ended. */
+bool child_poll(struct child *child);
 
 /* Passes signals on for at most this long. Returns whether the child has ended. */
 bool child_wait(struct child *child, gint64 timeout_us);

@@ -10,7 +10,7 @@
 
 #define STOP_SYSCALL (SIGTRAP | 0x80)
 
-/* The system calls that change which code a process has. */
+/* The system calls that change which code a process has, or how it takes signals. */
 enum call {
 	CALL_OTHER,
 	CALL_EXEC,
@@ -18,6 +18,11 @@ enum call {
 	CALL_MAP,
 	CALL_UNMAP,
 	CALL_EXIT_GROUP,
+	CALL_CLONE,
+	CALL_CLONE3,
+	CALL_VFORK,
+	CALL_ADVISE,
+	CALL_SIGACTION,
 };
 
 struct call_stop {
@@ -41,10 +46,49 @@ void tracee_hide_interruption(pid_t thread);
 /* Reads a path from its memory, or returns NULL. */
 char *tracee_read_path(pid_t thread, uint64_t address);
 
+/* Where a process has two instructions that we can send its threads to. Each is 0 if unknown. */
+struct gate {
+	bool is_32_bit;
+	uint64_t system_call, return_instruction;
+};
+
+struct gate tracee_find_gate(pid_t thread, bool is_32_bit, uint64_t vdso);
+
+struct position {
+	uint64_t instruction, stack;
+	bool is_32_bit;
+};
+
+bool tracee_position(pid_t thread, struct position *position);
+bool tracee_jump(pid_t thread, uint64_t instruction);
+
+/* The mask of blocked signals. */
+bool tracee_get_mask(pid_t thread, uint64_t *mask);
+void tracee_set_mask(pid_t thread, uint64_t mask);
+
+/* For a thread that has stopped to report a new thread or process: the flags of clone(). */
+uint64_t tracee_clone_flags(pid_t thread, int memory);
+
+/* A system call that a thread makes for us. */
+struct errand_call {
+	enum call call;
+	uint64_t arguments[4];
+};
+
 /*
- * Has a thread that is at the exit of a system call make madvise() calls for us,
- * one for each page in `pages`, and leaves it as it was. vdso is the address of that.
+ * Has a thread make system calls, and leaves it as it was, but stopped at the exit
+ * of the last. It must not be inside one. A signal that it was about to get is
+ * dropped, unless it is `kept_signal`, which is then queued again. Returns whether
+ * all the calls gave 0.
+ *
  * It may be killed meanwhile; *status then is that news, and else is left alone.
  */
-bool tracee_advise(pid_t thread, bool is_32_bit, uint64_t vdso, const GArray *pages, int advice,
-		   int *status);
+bool tracee_call(pid_t thread, struct gate gate, const struct errand_call *calls, size_t count,
+		 int kept_signal, int *status);
+
+/* The same for madvise(), on `size` bytes at each of the addresses. */
+bool tracee_advise(pid_t thread, struct gate gate, const GArray *addresses, uint64_t size,
+		   int advice, int *status);
+
+/* Makes a system call the next thing that a thread does. It must not return. */
+bool tracee_divert(pid_t thread, struct gate gate, const struct errand_call *call);

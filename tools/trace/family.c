@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+#include "trace/family.h"
+
+#include <sched.h>
+
+#define CLEARS_HANDLERS (UINT64_C(1) << 32) /* CLONE_CLEAR_SIGHAND */
+
+static struct process *process_new(pid_t id, struct traced_run *run, struct space *space)
+{
+	struct process *process = g_rc_box_new0(struct process);
+
+	*process = (struct process){ .id = id, .run = run, .space = space };
+	run->spaces = g_list_prepend(run->spaces, space);
+	run->family->roster[id % MAX_PROCESS_ID]++;
+	return process;
+}
+
+static void process_clear(void *pointer)
+{
+	struct process *process = pointer;
+	struct traced_run *run = process->run;
+	struct family *family = run->family;
+
+	family->roster[process->id % MAX_PROCESS_ID]--;
+	run->spaces = g_list_remove(run->spaces, process->space);
+	if (!g_list_find(run->spaces, process->space))
+		space_free(process->space);
+	if (run->spaces)
+		return;
+	family->runs = g_list_remove(family->runs, run);
+	g_async_queue_push(family->ended, run->tally);
+	g_free(run);
+}
+
+static void set_process(struct thread *thread, struct process *process)
+{
+	if (thread->process)
+		g_rc_box_release_full(thread->process, process_clear);
+	thread->process = process;
+}
+
+static void thread_free(void *thread)
+{
+	set_process(thread, NULL);
+	g_free(thread);
+}
+
+void family_init(struct family *family, uint64_t interval_ms, GAsyncQueue *ended, uint8_t *roster)
+{
+	*family = (struct family){ g_hash_table_new_full(NULL, NULL, NULL, thread_free), NULL,
+				   interval_ms, ended, roster };
+}
+
+void family_clear(struct family *family)
+{
+	g_hash_table_unref(family->threads);
+}
+
+struct thread *family_find(const struct family *family, pid_t id)
+{
+	return g_hash_table_lookup(family->threads, GINT_TO_POINTER(id));
+}
+
+struct thread *family_thread(struct family *family, pid_t id)
+{
+	struct thread *thread = family_find(family, id);
+
+	if (!thread) {
+		thread = g_new0(struct thread, 1);
+		thread->id = id;
+		g_hash_table_insert(family->threads, GINT_TO_POINTER(id), thread);
+	}
+	return thread;
+}
+
+void family_remove(struct family *family, pid_t id)
+{
+	g_hash_table_remove(family->threads, GINT_TO_POINTER(id));
+}
+
+void family_begin_run(struct family *family, struct thread *thread, pid_t process,
+		      bool began_earlier)
+{
+	struct traced_run *run = g_new(struct traced_run, 1);
+	gint64 now = g_get_monotonic_time();
+
+	*run = (struct traced_run){ family, tally_new(family->interval_ms, began_earlier), NULL,
+				    now, now + (gint64)family->interval_ms * 1000 };
+	family->runs = g_list_prepend(family->runs, run);
+	set_process(thread, process_new(process, run, space_new(thread->id, run->tally)));
+}
+
+void thread_adopt(struct thread *child, const struct thread *parent, uint64_t flags)
+{
+	struct process *from = parent->process;
+
+	if (flags & CLONE_THREAD) {
+		set_process(child, g_rc_box_acquire(from));
+		return;
+	}
+	set_process(child, process_new(child->id, from->run,
+				       flags & CLONE_VM ? from->space :
+							  space_copy(from->space, child->id)));
+	child->process->action = from->action;
+	if (flags & CLEARS_HANDLERS)
+		trap_action_reset(&child->process->action);
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+/* What /proc tells of a process. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/error.h"
+
+#define SIGNAL_BIT(number) (UINT64_C(1) << ((number)-1))
+
+struct thread_status {
+	char state; /* as ps shows it */
+	pid_t process, tracer;
+	uid_t user; /* the effective one */
+	uint64_t pending, blocked, ignored, caught; /* signals; only its own pending ones */
+	uint64_t seccomp_mode, seccomp_filters;
+};
+
+bool thread_status_read(pid_t thread, struct thread_status *status);
+
+/* Whether it has a seccomp filter that we have not, which could answer any call by killing it. */
+bool thread_has_own_filter(pid_t thread);
+
+/* The IDs of its threads, as pid_t. */
+GArray *process_threads(pid_t process);
+
+/* A private, executable mapping of a file. */
+struct code_mapping {
+	uint64_t start, end, offset, inode;
+	const char *file; /* "DEVICE INODE", which still names it when it has been deleted */
+	const char *path;
+};
+
+struct memory_map {
+	GArray *code; /* by address */
+	uint64_t vdso, total_mappings;
+	char *text;
+};
+
+/* Leaves the map empty if it fails. */
+bool memory_map_read(struct memory_map *map, pid_t thread, GError **error);
+void memory_map_clear(struct memory_map *map);
+typedef struct memory_map MemoryMap;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MemoryMap, memory_map_clear)
+
+static inline const struct code_mapping *memory_map_code(const struct memory_map *map, size_t index)
+{
+	return &g_array_index(map->code, struct code_mapping, index);
+}
+
+/* A path by which we can open the very file that is mapped, or NULL. */
+char *code_mapping_find_file(const struct code_mapping *mapping, pid_t thread);
+
+/* Its memory, for pread() and pwrite() at any address, code included. */
+int process_open_memory(pid_t thread);
