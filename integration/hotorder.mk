@@ -41,9 +41,9 @@ hotorder_list := $(shell $(hotorder_link) --block-list=.hotorder-blocks -- $(CC)
 ifdef hotorder_list
 hotorder_flags += -fbasic-block-address-map \
 	-fbasic-block-sections=list=$(call hotorder_quote,$(CURDIR)/.hotorder-blocks)
-# Objects that do not exist yet will be compiled anyway.
-$(shell find . -name '*.o' ! -path '*[][ :;%=*?]*'): .hotorder-blocks
 endif
+# Objects that do not exist yet will be compiled anyway.
+$(shell find . -name '*.o' ! -path '*[][ :;%=*?]*'): $(wildcard $(HOTORDER_PROFILE))
 endif
 
 endif
