@@ -21,6 +21,7 @@ BuildRequires:  pkgconfig(liburcu-cds) >= 0.13
 BuildRequires:  pkgconfig(libzstd) >= 1.4
 BuildRequires:  pkgconfig(zlib)
 %if %{with check}
+BuildRequires:  clang
 BuildRequires:  gcc-c++
 BuildRequires:  glibc-static
 BuildRequires:  jq
@@ -35,7 +36,8 @@ Provides:       bundled(libiberty)
 %description
 hotorder records which functions a native program runs, and writes the linker
 file that puts them next to each other, so that the program needs fewer pages
-of code in memory. The same recording gives exact call counts and call logs.
+of code in memory. It records release binaries as they are, running processes,
+or basic blocks; an instrumented build also gives exact call counts and logs.
 
 This package has the command, and the helpers for CMake, autoconf and make.
 

@@ -16,9 +16,8 @@ check() {
 	contains symbols ' main\.cold$'
 	contains symbols ' steps_apply\.cold$'
 
-	instrument gcc calc.c steps.c -o other
-	hotorder-train -o other.profile ./other 1 square decimal
-	cp other.profile "$profile"
+	LD_LIBRARY_PATH=$(dirname "$2") hotorder-train --mode no-rebuild --module calc \
+		--module 'libsteps.so*' -o "$profile" "$1" 1 square decimal
 	"${@:3}" 2>&1 | tee out
 	contains out 'functions are not split: the profile has no blocks'
 	nm "$1" "$2" >symbols
