@@ -17,4 +17,21 @@ tools_libcore_a_SOURCES += \
 	tools/trace/tally.c tools/trace/tally.h \
 	tools/trace/trapper.c tools/trace/trapper.h
 
-trap_tests =
+EXTRA_DIST += tests/traps/common.bash tests/traps/programs
+trap_tests = \
+	tests/traps/attach-100.sh \
+	tests/traps/attach-killed.sh \
+	tests/traps/attach.sh \
+	tests/traps/blocks.sh \
+	tests/traps/commands.sh \
+	tests/traps/data.sh \
+	tests/traps/hazards.sh \
+	tests/traps/intervals.sh \
+	tests/traps/kinds.sh \
+	tests/traps/lifetime.sh \
+	tests/traps/modules.sh \
+	tests/traps/refusals.sh \
+	tests/traps/rust.sh \
+	tests/traps/sigtrap.sh \
+	tests/traps/together.sh \
+	tests/traps/unprivileged.sh

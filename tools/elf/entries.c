@@ -125,11 +125,10 @@ static bool has_unwind_information(Dwarf_CFI *frames, uint64_t address)
 	return found;
 }
 
-/* These have no size, and the loader calls them through pointers. */
-static bool is_startup_code(const struct entry *entry)
+/* The linker pieces these together, and no order can move them. */
+static bool is_fixed(const char *symbol)
 {
-	return symbol_is_startup_code(entry->symbol) || !strcmp(entry->symbol, "_init") ||
-	       !strcmp(entry->symbol, "_fini");
+	return !strcmp(symbol, "_init") || !strcmp(symbol, "_fini");
 }
 
 /* Takes from `unproven` the addresses that a call leads to. */
@@ -165,7 +164,7 @@ static GArray *find_candidates(const struct machine_code *code, const struct elf
 		count = symbol_table_group_size(table, group);
 		for (size_t j = 0; j < count; j++)
 			entry.size = MAX(entry.size, group[j].size);
-		if (group->imported || !group->address)
+		if (group->imported || !group->address || is_fixed(entry.symbol))
 			continue;
 		if (bytes && !ranges_find(objects, entry.address))
 			g_array_append_val(entries, entry);
@@ -186,7 +185,7 @@ GArray *entries_find(const struct machine_code *code, const struct elf_file *nam
 	for (guint i = 0; i < candidates->len; i++) {
 		struct entry *entry = &g_array_index(candidates, struct entry, i);
 
-		if (!ends_like_code(code, entry) && !is_startup_code(entry) &&
+		if (!ends_like_code(code, entry) && !symbol_is_startup_code(entry->symbol) &&
 		    !has_unwind_information(frames, entry->address))
 			g_hash_table_add(unproven, &entry->address);
 	}

@@ -87,13 +87,13 @@ void sites_add_loader(struct sites *sites, const struct elf_file *file)
 		add_site(sites, (struct site){ hook->address, 0, *bytes, SITE_LOADER });
 }
 
-/* A map that belongs to other code would put traps inside instructions. */
+/* A map that belongs to other code would put traps inside instructions. Cold parts have no type. */
 static bool fits_symbols(const struct sites *sites, const struct mapped_block *block)
 {
 	const struct symbol *holder =
 		symbol_table_holding(resolver_symbols(sites->resolver), block->address);
 
-	return holder && block->size <= holder->size - (block->address - holder->address);
+	return !holder || block->size <= holder->size - (block->address - holder->address);
 }
 
 static bool add_blocks(struct sites *sites, const struct machine_code *code, guint function)

@@ -153,13 +153,14 @@ static bool split(const struct mapping *mapping, const struct address_space *spa
 		  bool is_32_bit, int *status)
 {
 	g_autoptr(GArray) pages = g_array_new(false, false, sizeof(uint64_t));
+	g_auto(descriptor) memory = process_open_memory(thread);
 
 	for (uint64_t i = 0; i < mapping->page_count + mapping->goes_on; i += 2) {
 		uint64_t address = mapping->address + i * PAGE_BYTES;
 
 		g_array_append_val(pages, address);
 	}
-	return tracee_advise(thread, tracee_find_gate(thread, is_32_bit, space->vdso), pages,
+	return tracee_advise(thread, tracee_find_gate(memory, is_32_bit, space->vdso), pages,
 			     PAGE_BYTES, HARMLESS_ADVICE, status);
 }
 

@@ -2,7 +2,11 @@
 #include "trace/family.h"
 
 #include <sched.h>
+#include <string.h>
+#include <sys/ptrace.h>
 
+#define HOLD_PATIENCE_US G_USEC_PER_SEC
+#define HOLD_POLL_US 20
 #define CLEARS_HANDLERS (UINT64_C(1) << 32) /* CLONE_CLEAR_SIGHAND */
 
 static struct process *process_new(pid_t id, struct traced_run *run, struct space *space)
@@ -104,4 +108,30 @@ void thread_adopt(struct thread *child, const struct thread *parent, uint64_t fl
 	child->process->action = from->action;
 	if (flags & CLEARS_HANDLERS)
 		trap_action_reset(&child->process->action);
+}
+
+void thread_interrupt(struct thread *thread)
+{
+	thread->is_awaited = !ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);
+}
+
+static void hold_if_sibling(G_GNUC_UNUSED void *id, void *value, void *data)
+{
+	gint64 deadline = g_get_monotonic_time() + HOLD_PATIENCE_US;
+	struct thread *other = value;
+	const struct thread *thread = data;
+	struct thread_status status;
+
+	if (other == thread || other->process != thread->process || other->is_in_vfork)
+		return;
+	while (thread_status_read(other->id, &status) && strchr("RD", status.state) &&
+	       g_get_monotonic_time() < deadline) {
+		thread_interrupt(other);
+		g_usleep(HOLD_POLL_US);
+	}
+}
+
+void family_hold_siblings(const struct family *family, const struct thread *thread)
+{
+	g_hash_table_foreach(family->threads, hold_if_sibling, (void *)thread);
 }

@@ -63,3 +63,9 @@ void family_begin_run(struct family *family, struct thread *thread, pid_t proces
 
 /* flags are those of clone(). */
 void thread_adopt(struct thread *child, const struct thread *parent, uint64_t flags);
+
+/* Asks a thread to stop, and notes that we wait for that. */
+void thread_interrupt(struct thread *thread);
+
+/* Returns when the other threads of its process sleep or are stopped. Their news is left unread. */
+void family_hold_siblings(const struct family *family, const struct thread *thread);

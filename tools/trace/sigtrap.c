@@ -140,6 +140,12 @@ void sigtrap_undo(struct signal_state *state, bool is_owed)
 		call_if_safe(state, true, is_owed && !state->was_borrowed ? SIGTRAP : 0);
 }
 
+void sigtrap_repair(struct signal_state *state)
+{
+	if (action_was_reset(state))
+		call_if_safe(state, true, 0);
+}
+
 void sigtrap_prepare_delivery(struct signal_state *state, const siginfo_t *info)
 {
 	struct trap_action *action = state->action;

@@ -38,5 +38,8 @@ bool sigtrap_learn(struct signal_state *state, int kept_signal);
 /* After a trap of ours. With `is_owed`, the program had a SIGTRAP of its own pending. */
 void sigtrap_undo(struct signal_state *state, bool is_owed);
 
+/* Puts the action back if a trap of any thread has reset it. */
+void sigtrap_repair(struct signal_state *state);
+
 /* Before a SIGTRAP that is the program's. */
 void sigtrap_prepare_delivery(struct signal_state *state, const siginfo_t *info);

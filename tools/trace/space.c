@@ -70,7 +70,7 @@ struct gate space_gate(struct space *space, pid_t thread)
 	struct position position;
 
 	if (!space->gate.system_call && tracee_position(thread, &position))
-		space->gate = tracee_find_gate(thread, position.is_32_bit, space->vdso);
+		space->gate = tracee_find_gate(space->memory, position.is_32_bit, space->vdso);
 	return space->gate;
 }
 

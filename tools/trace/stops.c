@@ -26,7 +26,8 @@ struct stop {
 	struct thread *thread;
 	int status; /* replaced by later news, if the thread is killed while it works for us */
 	int signal; /* to give it */
-	bool is_in_group_stop, is_entering_call, is_let_go;
+	bool is_in_group_stop, is_let_go;
+	bool must_take_signal; /* before any other thread goes on */
 };
 
 static struct space *space_of(const struct stop *stop)
@@ -102,6 +103,19 @@ static void take_trap(struct stop *stop, struct trap trap, const struct position
 	stop->trapper->allowance -= novelty == NOVELTY_RETURN;
 }
 
+/* Another thread's trap could reset the handler just as this one is about to enter it. */
+static void pass_sigtrap_on(struct stop *stop, struct signal_state *state, const siginfo_t *info)
+{
+	tracee_hide_interruption(stop->thread->id);
+	sigtrap_learn(state, SIGTRAP);
+	if (state->was_borrowed || trap_action_is_default(state->action))
+		return;
+	family_hold_siblings(&stop->trapper->family, stop->thread);
+	sigtrap_prepare_delivery(state, info);
+	stop->must_take_signal =
+		!state->was_borrowed && !ptrace(PTRACE_INTERRUPT, stop->thread->id, 0, 0);
+}
+
 static void on_sigtrap(struct stop *stop)
 {
 	struct signal_state state = signals_of(stop);
@@ -121,10 +135,7 @@ static void on_sigtrap(struct stop *stop)
 		sigtrap_undo(&state, stop->signal);
 		thread->was_unwatched = false;
 	} else if (space_is_armed(state.space)) {
-		tracee_hide_interruption(thread->id);
-		sigtrap_learn(&state, SIGTRAP);
-		if (!state.was_borrowed)
-			sigtrap_prepare_delivery(&state, &info);
+		pass_sigtrap_on(stop, &state, &info);
 	}
 	if (state.was_borrowed)
 		stop->signal = 0;
@@ -144,7 +155,6 @@ static void on_call_entry(struct stop *stop, const struct call_stop *call)
 					       arguments[1], call->is_32_bit);
 	if (call->call == CALL_UNMAP)
 		space_forget(space_of(stop), arguments[0], arguments[1]);
-	stop->is_entering_call = true;
 }
 
 /* A traced exec grants no privileges, so the thread makes it again as we let go. */
@@ -248,12 +258,22 @@ static void on_clone(struct stop *stop)
 	space_gate(space_of(stop), parent->id); /* the child's memory may be closed to us */
 	child = family_thread(&trapper->family, id);
 	thread_adopt(child, parent, status.process == id ? flags : CLONE_THREAD);
-	child->is_awaited = true;
+	child->is_awaited = trapper->phase != PHASE_LEAVING || child->process->space->memory < 0 ||
+			    !trap_action_is_default(&child->process->action);
 	watch(child, CALLS_IN_NEW_CODE);
 	if (trapper->phase == PHASE_LEAVING && child->process->space != space_of(stop))
 		space_restore(child->process->space);
 	if (child->held_status)
 		trapper_on_news(trapper, id, child->held_status);
+}
+
+/* A stop may come between a trap and its signal, when the kernel has changed the mask already. */
+static bool has_trap_pending(const struct thread *thread)
+{
+	struct thread_status status;
+
+	return thread_status_read(thread->id, &status) &&
+	       status.pending & ~status.blocked & SIGNAL_BIT(SIGTRAP);
 }
 
 /* The first of a new thread, one that we asked for, or the beginning or end of a group stop. */
@@ -265,9 +285,12 @@ static void on_event_stop(struct stop *stop)
 	stop->is_in_group_stop = WSTOPSIG(stop->status) != SIGTRAP;
 	if (!stop->is_in_group_stop)
 		tracee_hide_interruption(thread->id);
-	tracee_get_mask(thread->id, &thread->mask);
+	if (!(thread->mask & SIGNAL_BIT(SIGTRAP)) || !has_trap_pending(thread))
+		tracee_get_mask(thread->id, &thread->mask);
 	if (stop->trapper->phase == PHASE_ATTACHING)
 		stop->trapper->has_unknown_action |= !sigtrap_learn(&state, 0);
+	else if (thread->is_awaited)
+		sigtrap_repair(&state); /* it may have been forked while its handler was reset */
 	if (state.space->memory < 0 && space_is_armed(state.space)) {
 		skip_process(stop, "it forked after closing its memory to tracers");
 		space_discard(state.space, thread->id, &stop->status);
@@ -282,54 +305,31 @@ static bool is_watched(const struct stop *stop)
 	const struct thread *thread = stop->thread;
 
 	return thread->needs_privileges ||
-	       (space_is_armed(space_of(stop)) &&
+	       (space_is_armed(space_of(stop)) && stop->trapper->phase != PHASE_LEAVING &&
 		(thread->calls_to_watch || stop->trapper->request->watches_all_calls ||
 		 !trap_action_is_default(&thread->process->action)));
 }
 
-/*
- * A stop may come between a trap and its signal. And a call that is entered as we
- * detach is cut short, with nobody left to hide that.
- */
-static bool must_stop_again(const struct stop *stop)
-{
-	struct thread_status status;
-
-	return stop->is_entering_call || stop->thread->needs_privileges ||
-	       (thread_status_read(stop->thread->id, &status) &&
-		status.pending & ~status.blocked & SIGNAL_BIT(SIGTRAP));
-}
-
-static void leave_thread(struct stop *stop)
-{
-	struct thread *thread = stop->thread;
-
-	if (stop->is_let_go || !must_stop_again(stop)) {
-		/* If that fails, it has been killed, and we must still see it out. */
-		if (!ptrace(PTRACE_DETACH, thread->id, 0, (long)stop->signal))
-			family_remove(&stop->trapper->family, thread->id);
-		return;
-	}
-	if (stop->is_entering_call)
-		ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);
-	thread->is_awaited = true;
-	ptrace(thread->needs_privileges ? PTRACE_SYSCALL : PTRACE_CONT, thread->id, 0,
-	       (long)stop->signal);
-}
-
+/* Any stop answers an interruption, but one at a call leaves the call to be cut short. */
 static void resume(struct stop *stop)
 {
 	struct thread *thread = stop->thread;
-	bool watched = is_watched(stop);
+	bool watched = is_watched(stop), owes_stop = thread->needs_privileges;
 
-	thread->is_awaited = false;
+	if (thread->is_awaited && WSTOPSIG(stop->status) == STOP_SYSCALL && !owes_stop)
+		thread_interrupt(thread);
+	else if (stop->trapper->phase == PHASE_LEAVING)
+		thread->is_awaited = owes_stop = owes_stop || has_trap_pending(thread);
+	else
+		thread->is_awaited = false;
 	thread->was_unwatched |= !watched;
-	if (stop->is_let_go || stop->trapper->phase == PHASE_LEAVING)
-		leave_thread(stop);
-	else if (stop->is_in_group_stop)
+	if (stop->is_in_group_stop && !owes_stop)
 		ptrace(PTRACE_LISTEN, thread->id, 0, 0);
 	else
 		ptrace(watched ? PTRACE_SYSCALL : PTRACE_CONT, thread->id, 0, (long)stop->signal);
+	if (stop->must_take_signal)
+		waitid(P_PID, (id_t)thread->id, &(siginfo_t){ 0 },
+		       WSTOPPED | WEXITED | WNOWAIT | __WALL);
 }
 
 static void on_stop(struct stop *stop)
@@ -382,8 +382,10 @@ void trapper_on_news(struct trapper *trapper, pid_t id, int status)
 		return;
 	}
 	on_stop(&stop);
-	if (stop.status == status)
-		resume(&stop);
-	else
+	if (stop.status != status)
 		trapper_on_news(trapper, id, stop.status);
+	else if (!stop.is_let_go)
+		resume(&stop);
+	else if (!ptrace(PTRACE_DETACH, id, 0, 0))
+		family_remove(&trapper->family, id);
 }

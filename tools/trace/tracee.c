@@ -155,10 +155,11 @@ uint64_t tracee_clone_flags(pid_t thread, int memory)
 }
 
 /* The vDSO has both, so no code of the program need be changed. */
-struct gate tracee_find_gate(pid_t thread, bool is_32_bit, uint64_t vdso)
+struct gate tracee_find_gate(int memory, bool is_32_bit, uint64_t vdso)
 {
 	uint8_t code[2 * PAGE];
-	size_t size = read_memory(thread, vdso, code, sizeof(code));
+	ssize_t done = pread(memory, code, sizeof(code), (off_t)vdso);
+	size_t size = (size_t)MAX(done, 0);
 	const uint8_t *call = memmem(code, size, is_32_bit ? "\xcd\x80" : "\x0f\x05", 2);
 	const uint8_t *ret = memchr(code, 0xc3, size);
 
@@ -280,8 +281,7 @@ uint64_t tracee_clone_flags(G_GNUC_UNUSED pid_t thread, G_GNUC_UNUSED int memory
 	return 0;
 }
 
-struct gate tracee_find_gate(G_GNUC_UNUSED pid_t thread, bool is_32_bit,
-			     G_GNUC_UNUSED uint64_t vdso)
+struct gate tracee_find_gate(G_GNUC_UNUSED int memory, bool is_32_bit, G_GNUC_UNUSED uint64_t vdso)
 {
 	return (struct gate){ is_32_bit, 0, 0 };
 }

@@ -52,7 +52,7 @@ struct gate {
 	uint64_t system_call, return_instruction;
 };
 
-struct gate tracee_find_gate(pid_t thread, bool is_32_bit, uint64_t vdso);
+struct gate tracee_find_gate(int memory, bool is_32_bit, uint64_t vdso);
 
 struct position {
 	uint64_t instruction, stack;

@@ -87,11 +87,6 @@ static bool is_at_rest(const struct thread *thread)
 	       strchr("SZX", status.state);
 }
 
-static void ask_to_stop(struct thread *thread)
-{
-	thread->is_awaited = !ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);
-}
-
 static gboolean is_awaited(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUSED void *unused)
 {
 	const struct thread *thread = value;
@@ -145,7 +140,7 @@ static void take_in(struct trapper *trapper, pid_t id, const struct thread *sibl
 	thread->was_unwatched = true;
 	if (!is_at_rest(thread) || (status.caught | status.ignored) & SIGNAL_BIT(SIGTRAP) ||
 	    trapper->request->watches_all_calls)
-		ask_to_stop(thread);
+		thread_interrupt(thread);
 }
 
 /* Returns how many threads were new, or -1. One that a seized thread made is ours already. */
@@ -299,7 +294,7 @@ static void stop_unless_at_rest(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUS
 	struct thread *thread = value;
 
 	if (!thread->is_awaited && !is_at_rest(thread))
-		ask_to_stop(thread);
+		thread_interrupt(thread);
 }
 
 void trapper_leave(struct trapper *trapper)

@@ -24,7 +24,7 @@ struct trap_request {
 
 enum trapper_phase { PHASE_ATTACHING, PHASE_RECORDING, PHASE_LEAVING };
 
-/* One thread makes all the calls, and must then end: that lets go of the tracees that sleep. */
+/* One thread makes all the calls, and must then end: that lets go of the tracees undisturbed. */
 struct trapper {
 	const struct trap_request *request;
 	struct family family;

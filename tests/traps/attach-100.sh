@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: MIT
+# A busy threaded server answers correctly through 100 attaches, and keeps its handler.
+# shellcheck source=tests/traps/common.bash
+. "$TOP_SRCDIR/tests/traps/common.bash"
+
+build server
+for way in plain:100 sigtrap:25; do
+	start_server "${way%:*}"
+	for ((round = 0; round < ${way#*:}; round++)); do
+		attach --append --interval 2
+		ask call
+		detach
+		ask intact
+	done
+	stop_server
+done
+equal "$(field on_request hits)" 125
+equal "$(ran 'step_.' | wc -w) $(ran never)" '8 '

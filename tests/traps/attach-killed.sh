@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: MIT
+# The process lives when hotorder is killed at any moment, with its whole group.
+# shellcheck source=tests/traps/common.bash
+. "$TOP_SRCDIR/tests/traps/common.bash"
+
+build server
+for way in plain sigtrap; do
+	start_server $way
+	for ((round = 0; round < 15; round++)); do
+		setsid hotorder record -p "$server" --interval 1 -o "data-$way-$round" 8>&- 9<&- &
+		recorder=$!
+		if ((round % 3)); then wait_until is_traced "$server"; else sleep "0.00$((round / 2))"; fi
+		kill -KILL -- "-$recorder" || kill -KILL "$recorder"
+		wait "$recorder" || true
+		ask call
+		sleep 0.05
+		wait_until is_free "$server"
+		ask intact
+	done
+	stop_server
+done
+
+# What was recorded is kept, and a kill by name does not find the keeper.
+start_server
+attach
+ask call
+lacks "/proc/$(keeper_of "$server")/cmdline" hotorder
+lacks "/proc/$(keeper_of "$server")/comm" hotorder
+kill -KILL "$recorder"
+wait_until compgen -G 'hotorder.data/raw/*.snapshot'
+equal "$(ran on_request)" on_request
+stop_server
+
+# If the keeper is killed while no thread is at a trap, hotorder takes them out.
+start_server steady
+attach --interval 100000
+ask ready
+sleep 0.1
+kill -KILL "$(keeper_of "$server")"
+status=0
+wait "$recorder" || status=$?
+equal $status 125
+contains attach.err 'tracer was killed'
+ask call
+stop_server

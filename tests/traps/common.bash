@@ -1,0 +1,114 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash
+# What the tests of the modes with traps share.
+# shellcheck source=tests/prelude.sh
+. "$TOP_SRCDIR/tests/prelude.sh"
+
+[ "$(uname -m)" = x86_64 ] || skip "traps work only on x86-64"
+ulimit -c 0
+
+# build NAME [OPTION...]: builds programs/NAME.c as ./NAME, with no instrumentation.
+build() {
+	gcc -O2 -g -D_GNU_SOURCE -pthread "$TOP_SRCDIR/tests/traps/programs/$1.c" -o "$1" "${@:2}"
+}
+
+# plain_program [OPTION...]: builds the prelude's simple program as ./prog.
+plain_program() {
+	write_simple_program
+	gcc -O2 -g -ffunction-sections prog.c -o prog "$@"
+}
+
+# ran PATTERN [REPORT-OPTION...]: the recorded symbols that match, by first call.
+ran() {
+	query "sort_by(.first) | map(.symbol | select(test(\"^($1)\$\"))) | join(\" \")" "${@:2}"
+}
+
+modules() {
+	query 'map(.module) | unique | join(" ")' "$@"
+}
+
+# alike [RECORD-OPTION...] -- COMMAND...: it prints and exits the same with traps as without.
+alike() {
+	local options=() status=0
+
+	while [ "$1" != -- ]; do
+		options+=("$1")
+		shift
+	done
+	timeout -s KILL 60 "${@:2}" >native.out 2>native.err || status=$?
+	exits $status timeout -s KILL 60 hotorder record --no-rebuild "${options[@]}" "$@"
+	diff native.out out
+}
+
+# status_of PID FIELD, from /proc
+status_of() {
+	awk -v field="$2:" '$1 == field { print $2 }' "/proc/$1/status"
+}
+
+is_traced() {
+	[ "$(status_of "$1" TracerPid)" != 0 ]
+}
+
+is_free() {
+	! grep -qs '^TracerPid:.[1-9]' "/proc/$1"/task/*/status
+}
+
+# has_state PID LETTERS
+has_state() {
+	[[ $2 = *$(status_of "$1" State)* ]]
+}
+
+keeper_of() {
+	status_of "$(status_of "$1" TracerPid)" Tgid
+}
+
+# as_user COMMAND...: with no privileges, and with a copy of hotorder that such a user can run.
+as_user() {
+	[ -e user-bin/hotorder ] || install -D "$(command -v hotorder)" user-bin/hotorder
+	chmod 777 .
+	PATH=$PWD/user-bin:$PATH setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
+}
+
+need_root() {
+	need setpriv
+	[ "$(id -u)" = 0 ] || skip "it needs root, to be another user"
+}
+
+# Starts programs/server.c as $server. It checks its own answers, and its code when it ends.
+start_server() {
+	rm -f requests replies
+	mkfifo requests replies
+	./server "$@" <requests >replies &
+	server=$!
+	exec 8>requests 9<replies
+	ask ready
+}
+
+# ask REQUEST: the server repeats it, if all is well.
+ask() {
+	local reply
+
+	echo "$1" >&8
+	read -r -t 20 reply <&9 || fail "line ${BASH_LINENO[-2]}: the server did not answer $1"
+	equal "$reply" "$1"
+}
+
+stop_server() {
+	ask intact
+	exec 8>&- 9<&-
+	wait "$server"
+}
+
+# attach [RECORD-OPTION...]: starts $recorder on the server, and waits until the traps are set.
+attach() {
+	rm -f attach.err
+	hotorder record -p "$server" "$@" 2>attach.err 8>&- 9<&- &
+	recorder=$!
+	wait_until grep -qs attached attach.err
+}
+
+detach() {
+	kill "-${1:-TERM}" "$recorder"
+	wait "$recorder"
+	is_free "$server"
+}

@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: MIT
+# Each hazard program behaves the same with traps, and has the functions that it expects.
+# shellcheck source=tests/traps/common.bash
+. "$TOP_SRCDIR/tests/traps/common.bash"
+
+need g++
+cp "$TOP_SRCDIR/tests/hazards/many-callers.s" .
+
+header() {
+	sed -n "s/^ \* $1: //p" "$SRC"
+}
+
+check() {
+	local native=0 options='-O2 -g -w -D_GNU_SOURCE -pthread -fno-inline -fno-ipa-icf' commands each
+
+	commands=$(header build)
+	# shellcheck disable=SC2016 # expanded by the shell below
+	[ -n "$commands" ] || commands='case $SRC in *.cc) $CXX $SRC -o t ;; *) $CC $SRC -o t ;; esac'
+	CC="gcc $options" CXX="g++ $options" SRC=$SRC sh -ec "$commands"
+	timeout -s KILL 60 ./t >native.out 2>native.err || native=$?
+	[ $native != 77 ] || return 0
+	exits $native timeout -s KILL 60 hotorder record --no-rebuild --interval 20 "$@" -- ./t
+	cmp out native.out
+	[ "$(header counts)" != inlined ] || return 0 # traps see only real calls
+	query '.[].symbol | sub("[.].*"; "")' >symbols
+	for each in $(header expect); do
+		[ "${each#*=}" = 0 ] || contains symbols "^${each%=*}\$"
+	done
+}
+
+for SRC in "$TOP_SRCDIR"/tests/hazards/*.c{,c}; do
+	echo "${SRC##*/}"
+	if header build | grep -q -- -shared; then check --module t --module 'lib?.so'; else check; fi
+done

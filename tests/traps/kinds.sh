@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: MIT
+# Programs of every kind of link are recorded as they are, with exact names and no counts.
+# shellcheck source=tests/traps/common.bash
+. "$TOP_SRCDIR/tests/traps/common.bash"
+
+need clang ld.gold ld.lld
+write_simple_program
+for variant in 'gcc -pie' 'gcc -no-pie' 'gcc -static' 'gcc -static-pie' 'gcc -fuse-ld=gold' \
+	'clang -fuse-ld=lld' 'gcc -Wl,--build-id=none' 'gcc -fno-asynchronous-unwind-tables' \
+	'gcc -fcf-protection' 'gcc -m32' 'gcc -m32 -static'; do
+	[[ $variant != *-m32* ]] || gcc -m32 prog.c -o prog || skip "gcc cannot build for 32 bits"
+	$variant -O2 prog.c -o prog
+	cp prog before
+	alike -- ./prog
+	equal "$(ran 'main|work|_start')" '_start main work'
+	equal "$(query 'map(.calls) | unique | tostring')" '[null]'
+	equal "$(field work hits)" 1
+	cmp prog before
+	alike -- ./prog 0
+	equal "$(ran 'main|work')" main
+done

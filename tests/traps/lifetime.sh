@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: MIT
+# Signals, job control, and programs that outlive the recording or hotorder itself.
+# shellcheck source=tests/traps/common.bash
+. "$TOP_SRCDIR/tests/traps/common.bash"
+
+build server
+
+# Starts the server under $recorder.
+start_recorded() {
+	rm -f requests replies pid
+	mkfifo requests replies
+	# shellcheck disable=SC2016 # for the inner shell
+	hotorder record --no-rebuild --interval 5 "$@" -- sh -c 'echo $$ >pid; exec ./server steady' \
+		<requests >replies 2>err &
+	recorder=$!
+	exec 8>requests 9<replies
+	ask ready
+	server=$(cat pid)
+}
+
+start_recorded
+equal "$(status_of "$server" PPid)" "$recorder"
+kill -TERM "$recorder"
+status=0
+wait "$recorder" || status=$?
+equal $status 143
+equal "$(ran serve)" serve
+
+start_recorded --duration 0.2
+wait_until is_free "$server"
+ask call
+ask intact
+exec 8>&-
+wait "$recorder"
+equal "$(ran 'main|on_request')" main
+
+start_recorded
+kill -KILL "$recorder"
+wait_until is_free "$server"
+ask call
+ask intact
+exec 8>&-
+wait_until compgen -G 'hotorder.data/raw/*.snapshot'
+equal "$(ran 'main|on_request')" main
+
+# A daemon is left with no traps.
+mkfifo again
+exits 4 hotorder record --no-rebuild -- sh -c '(./server <again >daemon.out &); exec 7>again
+	echo ready >&7; while ! grep -qs ready daemon.out; do sleep 0.01; done
+	(while [ ! -e ended ]; do sleep 0.01; done; echo call; echo intact) >&7 & exit 4'
+touch ended
+wait_until grep -q intact daemon.out
+
+# A stop lasts until SIGCONT.
+echo '#include <signal.h>
+	#include <stdio.h>
+	#include <unistd.h>
+	void woken(void) {}
+	int main(void) { dprintf(1, "%d\n", getpid()); raise(SIGSTOP); woken(); return 5; }' >stops.c
+gcc stops.c -o stops
+rm pid
+hotorder record --no-rebuild -- ./stops >pid &
+wait_until test -s pid
+wait_until has_state "$(cat pid)" tT
+sleep 0.2
+has_state "$(cat pid)" tT
+kill -CONT "$(cat pid)"
+status=0
+wait $! || status=$?
+equal "$status $(ran woken)" '5 woken'

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: MIT
+# For an ordinary user: setuid programs keep their rights, and secretive ones live.
+# shellcheck source=tests/traps/common.bash
+. "$TOP_SRCDIR/tests/traps/common.bash"
+
+need_root
+build secretive
+export WORD=kept
+exits 0 as_user hotorder record --no-rebuild -- ./secretive one two
+equal "$(cat out) $(ran 'in_.*')" '65534 3 two kept in_parent'
+contains err 'skipped secretive: it forked after closing its memory'
+
+chmod u+s secretive
+[ "$(as_user ./secretive one two)" = '0 3 two kept' ] || skip "setuid has no effect here"
+exits 0 as_user hotorder record --no-rebuild -- sh -c './secretive one two; true'
+equal "$(cat out)" '0 3 two kept'
+contains err 'skipped secretive: it is setuid'
+
+build server
+start_server steady
+exits 125 as_user hotorder record -p "$server"
+contains err 'permission denied: it belongs to user 0'
+stop_server
