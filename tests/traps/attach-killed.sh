@@ -3,18 +3,23 @@
 # shellcheck source=tests/traps/common.bash
 . "$TOP_SRCDIR/tests/traps/common.bash"
 
+need setsid flock
 build server
 for way in plain sigtrap; do
 	start_server $way
 	for ((round = 0; round < 15; round++)); do
-		setsid hotorder record -p "$server" --interval 1 -o "data-$way-$round" 8>&- 9<&- &
+		# The lock lasts as long as any process has this standard error.
+		exec 7>log
+		flock 7
+		setsid hotorder record -p "$server" --interval 1 -o "data-$way-$round" 2>&7 7>&- 8>&- 9<&- &
 		recorder=$!
+		exec 7>&-
 		if ((round % 3)); then wait_until is_traced "$server"; else sleep "0.00$((round / 2))"; fi
 		kill -KILL -- "-$recorder" || kill -KILL "$recorder"
 		wait "$recorder" || true
 		ask call
-		sleep 0.05
-		wait_until is_free "$server"
+		flock -w 20 log true
+		is_free "$server"
 		ask intact
 	done
 	stop_server

@@ -4,8 +4,8 @@ unit_libs = $(tool_libs) $(CMOCKA_LIBS)
 EXTRA_DIST += tests/unit/unit.h tests/unit/no-cmocka.sh tests/fuzz
 
 if HAVE_CMOCKA
-check_PROGRAMS += tests/unit/profile tests/unit/rculfhash tests/unit/names
-unit_tests += tests/unit/profile tests/unit/rculfhash tests/unit/names
+check_PROGRAMS += tests/unit/profile tests/unit/rculfhash tests/unit/names tests/unit/refusal
+unit_tests += tests/unit/profile tests/unit/rculfhash tests/unit/names tests/unit/refusal
 else
 unit_tests += tests/unit/no-cmocka.sh
 endif
@@ -14,6 +14,8 @@ tests_unit_profile_CPPFLAGS = $(unit_cppflags)
 tests_unit_profile_LDADD = $(unit_libs)
 tests_unit_names_CPPFLAGS = $(unit_cppflags)
 tests_unit_names_LDADD = $(unit_libs)
+tests_unit_refusal_CPPFLAGS = $(unit_cppflags)
+tests_unit_refusal_LDADD = $(unit_libs)
 tests_unit_rculfhash_CPPFLAGS = $(unit_cppflags) $(URCU_CFLAGS)
 tests_unit_rculfhash_LDADD = $(CMOCKA_LIBS) $(URCU_LIBS)
 

@@ -30,6 +30,19 @@ static uint64_t any_count(GRand *random)
 	return counts[below(random, G_N_ELEMENTS(counts))];
 }
 
+static void add_blocks(GRand *random, struct function *function)
+{
+	g_autoptr(GArray) blocks = g_array_new(false, false, sizeof(struct block));
+
+	for (uint64_t count = 1 + below(random, 4); count; count--) {
+		struct block block = { (uint32_t)below(random, 9), (uint32_t)below(random, 9) };
+
+		g_array_append_val(blocks, block);
+	}
+	function_add_blocks(function, &(struct block_set){ below(random, KEPT_SHAPES),
+							   function->until_ms, blocks });
+}
+
 static void add_function(GRand *random, struct profile *profile, struct run *run)
 {
 	const char *aliases[] = { g_rand_boolean(random) ? any_name(random) : NULL, NULL };
@@ -50,6 +63,8 @@ static void add_function(GRand *random, struct profile *profile, struct run *run
 	function->hits = any_count(random);
 	function->first = any_count(random);
 	function->since_ms = function->until_ms = run->start_ms;
+	if (g_rand_boolean(random))
+		add_blocks(random, function);
 	g_ptr_array_add(run->order, function);
 	profile_add_build(profile, module,
 			  (struct module_build){ any_name(random), run->start_ms });

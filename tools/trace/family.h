@@ -31,6 +31,10 @@ struct thread {
 	bool is_awaited; /* we have asked it to stop */
 	bool is_in_vfork;
 
+	/* Its last trap, if that came near the end of an interval and it may not have gone on. */
+	struct position late_trap;
+	uint64_t cpu_ns; /* then */
+
 	/* What its system call does, if it succeeds. */
 	bool maps_code, sets_action, needs_privileges;
 	struct trap_action new_action;

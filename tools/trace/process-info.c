@@ -51,6 +51,13 @@ bool thread_status_read(pid_t thread, struct thread_status *status)
 	return true;
 }
 
+uint64_t thread_cpu_ns(pid_t thread)
+{
+	g_autofree char *times = read_entry(thread, "schedstat", NULL);
+
+	return times ? g_ascii_strtoull(times, NULL, 10) : 0;
+}
+
 bool thread_has_own_filter(pid_t thread)
 {
 	struct thread_status theirs, ours;

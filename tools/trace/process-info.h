@@ -18,6 +18,9 @@ struct thread_status {
 
 bool thread_status_read(pid_t thread, struct thread_status *status);
 
+/* Its CPU time, or 0 if the kernel does not tell. */
+uint64_t thread_cpu_ns(pid_t thread);
+
 /* Whether it has a seccomp filter that we have not, which could answer any call by killing it. */
 bool thread_has_own_filter(pid_t thread);
 

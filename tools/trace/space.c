@@ -221,14 +221,18 @@ static void note_caller(const struct space *space, const struct position *positi
 	}
 }
 
-enum novelty space_spring(struct space *space, struct trap trap, const struct position *position)
+void space_spring(struct space *space, struct trap trap)
+{
+	if (pwrite(space->memory, &sites_at(trap.module->sites, trap.site)->original, 1,
+		   (off_t)address_of(trap.module, trap.site)) == 1)
+		bitset_add(trap.module->sprung, trap.site);
+}
+
+enum novelty space_tally(struct space *space, struct trap trap, const struct position *position)
 {
 	const struct sites *sites = trap.module->sites;
 	const struct site *site = sites_at(sites, trap.site);
-	uint64_t address = address_of(trap.module, trap.site);
 
-	if (pwrite(space->memory, &site->original, 1, (off_t)address) == 1)
-		bitset_add(trap.module->sprung, trap.site);
 	if (site->kind == SITE_ENTRY &&
 	    !symbol_is_cold_part(sites_entry(sites, site->function)->symbol))
 		note_caller(space, position);

@@ -52,8 +52,11 @@ bool space_find_trap(const struct space *space, uint64_t address, struct trap *t
 /* Whether the trap instruction is there now. */
 bool space_holds_trap(const struct space *space, uint64_t address);
 
-/* Takes a trap out, and tallies it with the caller that the top of the stack names. */
-enum novelty space_spring(struct space *space, struct trap trap, const struct position *position);
+/* Takes a trap out. */
+void space_spring(struct space *space, struct trap trap);
+
+/* Tallies it, with the caller that the top of the stack names. */
+enum novelty space_tally(struct space *space, struct trap trap, const struct position *position);
 
 /* Puts back the traps on functions' entries. One on a block has told all that it can. */
 void space_rearm(struct space *space);

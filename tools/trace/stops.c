@@ -19,6 +19,8 @@
 
 #define CALLS_AT_START 1000
 #define CALLS_IN_NEW_CODE 32
+#define LATE_US 100000
+#define MOST_NS_TO_RESUME 400000
 #define HOLD_US (2 * G_USEC_PER_SEC)
 
 struct stop {
@@ -90,6 +92,19 @@ static bool pass_loader(struct stop *stop)
 	return true;
 }
 
+/* A trap may be armed again before the thread that sprang it has had a turn. That is one call. */
+static bool is_same_call(struct thread *thread, const struct position *position)
+{
+	bool is_late = thread->process->run->due_us - g_get_monotonic_time() < LATE_US;
+	bool is_there = position->instruction == thread->late_trap.instruction &&
+			position->stack == thread->late_trap.stack;
+	uint64_t before = thread->cpu_ns;
+
+	thread->cpu_ns = is_late || is_there ? thread_cpu_ns(thread->id) : 0;
+	thread->late_trap = is_late ? *position : (struct position){ 0 };
+	return is_there && before && thread->cpu_ns - before < MOST_NS_TO_RESUME;
+}
+
 static void take_trap(struct stop *stop, struct trap trap, const struct position *position)
 {
 	enum novelty novelty;
@@ -97,7 +112,10 @@ static void take_trap(struct stop *stop, struct trap trap, const struct position
 	if (sites_at(trap.module->sites, trap.site)->kind == SITE_LOADER && pass_loader(stop))
 		return;
 	tracee_jump(stop->thread->id, position->instruction - 1);
-	novelty = space_spring(space_of(stop), trap, position);
+	space_spring(space_of(stop), trap);
+	if (is_same_call(stop->thread, position))
+		return;
+	novelty = space_tally(space_of(stop), trap, position);
 	if (novelty == NOVELTY_FIRST)
 		watch(stop->thread, CALLS_IN_NEW_CODE);
 	stop->trapper->allowance -= novelty == NOVELTY_RETURN;
@@ -205,6 +223,7 @@ static void on_call(struct stop *stop)
 {
 	struct call_stop call;
 
+	stop->thread->late_trap.instruction = 0; /* it has gone on */
 	if (tracee_call_stop(stop->thread->id, &call))
 		(call.is_entry ? on_call_entry : on_call_exit)(stop, &call);
 }
@@ -303,20 +322,25 @@ static void on_event_stop(struct stop *stop)
 static bool is_watched(const struct stop *stop)
 {
 	const struct thread *thread = stop->thread;
+	enum trapper_phase phase = stop->trapper->phase;
+	bool may_trap = phase == PHASE_ATTACHING ||
+			(phase == PHASE_RECORDING && space_is_armed(space_of(stop)));
 
 	return thread->needs_privileges ||
-	       (space_is_armed(space_of(stop)) && stop->trapper->phase != PHASE_LEAVING &&
-		(thread->calls_to_watch || stop->trapper->request->watches_all_calls ||
-		 !trap_action_is_default(&thread->process->action)));
+	       (may_trap && (thread->calls_to_watch || stop->trapper->request->watches_all_calls ||
+			     !trap_action_is_default(&thread->process->action)));
 }
 
-/* Any stop answers an interruption, but one at a call leaves the call to be cut short. */
+/* The kernel takes any stop for the one that we asked for, so we may have to ask again. */
 static void resume(struct stop *stop)
 {
 	struct thread *thread = stop->thread;
 	bool watched = is_watched(stop), owes_stop = thread->needs_privileges;
+	int event = stop->status >> 16;
+	bool is_answer =
+		event == PTRACE_EVENT_STOP || event == PTRACE_EVENT_EXIT || thread->is_in_vfork;
 
-	if (thread->is_awaited && WSTOPSIG(stop->status) == STOP_SYSCALL && !owes_stop)
+	if (thread->is_awaited && !is_answer && !owes_stop)
 		thread_interrupt(thread);
 	else if (stop->trapper->phase == PHASE_LEAVING)
 		thread->is_awaited = owes_stop = owes_stop || has_trap_pending(thread);
