@@ -30,6 +30,7 @@ detach HUP
 equal "$(modules) $(ran plug)" 'libplug.so plug'
 ask unload
 attach --module libplug.so --interval 1
+wait_until grep -q 'So far, --module matches nothing' attach.err
 for _ in 1 2 3; do
 	for request in load plug unload; do ask $request; done
 done
@@ -62,6 +63,6 @@ equal "$(ran on_request)" on_request
 strip server
 start_server steady
 exits 125 hotorder record -p "$server"
-contains err 'skipped server: it is stripped'
+contains err 'skipped server: stripped'
 equal "$(ran on_request)" on_request
 stop_server

@@ -34,12 +34,13 @@ chmod +x wrapper
 
 alike -- ./wrapper
 equal "$(query 'map(select(.symbol == "main").module) | sort | join(" ")')" 'host narrow prog'
-contains err 'skipped .*stripped one.*it is stripped'
+contains err 'skipped .*stripped one.*: stripped, with no debug file'
+contains err 'skipped liblinked.so.1: libraries are recorded only with --module'
 
 alike --module 'liblinked*' --module plug.so --module absent -- ./wrapper
 equal "$(modules)" 'liblinked.so.1 plug.so'
 equal "$(ran 'early|linked|plug|unplugged')" 'early linked plug'
-contains err 'skipped .*host.*does not match --module'
+contains err 'skipped .*host.*no match for --module'
 contains err 'no module matches --module absent'
 alike --module '*' -- ./wrapper
 equal "$(ran plug)" plug

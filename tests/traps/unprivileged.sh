@@ -8,13 +8,13 @@ build secretive
 export WORD=kept
 exits 0 as_user hotorder record --no-rebuild -- ./secretive one two
 equal "$(cat out) $(ran 'in_.*')" '65534 3 two kept in_parent'
-contains err 'skipped secretive: it forked after closing its memory'
+contains err 'skipped secretive: forked by a process that is not dumpable'
 
 chmod u+s secretive
 [ "$(as_user ./secretive one two)" = '0 3 two kept' ] || skip "setuid has no effect here"
 exits 0 as_user hotorder record --no-rebuild -- sh -c './secretive one two; true'
 equal "$(cat out)" '0 3 two kept'
-contains err 'skipped secretive: it is setuid'
+contains err 'skipped secretive: setuid'
 
 build server
 start_server steady

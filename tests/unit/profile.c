@@ -40,7 +40,7 @@ static void add_blocks(GRand *random, struct function *function)
 		g_array_append_val(blocks, block);
 	}
 	function_add_blocks(function, &(struct block_set){ below(random, KEPT_SHAPES),
-							   function->until_ms, blocks });
+							   function->until_ms, blocks, 0 });
 }
 
 static void add_function(GRand *random, struct profile *profile, struct run *run)

@@ -153,6 +153,8 @@ static int run_attached(struct session *session, GError **error)
 	confirm(session);
 	say("attached to process %d; recording %s%s%s", session->request.process,
 	    duration ? "for " : "until Ctrl-C", duration ? duration : "", duration ? " s" : "");
+	if (!session->keeper.began_armed)
+		say_more("So far, --module matches nothing that can be recorded.");
 	sigemptyset(&awaited);
 	sigaddset(&awaited, SIGCHLD);
 	sigaddset(&awaited, SIGINT);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Version 2, from clang 17 to 20, has for each function: the version and a byte of
+ * Version 2, which clang 19 writes, has for each function: the version and a byte of
  * features; then stretches of code, each with its address and its blocks. A block
  * is its ID, the gap before it, its size and its flags, as ULEB128 numbers.
  */
@@ -87,13 +87,13 @@ static bool take_function(struct cursor *cursor, struct block_map *map, GError *
 
 	if (version != KNOWN_VERSION)
 		return fail(error,
-			    "its block map has version %" PRIu64
-			    ", and this hotorder knows only version %d; build it with clang 19",
+			    "the block map has version %" PRIu64
+			    ", and this hotorder knows only version %d; build with clang 19",
 			    version, KNOWN_VERSION);
 	if (features & ~(uint64_t)KNOWN_FEATURES)
 		return fail(error,
-			    "its block map has features (%#" PRIx64
-			    ") that this hotorder does not know; build it with clang 19",
+			    "the block map has features (%#" PRIx64
+			    ") that this hotorder does not know; build with clang 19",
 			    features);
 	for (uint64_t left = features & HAS_STRETCHES ? take_number(cursor, UINT32_MAX) : 1;
 	     left && !cursor->is_damaged; left--)
@@ -101,7 +101,7 @@ static bool take_function(struct cursor *cursor, struct block_map *map, GError *
 	function.block_count = map->blocks->len - function.first_block;
 	skip_estimates(cursor, features, function.block_count);
 	if (cursor->is_damaged)
-		return fail(error, "its block map is damaged or cut short");
+		return fail(error, "the block map is damaged or cut short");
 	if (function.block_count) {
 		function.address = block_map_block(map, &function, 0)->address;
 		g_array_append_val(map->functions, function);
@@ -156,7 +156,7 @@ struct block_map *block_map_read(const GPtrArray *files, GError **error)
 					       error);
 	}
 	g_set_error(error, HOTORDER_ERROR, ERROR_NOT_FOUND,
-		    "it has no block map; build it with clang 19 and -fbasic-block-address-map");
+		    "no block map; build with clang 19 and -fbasic-block-address-map");
 	return NULL;
 }
 

@@ -21,7 +21,7 @@ struct block_map {
 	GArray *blocks; /* each function's in the order of its code */
 };
 
-/* From the first of the ELF files that has one. An error says what "it", the binary, lacks. */
+/* From the first of the ELF files that has one. An error does not name the file. */
 struct block_map *block_map_read(const GPtrArray *files, GError **error);
 struct block_map *block_map_parse(const uint8_t *bytes, size_t size, size_t address_size,
 				  GError **error);

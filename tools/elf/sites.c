@@ -37,7 +37,7 @@ struct sites *sites_new(const struct elf_file *file, const char *path, GError **
 	GElf_Phdr segment;
 
 	if (file->header.e_machine != EM_X86_64 && file->header.e_machine != EM_386) {
-		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "it is not x86 code");
+		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "not x86 code");
 		return NULL;
 	}
 	sites = g_atomic_rc_box_new0(struct sites);
@@ -163,11 +163,11 @@ static bool add_entries(struct sites *sites, const struct elf_file *file, GError
 		add_site(sites, (struct site){ entry->address, i, entry->first_byte, SITE_ENTRY });
 		if (!add_blocks(sites, code, i)) {
 			g_array_set_size(sites->all, before);
-			return fail(error, "its block map does not fit its code; link it again");
+			return fail(error, "the block map does not fit the code; link it again");
 		}
 	}
 	sort_sites(sites->all);
-	return sites->entries->len || fail(error, "its symbol table has no functions");
+	return sites->entries->len || fail(error, "no functions in the symbol table");
 }
 
 bool sites_add_functions(struct sites *sites, const struct elf_file *file,
@@ -176,12 +176,12 @@ bool sites_add_functions(struct sites *sites, const struct elf_file *file,
 	sites->build = elf_file_build(file);
 	sites->build.path = g_strdup(file->path);
 	if (!sites->build.id)
-		return fail(error, "it is a malformed ELF file");
+		return fail(error, "a malformed ELF file");
 	sites->resolver = resolver_open(&sites->build, sources, error);
 	if (!sites->resolver)
 		return false;
 	if (!resolver_symbols(sites->resolver))
-		return fail(error, "it is stripped, and has no debug file; --symbols can name one");
+		return fail(error, "stripped, with no debug file; --symbols can name one");
 	if (with_blocks &&
 	    !(sites->blocks = block_map_read(resolver_files(sites->resolver), error)))
 		return false;

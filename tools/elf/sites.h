@@ -32,7 +32,7 @@ struct sites {
 	struct block_map *blocks; /* or NULL */
 };
 
-/* With no sites yet. path is what the process knows the file as. Errors speak of "it". */
+/* With no sites yet. path is what the process knows the file as. Errors do not name the file. */
 struct sites *sites_new(const struct elf_file *file, const char *path, GError **error);
 struct sites *sites_hold(struct sites *sites);
 void sites_release(struct sites *sites);

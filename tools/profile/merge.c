@@ -29,6 +29,7 @@ static void normalise_functions(struct profile *profile)
 		struct function *function = profile->functions->pdata[i];
 
 		function->index = i;
+		function_normalise_blocks(function);
 		if (!function->module->function_count++)
 			function->module->first_function = i;
 	}

@@ -176,18 +176,23 @@ static int compare_blocks(const void *left, const void *right)
 	return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a->position, b->position);
 }
 
-static void add_blocks(GArray *into, const GArray *from)
+static void sort_blocks(struct block_set *set)
 {
-	struct block *blocks;
+	struct block *blocks = (struct block *)set->blocks->data;
 	guint kept = 0;
 
-	g_array_append_vals(into, from->data, from->len);
-	g_array_sort(into, compare_blocks);
-	blocks = (struct block *)into->data;
-	for (guint i = 0; i < into->len; i++)
+	g_array_sort(set->blocks, compare_blocks);
+	for (guint i = 0; i < set->blocks->len; i++)
 		if (!kept || blocks[kept - 1].id != blocks[i].id)
 			blocks[kept++] = blocks[i];
-	g_array_set_size(into, kept);
+	g_array_set_size(set->blocks, kept);
+	set->count_when_sorted = kept;
+}
+
+void function_normalise_blocks(struct function *function)
+{
+	for (guint i = 0; function->block_sets && i < function->block_sets->len; i++)
+		sort_blocks(&g_array_index(function->block_sets, struct block_set, i));
 }
 
 static void block_set_clear(void *set)
@@ -217,13 +222,15 @@ void function_add_blocks(struct function *function, const struct block_set *set)
 		at++;
 	if (at == sets->len) {
 		struct block_set new = { set->shape, 0,
-					 g_array_new(false, false, sizeof(struct block)) };
+					 g_array_new(false, false, sizeof(struct block)), 0 };
 
 		g_array_append_val(sets, new);
 	}
 	known = &g_array_index(sets, struct block_set, at);
 	known->last_run_ms = MAX(known->last_run_ms, set->last_run_ms);
-	add_blocks(known->blocks, set->blocks);
+	g_array_append_vals(known->blocks, set->blocks->data, set->blocks->len);
+	if (known->blocks->len > 2 * known->count_when_sorted)
+		sort_blocks(known);
 	g_array_sort(sets, compare_block_sets);
 	g_array_set_size(sets, MIN(sets->len, KEPT_SHAPES));
 }

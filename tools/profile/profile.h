@@ -49,7 +49,8 @@ struct block {
 struct block_set {
 	uint64_t shape; /* see block_map_shape() */
 	uint64_t last_run_ms;
-	GArray *blocks; /* by ID */
+	GArray *blocks; /* by ID, once normalised */
+	guint count_when_sorted;
 };
 
 /* One that was only seen calling others has neither calls nor hits. */
@@ -125,6 +126,7 @@ void profile_add_loss(struct profile *profile, struct loss loss);
 void profile_add_mark(struct profile *profile, struct mark mark);
 /* Copies the blocks, which may come in any order. */
 void function_add_blocks(struct function *function, const struct block_set *set);
+void function_normalise_blocks(struct function *function);
 
 void profile_add_line(struct profile *profile, const char *line);
 

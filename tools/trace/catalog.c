@@ -13,6 +13,7 @@ struct catalog {
 	struct selection selection;
 	GHashTable *by_file; /* of sites, or of NULL */
 	guint cached;
+	bool has_found_any;
 	GTree *skipped; /* by reason, trees of names */
 	GHashTable *matched; /* of the globs */
 };
@@ -76,11 +77,12 @@ static bool is_selected(struct catalog *catalog, const char *name, const char *p
 	return any;
 }
 
-static void note_doubtful(struct catalog *catalog, const struct sites *sites)
+static void note_found(struct catalog *catalog, const struct sites *sites)
 {
 	g_autofree char *reason =
-		g_strdup_printf("it is marked as a function of %s, but may be data", sites->name);
+		g_strdup_printf("marked as code in %s, but may be data", sites->name);
 
+	catalog->has_found_any = true;
 	for (guint i = 0; i < sites->doubtful->len; i++)
 		catalog_skip(catalog, sites->doubtful->pdata[i], reason);
 }
@@ -96,13 +98,24 @@ static struct sites *read_sites(struct catalog *catalog, const char *readable, c
 	if (sites && selection->modules)
 		sites_add_loader(sites, file);
 	if (sites && !is_selected(catalog, sites->name, path))
-		catalog_skip(catalog, sites->name, "it does not match --module");
+		catalog_skip(catalog, sites->name, "no match for --module");
 	else if (sites &&
 		 sites_add_functions(sites, file, selection->sources, selection->blocks, &error))
-		note_doubtful(catalog, sites);
+		note_found(catalog, sites);
 	else
 		catalog_skip(catalog, sites ? sites->name : base, error->message);
 	return sites && sites->all->len ? g_steal_pointer(&sites) : NULL;
+}
+
+/* Nobody need be told of those that every program has. */
+static void skip_library(struct catalog *catalog, const char *name)
+{
+	static char *const usual[] = { "ld-*",	       "libc.so*",	"libm.so*",
+				       "libgcc_s.so*", "libstdc++.so*", "libpthread.so*",
+				       "libdl.so*",    "librt.so*",	NULL };
+
+	if (!text_matches_any(name, usual))
+		catalog_skip(catalog, name, "libraries are recorded only with --module");
 }
 
 struct sites *catalog_find(struct catalog *catalog, const struct code_mapping *mapping,
@@ -112,14 +125,16 @@ struct sites *catalog_find(struct catalog *catalog, const struct code_mapping *m
 	struct sites *sites;
 	struct stat status;
 
-	if (!is_executable && !catalog->selection.modules)
+	if (!is_executable && !catalog->selection.modules) {
+		skip_library(catalog, strrchr(mapping->path, '/') + 1);
 		return NULL;
+	}
 	path = g_strdup(mapping->path);
 	if (g_str_has_suffix(path, " (deleted)"))
 		*strrchr(path, ' ') = '\0';
 	readable = code_mapping_find_file(mapping, thread);
 	if (!readable || stat(readable, &status)) {
-		catalog_skip(catalog, path, "its file has been deleted or replaced");
+		catalog_skip(catalog, path, "deleted or replaced since it was loaded");
 		return NULL;
 	}
 	key = g_strdup_printf("%s %jd.%ld %s", mapping->file, (intmax_t)status.st_ctim.tv_sec,
@@ -144,9 +159,14 @@ static gboolean describe_reason(void *reason, void *names, void *lines)
 				       (char *)g_tree_node_key(node));
 	if (count > listed)
 		g_string_append_printf(line, " and %s more", GROUPED((uint64_t)(count - listed)));
-	g_string_append_printf(line, "%s%s", count > 1 ? "; of each: " : ": ", (char *)reason);
+	g_string_append_printf(line, ": %s", (char *)reason);
 	g_ptr_array_add(lines, g_string_free(line, false));
 	return false;
+}
+
+bool catalog_has_found_any(const struct catalog *catalog)
+{
+	return catalog->has_found_any;
 }
 
 void catalog_describe(const struct catalog *catalog, GPtrArray *lines)

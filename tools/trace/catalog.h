@@ -20,7 +20,10 @@ void catalog_free(struct catalog *catalog);
 struct sites *catalog_find(struct catalog *catalog, const struct code_mapping *mapping,
 			   pid_t thread, bool is_executable);
 
-/* Notes something that is not recorded. The reason speaks of "it". */
+/* Whether any module has had functions to trap. */
+bool catalog_has_found_any(const struct catalog *catalog);
+
+/* Notes something that is not recorded. */
 void catalog_skip(struct catalog *catalog, const char *name, const char *reason);
 
 /* Adds a line for each reason, and for each glob that matched nothing. */

@@ -135,3 +135,18 @@ void family_hold_siblings(const struct family *family, const struct thread *thre
 {
 	g_hash_table_foreach(family->threads, hold_if_sibling, (void *)thread);
 }
+
+void run_share_trap(const struct traced_run *run, const struct space *sprung_in, uint64_t address)
+{
+	for (const GList *link = run->spaces; link; link = link->next) {
+		struct space *space = link->data;
+		struct trap trap, sprung;
+
+		if (space != sprung_in && space->has_forked &&
+		    space_find_trap(space, address, &trap) &&
+		    space_find_trap(sprung_in, address, &sprung) &&
+		    trap.module->sites == sprung.module->sites && trap.site == sprung.site &&
+		    space_holds_trap(space, address))
+			space_spring(space, trap);
+	}
+}

@@ -73,3 +73,6 @@ void thread_interrupt(struct thread *thread);
 
 /* Returns when the other threads of its process sleep or are stopped. Their news is left unread. */
 void family_hold_siblings(const struct family *family, const struct thread *thread);
+
+/* Takes a trap that has done its work out of the run's parents, or each new child would take it. */
+void run_share_trap(const struct traced_run *run, const struct space *sprung_in, uint64_t address);

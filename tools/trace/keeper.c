@@ -27,7 +27,12 @@
 #define MAX_NOTES 20
 #define SAVE_AFTER_US (5 * G_USEC_PER_SEC)
 
-enum message_kind { MESSAGE_READY = 'R', MESSAGE_ERROR = 'E', MESSAGE_NOTE = 'N' };
+enum message_kind {
+	MESSAGE_READY = 'R',
+	MESSAGE_ARMED = 'A',
+	MESSAGE_ERROR = 'E',
+	MESSAGE_NOTE = 'N'
+};
 
 struct duty {
 	const struct trap_request *request;
@@ -52,7 +57,7 @@ static void *trace(void *data)
 
 	trapper_init(&trapper, duty->request, duty->ended, duty->roster);
 	if (trapper_start(&trapper, &error)) {
-		tell(MESSAGE_READY, "");
+		tell(catalog_has_found_any(trapper.catalog) ? MESSAGE_ARMED : MESSAGE_READY, "");
 		trapper_record(&trapper);
 	} else {
 		tell(MESSAGE_ERROR, error->message);
@@ -201,9 +206,12 @@ static int hear(const struct keeper *keeper, char **text)
 bool keeper_begin(struct keeper *keeper, GError **error)
 {
 	g_autofree char *text = NULL;
+	int kind;
 
 	send(keeper->socket, "", 1, MSG_NOSIGNAL);
-	return hear(keeper, &text) == MESSAGE_READY ||
+	kind = hear(keeper, &text);
+	keeper->began_armed = kind == MESSAGE_ARMED;
+	return kind == MESSAGE_READY || kind == MESSAGE_ARMED ||
 	       fail(error, "%s", text ? text : "the tracer has died");
 }
 

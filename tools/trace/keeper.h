@@ -9,6 +9,7 @@ struct keeper {
 	int socket;
 	int status; /* from wait */
 	bool has_ended;
+	bool began_armed; /* the process had functions to trap from the start */
 	uint8_t *roster; /* shared with it; see struct family */
 	GPtrArray *notes; /* what it had to say to the user */
 };

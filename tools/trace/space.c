@@ -41,10 +41,11 @@ struct space *space_new(pid_t thread, struct tally *tally)
 	return space;
 }
 
-struct space *space_copy(const struct space *parent, pid_t child)
+struct space *space_copy(struct space *parent, pid_t child)
 {
 	struct space *space = space_new(child, parent->tally);
 
+	parent->has_forked = true;
 	space->vdso = parent->vdso;
 	space->gate = parent->gate;
 	for (guint i = 0; i < parent->modules->len; i++) {
@@ -152,7 +153,7 @@ static void add_module(struct space *space, const struct code_mapping *mapping, 
 	if (!space_holds_trap(space, address_of(&module, 0)) && !kill(thread, 0))
 		catalog_skip(
 			catalog, sites->name,
-			"its code cannot be changed; the kernel's proc_mem.force_override may forbid that");
+			"no trap could be written; the kernel's proc_mem.force_override may forbid that");
 }
 
 void space_scan(struct space *space, pid_t thread, struct catalog *catalog)

@@ -21,11 +21,12 @@ struct space {
 	struct gate gate;
 	struct tally *tally;
 	GArray *modules;
+	bool has_forked;
 };
 
 /* With no traps yet. */
 struct space *space_new(pid_t thread, struct tally *tally);
-struct space *space_copy(const struct space *parent, pid_t child);
+struct space *space_copy(struct space *parent, pid_t child);
 void space_free(struct space *space);
 
 static inline bool space_is_armed(const struct space *space)

@@ -116,6 +116,7 @@ static void take_trap(struct stop *stop, struct trap trap, const struct position
 	if (is_same_call(stop->thread, position))
 		return;
 	novelty = space_tally(space_of(stop), trap, position);
+	run_share_trap(stop->thread->process->run, space_of(stop), position->instruction - 1);
 	if (novelty == NOVELTY_FIRST)
 		watch(stop->thread, CALLS_IN_NEW_CODE);
 	stop->trapper->allowance -= novelty == NOVELTY_RETURN;
@@ -178,9 +179,9 @@ static void on_call_entry(struct stop *stop, const struct call_stop *call)
 /* A traced exec grants no privileges, so the thread makes it again as we let go. */
 static void repeat_exec(struct stop *stop)
 {
-	static const char itself[] = "/proc/self/exe";
 	g_autofree char *link = g_strdup_printf("/proc/%d/exe", stop->thread->id);
-	g_autofree char *path = g_file_read_link(link, NULL);
+	g_autofree char *target = g_file_read_link(link, NULL);
+	const char *path = target && !access(target, X_OK) ? target : "/proc/self/exe";
 	struct space *space = space_of(stop);
 	g_auto(MemoryMap) map = { 0 };
 	struct position at;
@@ -189,8 +190,6 @@ static void repeat_exec(struct stop *stop)
 	if (!tracee_position(stop->thread->id, &at) ||
 	    !memory_map_read(&map, stop->thread->id, NULL))
 		return;
-	if (!path || access(path, X_OK))
-		path = (g_free(path), g_strdup(itself));
 	space->vdso = map.vdso;
 	word = at.is_32_bit ? 4 : 8;
 	name = at.stack - strlen(path) - 1;
@@ -254,13 +253,21 @@ static void on_exec(struct stop *stop)
 	sigtrap_learn(&state, 0);
 	watch(thread, CALLS_AT_START);
 	if (space_of(stop)->memory < 0) {
-		skip_process(stop, "we may not read its memory");
+		skip_process(stop, "not readable, so if setuid, run without privileges");
 	} else if (geteuid() && program_is_privileged(executable)) {
-		skip_process(stop, "it is setuid, setgid or has capabilities");
+		skip_process(stop, "setuid, setgid or with capabilities");
 		thread->needs_privileges = true;
 	} else {
 		scan(stop);
 	}
+}
+
+/* Without --module nothing looks at libraries, but the user should hear which ones there were. */
+static void on_exit_stop(const struct stop *stop)
+{
+	if (stop->thread->id == stop->thread->process->id && space_is_armed(space_of(stop)) &&
+	    !stop->trapper->request->selection.modules)
+		scan(stop);
 }
 
 static void on_clone(struct stop *stop)
@@ -311,7 +318,7 @@ static void on_event_stop(struct stop *stop)
 	else if (thread->is_awaited)
 		sigtrap_repair(&state); /* it may have been forked while its handler was reset */
 	if (state.space->memory < 0 && space_is_armed(state.space)) {
-		skip_process(stop, "it forked after closing its memory to tracers");
+		skip_process(stop, "forked by a process that is not dumpable");
 		space_discard(state.space, thread->id, &stop->status);
 		ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);
 		state.was_borrowed = true;
@@ -368,7 +375,9 @@ static void on_stop(struct stop *stop)
 		on_event_stop(stop);
 	} else if (event == PTRACE_EVENT_EXEC) {
 		on_exec(stop);
-	} else if (event && event != PTRACE_EVENT_EXIT) {
+	} else if (event == PTRACE_EVENT_EXIT) {
+		on_exit_stop(stop);
+	} else if (event && event != PTRACE_EVENT_VFORK_DONE) {
 		on_clone(stop);
 	} else if (!event) {
 		stop->signal = number;

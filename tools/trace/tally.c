@@ -168,7 +168,7 @@ static void add_blocks(const struct tally *tally, const struct visit *visit,
 			g_array_append_vals(blocks, (&(struct block){ block->id, i }), 1);
 	}
 	function_add_blocks(function, &(struct block_set){ block_map_shape(sites->blocks, mapped),
-							   tally->start_ms, blocks });
+							   tally->start_ms, blocks, 0 });
 }
 
 /* Several visits are one function if they are copies of a static one from a header. */

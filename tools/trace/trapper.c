@@ -237,6 +237,14 @@ bool trapper_start(struct trapper *trapper, GError **error)
 	return true;
 }
 
+static bool is_armed(const struct traced_run *run)
+{
+	for (const GList *space = run->spaces; space; space = space->next)
+		if (space_is_armed(space->data))
+			return true;
+	return false;
+}
+
 static void forget_passed_trap(G_GNUC_UNUSED void *id, void *value, void *run)
 {
 	struct thread *thread = value;
@@ -252,7 +260,7 @@ static void end_interval(struct trapper *trapper, struct traced_run *run, gint64
 	gint64 number = (now - run->start_us) / interval_us;
 
 	run->due_us = run->start_us + (number + 1) * interval_us;
-	if (!space_is_armed(run->spaces->data))
+	if (!is_armed(run))
 		return;
 	trapper->intervals++;
 	if (trapper->allowance < 0) {

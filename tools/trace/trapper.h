@@ -8,7 +8,7 @@
 
 #define TRAPPER_OPTIONS                                                                           \
 	(PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | \
-	 PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT)
+	 PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACEVFORKDONE)
 
 /* Traps that were armed again may be taken at this rate. */
 #define REPEATED_TRAPS_PER_SECOND 2000
