@@ -31,6 +31,10 @@ struct thread {
 	bool is_awaited; /* we have asked it to stop */
 	bool is_in_vfork;
 
+	/* Its last trap, if that came near the end of an interval and it may not have gone on. */
+	struct position late_trap;
+	uint64_t cpu_ns; /* then */
+
 	/* What its system call does, if it succeeds. */
 	bool maps_code, sets_action, needs_privileges;
 	struct trap_action new_action;
@@ -63,3 +67,12 @@ void family_begin_run(struct family *family, struct thread *thread, pid_t proces
 
 /* flags are those of clone(). */
 void thread_adopt(struct thread *child, const struct thread *parent, uint64_t flags);
+
+/* Asks a thread to stop, and notes that we wait for that. */
+void thread_interrupt(struct thread *thread);
+
+/* Returns when the other threads of its process sleep or are stopped. Their news is left unread. */
+void family_hold_siblings(const struct family *family, const struct thread *thread);
+
+/* Takes a trap that has done its work out of the run's parents, or each new child would take it. */
+void run_share_trap(const struct traced_run *run, const struct space *sprung_in, uint64_t address);

@@ -41,10 +41,11 @@ struct space *space_new(pid_t thread, struct tally *tally)
 	return space;
 }
 
-struct space *space_copy(const struct space *parent, pid_t child)
+struct space *space_copy(struct space *parent, pid_t child)
 {
 	struct space *space = space_new(child, parent->tally);
 
+	parent->has_forked = true;
 	space->vdso = parent->vdso;
 	space->gate = parent->gate;
 	for (guint i = 0; i < parent->modules->len; i++) {
@@ -70,7 +71,7 @@ struct gate space_gate(struct space *space, pid_t thread)
 	struct position position;
 
 	if (!space->gate.system_call && tracee_position(thread, &position))
-		space->gate = tracee_find_gate(thread, position.is_32_bit, space->vdso);
+		space->gate = tracee_find_gate(space->memory, position.is_32_bit, space->vdso);
 	return space->gate;
 }
 
@@ -152,7 +153,7 @@ static void add_module(struct space *space, const struct code_mapping *mapping, 
 	if (!space_holds_trap(space, address_of(&module, 0)) && !kill(thread, 0))
 		catalog_skip(
 			catalog, sites->name,
-			"its code cannot be changed; the kernel's proc_mem.force_override may forbid that");
+			"no trap could be written; the kernel's proc_mem.force_override may forbid that");
 }
 
 void space_scan(struct space *space, pid_t thread, struct catalog *catalog)
@@ -221,14 +222,18 @@ static void note_caller(const struct space *space, const struct position *positi
 	}
 }
 
-enum novelty space_spring(struct space *space, struct trap trap, const struct position *position)
+void space_spring(struct space *space, struct trap trap)
+{
+	if (pwrite(space->memory, &sites_at(trap.module->sites, trap.site)->original, 1,
+		   (off_t)address_of(trap.module, trap.site)) == 1)
+		bitset_add(trap.module->sprung, trap.site);
+}
+
+enum novelty space_tally(struct space *space, struct trap trap, const struct position *position)
 {
 	const struct sites *sites = trap.module->sites;
 	const struct site *site = sites_at(sites, trap.site);
-	uint64_t address = address_of(trap.module, trap.site);
 
-	if (pwrite(space->memory, &site->original, 1, (off_t)address) == 1)
-		bitset_add(trap.module->sprung, trap.site);
 	if (site->kind == SITE_ENTRY &&
 	    !symbol_is_cold_part(sites_entry(sites, site->function)->symbol))
 		note_caller(space, position);

@@ -21,11 +21,12 @@ struct space {
 	struct gate gate;
 	struct tally *tally;
 	GArray *modules;
+	bool has_forked;
 };
 
 /* With no traps yet. */
 struct space *space_new(pid_t thread, struct tally *tally);
-struct space *space_copy(const struct space *parent, pid_t child);
+struct space *space_copy(struct space *parent, pid_t child);
 void space_free(struct space *space);
 
 static inline bool space_is_armed(const struct space *space)
@@ -52,8 +53,11 @@ bool space_find_trap(const struct space *space, uint64_t address, struct trap *t
 /* Whether the trap instruction is there now. */
 bool space_holds_trap(const struct space *space, uint64_t address);
 
-/* Takes a trap out, and tallies it with the caller that the top of the stack names. */
-enum novelty space_spring(struct space *space, struct trap trap, const struct position *position);
+/* Takes a trap out. */
+void space_spring(struct space *space, struct trap trap);
+
+/* Tallies it, with the caller that the top of the stack names. */
+enum novelty space_tally(struct space *space, struct trap trap, const struct position *position);
 
 /* Puts back the traps on functions' entries. One on a block has told all that it can. */
 void space_rearm(struct space *space);

@@ -19,6 +19,8 @@
 
 #define CALLS_AT_START 1000
 #define CALLS_IN_NEW_CODE 32
+#define LATE_US 100000
+#define MOST_NS_TO_RESUME 400000
 #define HOLD_US (2 * G_USEC_PER_SEC)
 
 struct stop {
@@ -26,7 +28,8 @@ struct stop {
 	struct thread *thread;
 	int status; /* replaced by later news, if the thread is killed while it works for us */
 	int signal; /* to give it */
-	bool is_in_group_stop, is_entering_call, is_let_go;
+	bool is_in_group_stop, is_let_go;
+	bool must_take_signal; /* before any other thread goes on */
 };
 
 static struct space *space_of(const struct stop *stop)
@@ -89,6 +92,19 @@ static bool pass_loader(struct stop *stop)
 	return true;
 }
 
+/* A trap may be armed again before the thread that sprang it has had a turn. That is one call. */
+static bool is_same_call(struct thread *thread, const struct position *position)
+{
+	bool is_late = thread->process->run->due_us - g_get_monotonic_time() < LATE_US;
+	bool is_there = position->instruction == thread->late_trap.instruction &&
+			position->stack == thread->late_trap.stack;
+	uint64_t before = thread->cpu_ns;
+
+	thread->cpu_ns = is_late || is_there ? thread_cpu_ns(thread->id) : 0;
+	thread->late_trap = is_late ? *position : (struct position){ 0 };
+	return is_there && before && thread->cpu_ns - before < MOST_NS_TO_RESUME;
+}
+
 static void take_trap(struct stop *stop, struct trap trap, const struct position *position)
 {
 	enum novelty novelty;
@@ -96,10 +112,27 @@ static void take_trap(struct stop *stop, struct trap trap, const struct position
 	if (sites_at(trap.module->sites, trap.site)->kind == SITE_LOADER && pass_loader(stop))
 		return;
 	tracee_jump(stop->thread->id, position->instruction - 1);
-	novelty = space_spring(space_of(stop), trap, position);
+	space_spring(space_of(stop), trap);
+	if (is_same_call(stop->thread, position))
+		return;
+	novelty = space_tally(space_of(stop), trap, position);
+	run_share_trap(stop->thread->process->run, space_of(stop), position->instruction - 1);
 	if (novelty == NOVELTY_FIRST)
 		watch(stop->thread, CALLS_IN_NEW_CODE);
 	stop->trapper->allowance -= novelty == NOVELTY_RETURN;
+}
+
+/* Another thread's trap could reset the handler just as this one is about to enter it. */
+static void pass_sigtrap_on(struct stop *stop, struct signal_state *state, const siginfo_t *info)
+{
+	tracee_hide_interruption(stop->thread->id);
+	sigtrap_learn(state, SIGTRAP);
+	if (state->was_borrowed || trap_action_is_default(state->action))
+		return;
+	family_hold_siblings(&stop->trapper->family, stop->thread);
+	sigtrap_prepare_delivery(state, info);
+	stop->must_take_signal =
+		!state->was_borrowed && !ptrace(PTRACE_INTERRUPT, stop->thread->id, 0, 0);
 }
 
 static void on_sigtrap(struct stop *stop)
@@ -121,10 +154,7 @@ static void on_sigtrap(struct stop *stop)
 		sigtrap_undo(&state, stop->signal);
 		thread->was_unwatched = false;
 	} else if (space_is_armed(state.space)) {
-		tracee_hide_interruption(thread->id);
-		sigtrap_learn(&state, SIGTRAP);
-		if (!state.was_borrowed)
-			sigtrap_prepare_delivery(&state, &info);
+		pass_sigtrap_on(stop, &state, &info);
 	}
 	if (state.was_borrowed)
 		stop->signal = 0;
@@ -144,15 +174,14 @@ static void on_call_entry(struct stop *stop, const struct call_stop *call)
 					       arguments[1], call->is_32_bit);
 	if (call->call == CALL_UNMAP)
 		space_forget(space_of(stop), arguments[0], arguments[1]);
-	stop->is_entering_call = true;
 }
 
 /* A traced exec grants no privileges, so the thread makes it again as we let go. */
 static void repeat_exec(struct stop *stop)
 {
-	static const char itself[] = "/proc/self/exe";
 	g_autofree char *link = g_strdup_printf("/proc/%d/exe", stop->thread->id);
-	g_autofree char *path = g_file_read_link(link, NULL);
+	g_autofree char *target = g_file_read_link(link, NULL);
+	const char *path = target && !access(target, X_OK) ? target : "/proc/self/exe";
 	struct space *space = space_of(stop);
 	g_auto(MemoryMap) map = { 0 };
 	struct position at;
@@ -161,8 +190,6 @@ static void repeat_exec(struct stop *stop)
 	if (!tracee_position(stop->thread->id, &at) ||
 	    !memory_map_read(&map, stop->thread->id, NULL))
 		return;
-	if (!path || access(path, X_OK))
-		path = (g_free(path), g_strdup(itself));
 	space->vdso = map.vdso;
 	word = at.is_32_bit ? 4 : 8;
 	name = at.stack - strlen(path) - 1;
@@ -195,6 +222,7 @@ static void on_call(struct stop *stop)
 {
 	struct call_stop call;
 
+	stop->thread->late_trap.instruction = 0; /* it has gone on */
 	if (tracee_call_stop(stop->thread->id, &call))
 		(call.is_entry ? on_call_entry : on_call_exit)(stop, &call);
 }
@@ -225,13 +253,21 @@ static void on_exec(struct stop *stop)
 	sigtrap_learn(&state, 0);
 	watch(thread, CALLS_AT_START);
 	if (space_of(stop)->memory < 0) {
-		skip_process(stop, "we may not read its memory");
+		skip_process(stop, "not readable, so if setuid, run without privileges");
 	} else if (geteuid() && program_is_privileged(executable)) {
-		skip_process(stop, "it is setuid, setgid or has capabilities");
+		skip_process(stop, "setuid, setgid or with capabilities");
 		thread->needs_privileges = true;
 	} else {
 		scan(stop);
 	}
+}
+
+/* Without --module nothing looks at libraries, but the user should hear which ones there were. */
+static void on_exit_stop(const struct stop *stop)
+{
+	if (stop->thread->id == stop->thread->process->id && space_is_armed(space_of(stop)) &&
+	    !stop->trapper->request->selection.modules)
+		scan(stop);
 }
 
 static void on_clone(struct stop *stop)
@@ -248,12 +284,22 @@ static void on_clone(struct stop *stop)
 	space_gate(space_of(stop), parent->id); /* the child's memory may be closed to us */
 	child = family_thread(&trapper->family, id);
 	thread_adopt(child, parent, status.process == id ? flags : CLONE_THREAD);
-	child->is_awaited = true;
+	child->is_awaited = trapper->phase != PHASE_LEAVING || child->process->space->memory < 0 ||
+			    !trap_action_is_default(&child->process->action);
 	watch(child, CALLS_IN_NEW_CODE);
 	if (trapper->phase == PHASE_LEAVING && child->process->space != space_of(stop))
 		space_restore(child->process->space);
 	if (child->held_status)
 		trapper_on_news(trapper, id, child->held_status);
+}
+
+/* A stop may come between a trap and its signal, when the kernel has changed the mask already. */
+static bool has_trap_pending(const struct thread *thread)
+{
+	struct thread_status status;
+
+	return thread_status_read(thread->id, &status) &&
+	       status.pending & ~status.blocked & SIGNAL_BIT(SIGTRAP);
 }
 
 /* The first of a new thread, one that we asked for, or the beginning or end of a group stop. */
@@ -265,11 +311,14 @@ static void on_event_stop(struct stop *stop)
 	stop->is_in_group_stop = WSTOPSIG(stop->status) != SIGTRAP;
 	if (!stop->is_in_group_stop)
 		tracee_hide_interruption(thread->id);
-	tracee_get_mask(thread->id, &thread->mask);
+	if (!(thread->mask & SIGNAL_BIT(SIGTRAP)) || !has_trap_pending(thread))
+		tracee_get_mask(thread->id, &thread->mask);
 	if (stop->trapper->phase == PHASE_ATTACHING)
 		stop->trapper->has_unknown_action |= !sigtrap_learn(&state, 0);
+	else if (thread->is_awaited)
+		sigtrap_repair(&state); /* it may have been forked while its handler was reset */
 	if (state.space->memory < 0 && space_is_armed(state.space)) {
-		skip_process(stop, "it forked after closing its memory to tracers");
+		skip_process(stop, "forked by a process that is not dumpable");
 		space_discard(state.space, thread->id, &stop->status);
 		ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);
 		state.was_borrowed = true;
@@ -280,56 +329,38 @@ static void on_event_stop(struct stop *stop)
 static bool is_watched(const struct stop *stop)
 {
 	const struct thread *thread = stop->thread;
+	enum trapper_phase phase = stop->trapper->phase;
+	bool may_trap = phase == PHASE_ATTACHING ||
+			(phase == PHASE_RECORDING && space_is_armed(space_of(stop)));
 
 	return thread->needs_privileges ||
-	       (space_is_armed(space_of(stop)) &&
-		(thread->calls_to_watch || stop->trapper->request->watches_all_calls ||
-		 !trap_action_is_default(&thread->process->action)));
+	       (may_trap && (thread->calls_to_watch || stop->trapper->request->watches_all_calls ||
+			     !trap_action_is_default(&thread->process->action)));
 }
 
-/*
- * A stop may come between a trap and its signal. And a call that is entered as we
- * detach is cut short, with nobody left to hide that.
- */
-static bool must_stop_again(const struct stop *stop)
-{
-	struct thread_status status;
-
-	return stop->is_entering_call || stop->thread->needs_privileges ||
-	       (thread_status_read(stop->thread->id, &status) &&
-		status.pending & ~status.blocked & SIGNAL_BIT(SIGTRAP));
-}
-
-static void leave_thread(struct stop *stop)
-{
-	struct thread *thread = stop->thread;
-
-	if (stop->is_let_go || !must_stop_again(stop)) {
-		/* If that fails, it has been killed, and we must still see it out. */
-		if (!ptrace(PTRACE_DETACH, thread->id, 0, (long)stop->signal))
-			family_remove(&stop->trapper->family, thread->id);
-		return;
-	}
-	if (stop->is_entering_call)
-		ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);
-	thread->is_awaited = true;
-	ptrace(thread->needs_privileges ? PTRACE_SYSCALL : PTRACE_CONT, thread->id, 0,
-	       (long)stop->signal);
-}
-
+/* The kernel takes any stop for the one that we asked for, so we may have to ask again. */
 static void resume(struct stop *stop)
 {
 	struct thread *thread = stop->thread;
-	bool watched = is_watched(stop);
+	bool watched = is_watched(stop), owes_stop = thread->needs_privileges;
+	int event = stop->status >> 16;
+	bool is_answer =
+		event == PTRACE_EVENT_STOP || event == PTRACE_EVENT_EXIT || thread->is_in_vfork;
 
-	thread->is_awaited = false;
+	if (thread->is_awaited && !is_answer && !owes_stop)
+		thread_interrupt(thread);
+	else if (stop->trapper->phase == PHASE_LEAVING)
+		thread->is_awaited = owes_stop = owes_stop || has_trap_pending(thread);
+	else
+		thread->is_awaited = false;
 	thread->was_unwatched |= !watched;
-	if (stop->is_let_go || stop->trapper->phase == PHASE_LEAVING)
-		leave_thread(stop);
-	else if (stop->is_in_group_stop)
+	if (stop->is_in_group_stop && !owes_stop)
 		ptrace(PTRACE_LISTEN, thread->id, 0, 0);
 	else
 		ptrace(watched ? PTRACE_SYSCALL : PTRACE_CONT, thread->id, 0, (long)stop->signal);
+	if (stop->must_take_signal)
+		waitid(P_PID, (id_t)thread->id, &(siginfo_t){ 0 },
+		       WSTOPPED | WEXITED | WNOWAIT | __WALL);
 }
 
 static void on_stop(struct stop *stop)
@@ -344,7 +375,9 @@ static void on_stop(struct stop *stop)
 		on_event_stop(stop);
 	} else if (event == PTRACE_EVENT_EXEC) {
 		on_exec(stop);
-	} else if (event && event != PTRACE_EVENT_EXIT) {
+	} else if (event == PTRACE_EVENT_EXIT) {
+		on_exit_stop(stop);
+	} else if (event && event != PTRACE_EVENT_VFORK_DONE) {
 		on_clone(stop);
 	} else if (!event) {
 		stop->signal = number;
@@ -382,8 +415,10 @@ void trapper_on_news(struct trapper *trapper, pid_t id, int status)
 		return;
 	}
 	on_stop(&stop);
-	if (stop.status == status)
-		resume(&stop);
-	else
+	if (stop.status != status)
 		trapper_on_news(trapper, id, stop.status);
+	else if (!stop.is_let_go)
+		resume(&stop);
+	else if (!ptrace(PTRACE_DETACH, id, 0, 0))
+		family_remove(&trapper->family, id);
 }

@@ -87,11 +87,6 @@ static bool is_at_rest(const struct thread *thread)
 	       strchr("SZX", status.state);
 }
 
-static void ask_to_stop(struct thread *thread)
-{
-	thread->is_awaited = !ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);
-}
-
 static gboolean is_awaited(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUSED void *unused)
 {
 	const struct thread *thread = value;
@@ -145,7 +140,7 @@ static void take_in(struct trapper *trapper, pid_t id, const struct thread *sibl
 	thread->was_unwatched = true;
 	if (!is_at_rest(thread) || (status.caught | status.ignored) & SIGNAL_BIT(SIGTRAP) ||
 	    trapper->request->watches_all_calls)
-		ask_to_stop(thread);
+		thread_interrupt(thread);
 }
 
 /* Returns how many threads were new, or -1. One that a seized thread made is ours already. */
@@ -242,6 +237,22 @@ bool trapper_start(struct trapper *trapper, GError **error)
 	return true;
 }
 
+static bool is_armed(const struct traced_run *run)
+{
+	for (const GList *space = run->spaces; space; space = space->next)
+		if (space_is_armed(space->data))
+			return true;
+	return false;
+}
+
+static void forget_passed_trap(G_GNUC_UNUSED void *id, void *value, void *run)
+{
+	struct thread *thread = value;
+
+	if (thread->late_trap.instruction && thread->process->run == run && is_at_rest(thread))
+		thread->late_trap.instruction = 0;
+}
+
 /* While the allowance is overdrawn, the interval goes on, and counts as one with the next. */
 static void end_interval(struct trapper *trapper, struct traced_run *run, gint64 now)
 {
@@ -249,13 +260,14 @@ static void end_interval(struct trapper *trapper, struct traced_run *run, gint64
 	gint64 number = (now - run->start_us) / interval_us;
 
 	run->due_us = run->start_us + (number + 1) * interval_us;
-	if (!space_is_armed(run->spaces->data))
+	if (!is_armed(run))
 		return;
 	trapper->intervals++;
 	if (trapper->allowance < 0) {
 		trapper->skipped_intervals++;
 		return;
 	}
+	g_hash_table_foreach(trapper->family.threads, forget_passed_trap, run);
 	for (GList *space = run->spaces; space; space = space->next)
 		space_rearm(space->data);
 	tally_begin_interval(run->tally, (uint64_t)number);
@@ -299,7 +311,7 @@ static void stop_unless_at_rest(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUS
 	struct thread *thread = value;
 
 	if (!thread->is_awaited && !is_at_rest(thread))
-		ask_to_stop(thread);
+		thread_interrupt(thread);
 }
 
 void trapper_leave(struct trapper *trapper)
