@@ -116,13 +116,13 @@ is_wanted() {
 # shellcheck disable=SC2317 # a trap runs it
 clean_up() {
 	rm -rf "$scratch"
-	$is_linked || [ ! -f "$output" ] || rm -f -- "$output"
+	! $is_provisional || rm -f -- "$output"
 }
 
 # link_last COMMAND...
 link_last() {
 	"$@"
-	is_linked=true
+	is_provisional=false
 	exit
 }
 
@@ -205,6 +205,7 @@ link_ordered() {
 
 	link_first
 	[[ -s $scratch/map && -f $output ]] || link_last "${command[@]}"
+	is_provisional=true
 	format=$(find_format)
 	[ -n "$format" ] || link_plainly 'its linker is not GNU ld, gold, lld or mold'
 	write_order "$format"
@@ -246,6 +247,6 @@ if [ ! -e "$input" ]; then
 	exec "${command[@]}"
 fi
 export HOTORDER_LINKING=1
-scratch=$(mktemp -d) is_linked=false
+scratch=$(mktemp -d) is_provisional=false
 trap clean_up EXIT
 link_ordered

@@ -10,7 +10,7 @@ build_packages=(gcc libc6-dev make autoconf automake pkgconf liburcu-dev libelf-
 test_packages=(g++ clang lld mold libtool libcmocka-dev jq mandoc strace mount zstd python3 graphviz
 	cmake meson ninja-build debhelper bash-completion zsh clang-19 lld-19 rustc valgrind)
 # Too large to ask of everyone: without them, a test of the HTML page skips.
-browser_packages=(chromium chromium-driver)
+browser_packages=(chromium chromium-driver curl)
 packages_directory=$PWD/build-packages
 sanitised_cflags='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 

@@ -51,6 +51,8 @@ echo '<<<<<<< HEAD' >broken
 exits 1 hotorder-link -i broken gcc calc.o steps.o -o calc
 contains err broken
 [ ! -e calc ]
+exits 1 hotorder-link gcc calc.c steps.c -o steps.c
+[ -s steps.c ]
 exits 2 hotorder-link -i
 exits 2 hotorder-link --fast gcc
 exits 127 hotorder-link no-such-compiler calc.o
