@@ -29,6 +29,7 @@ static void normalise_functions(struct profile *profile)
 		struct function *function = profile->functions->pdata[i];
 
 		function->index = i;
+		function_normalise_blocks(function);
 		if (!function->module->function_count++)
 			function->module->first_function = i;
 	}
@@ -171,6 +172,9 @@ static struct function *merge_function(struct profile *into, const struct functi
 	function->first = MIN(function->first, from->first);
 	function->since_ms = MIN(function->since_ms, from->since_ms);
 	function->until_ms = MAX(function->until_ms, from->until_ms);
+	for (guint i = 0; from->block_sets && i < from->block_sets->len; i++)
+		function_add_blocks(function,
+				    &g_array_index(from->block_sets, struct block_set, i));
 	return function;
 }
 
