@@ -174,22 +174,33 @@ static GArray *find_candidates(const struct machine_code *code, const struct elf
 	return entries;
 }
 
+/* Unwind information is in .eh_frame, or else with the DWARF, as Go has it. */
+static void find_unproven(const struct machine_code *code, const struct elf_file *named,
+			  GArray *candidates, GHashTable *unproven)
+{
+	Dwarf_CFI *frames = dwarf_getcfi_elf(code->elf);
+	Dwarf *dwarf = dwarf_begin_elf(named->elf, DWARF_C_READ, NULL);
+
+	for (guint i = 0; i < candidates->len; i++) {
+		struct entry *entry = &g_array_index(candidates, struct entry, i);
+
+		if (!ends_like_code(code, entry) && !symbol_is_startup_code(entry->symbol) &&
+		    !has_unwind_information(frames, entry->address) &&
+		    !has_unwind_information(dwarf_getcfi(dwarf), entry->address))
+			g_hash_table_add(unproven, &entry->address);
+	}
+	dwarf_end(dwarf);
+	dwarf_cfi_end(frames);
+}
+
 GArray *entries_find(const struct machine_code *code, const struct elf_file *named,
 		     const struct symbol_table *symbols, GPtrArray *doubtful)
 {
 	g_autoptr(GArray) candidates = find_candidates(code, named, symbols, doubtful);
 	g_autoptr(GHashTable) unproven = g_hash_table_new(g_int64_hash, g_int64_equal);
 	GArray *entries = g_array_sized_new(false, false, sizeof(struct entry), candidates->len);
-	Dwarf_CFI *frames = dwarf_getcfi_elf(code->elf);
 
-	for (guint i = 0; i < candidates->len; i++) {
-		struct entry *entry = &g_array_index(candidates, struct entry, i);
-
-		if (!ends_like_code(code, entry) && !symbol_is_startup_code(entry->symbol) &&
-		    !has_unwind_information(frames, entry->address))
-			g_hash_table_add(unproven, &entry->address);
-	}
-	dwarf_cfi_end(frames);
+	find_unproven(code, named, candidates, unproven);
 	remove_called(code, unproven);
 	for (guint i = 0; i < candidates->len; i++) {
 		const struct entry *entry = &g_array_index(candidates, struct entry, i);
