@@ -17,12 +17,15 @@ tools_libcore_a_SOURCES = \
 	tools/base/error.c tools/base/error.h \
 	tools/base/file.c tools/base/file.h \
 	tools/base/obstack.h \
+	tools/base/output-file.c tools/base/output-file.h \
 	tools/base/progress.c tools/base/progress.h \
 	tools/base/symbol.c tools/base/symbol.h \
 	tools/base/text.c tools/base/text.h \
 	tools/cmd/command.c tools/cmd/command.h \
 	tools/cmd/config.c \
 	tools/cmd/drain.c tools/cmd/drain.h \
+	tools/cmd/export-binary.c tools/cmd/export-binary.h \
+	tools/cmd/export.c \
 	tools/cmd/finish.c \
 	tools/cmd/fitting.c tools/cmd/fitting.h \
 	tools/cmd/info.c \
@@ -32,13 +35,17 @@ tools_libcore_a_SOURCES = \
 	tools/cmd/measure.c \
 	tools/cmd/merge.c \
 	tools/cmd/order.c \
+	tools/cmd/record-traps.c tools/cmd/record-traps.h \
 	tools/cmd/record.c \
 	tools/cmd/report.c \
 	tools/cmd/results.c tools/cmd/results.h \
+	tools/cmd/splitting.c tools/cmd/splitting.h \
 	tools/cmd/summary.c tools/cmd/summary.h \
 	tools/cmd/verify.c \
+	tools/elf/block-map.c tools/elf/block-map.h \
 	tools/elf/code-layout.c tools/elf/code-layout.h \
 	tools/elf/dwarf.c tools/elf/dwarf.h \
+	tools/elf/entries.c tools/elf/entries.h \
 	tools/elf/file.c tools/elf/file.h \
 	tools/elf/fit-graph.c tools/elf/fit-graph.h \
 	tools/elf/fit-guess.c \
@@ -53,6 +60,7 @@ tools_libcore_a_SOURCES = \
 	tools/elf/release.c tools/elf/release.h \
 	tools/elf/resolver.c tools/elf/resolver.h \
 	tools/elf/search.c tools/elf/search.h \
+	tools/elf/sites.c tools/elf/sites.h \
 	tools/elf/source-path.c tools/elf/source-path.h \
 	tools/elf/subjects.c tools/elf/subjects.h \
 	tools/elf/symbols.c tools/elf/symbols.h \
@@ -63,8 +71,16 @@ tools_libcore_a_SOURCES = \
 	tools/layout/strategy.c tools/layout/strategy.h \
 	tools/layout/working-set.c \
 	tools/layout/workload.c tools/layout/workload.h \
+	tools/output/callgrind.c \
+	tools/output/clang-blocks.c tools/output/clang-blocks.h \
 	tools/output/csv.c \
+	tools/output/dot.c \
+	tools/output/export.c tools/output/export.h \
 	tools/output/gold.c \
+	tools/output/graph.c tools/output/graph.h \
+	tools/output/html-data.c tools/output/html-data.h \
+	tools/output/html.c \
+	tools/output/inclusive.c tools/output/inclusive.h \
 	tools/output/json-value.h \
 	tools/output/json.c \
 	tools/output/ld.c \
@@ -78,6 +94,7 @@ tools_libcore_a_SOURCES = \
 	tools/output/measurement.c tools/output/measurement.h \
 	tools/output/msvc.c \
 	tools/output/order.c tools/output/order.h \
+	tools/output/relinking.c tools/output/relinking.h \
 	tools/output/report.h \
 	tools/output/table.c \
 	tools/profile/directory.c tools/profile/directory.h \
@@ -103,9 +120,38 @@ tools_libcore_a_SOURCES = \
 	tools/profile/resolve.c tools/profile/resolve.h \
 	tools/profile/snapshot.c tools/profile/snapshot.h \
 	tools/profile/write.c \
+	tools/trace/catalog.c tools/trace/catalog.h \
 	tools/trace/census.c tools/trace/census.h \
 	tools/trace/child.c tools/trace/child.h \
+	tools/trace/family.c tools/trace/family.h \
 	tools/trace/follow.c tools/trace/follow.h \
+	tools/trace/keeper.c tools/trace/keeper.h \
 	tools/trace/preload.c tools/trace/preload.h \
+	tools/trace/process-info.c tools/trace/process-info.h \
+	tools/trace/refusal.c tools/trace/refusal.h \
+	tools/trace/sigtrap.c tools/trace/sigtrap.h \
+	tools/trace/space.c tools/trace/space.h \
+	tools/trace/stops.c \
+	tools/trace/tally.c tools/trace/tally.h \
 	tools/trace/timing.c tools/trace/timing.h \
-	tools/trace/tracee.c tools/trace/tracee.h
+	tools/trace/tracee.c tools/trace/tracee.h \
+	tools/trace/trapper.c tools/trace/trapper.h
+
+# The web page's files, as C strings. Its scripts are joined in this order.
+page_scripts = tools/output/page/common.js tools/output/page/map.js tools/output/page/chart.js \
+	tools/output/page/table.js tools/output/page/main.js
+page_files = tools/output/page/page.html tools/output/page/page.css $(page_scripts)
+BUILT_SOURCES += page-files.h
+CLEANFILES += page-files.h
+EXTRA_DIST += $(page_files)
+
+page-files.h: $(page_files) Makefile
+	$(AM_V_GEN) embed() { \
+		echo "static const unsigned char $$1[] = {" && shift && \
+		od -An -v -tu1 "$$@" | $(SED) 's/[0-9][0-9]*/&,/g' && echo '0 };'; }; \
+	( \
+		cd $(srcdir) && \
+		embed page_template tools/output/page/page.html && \
+		embed page_style tools/output/page/page.css && \
+		embed page_script $(page_scripts) \
+	) >$@.new && mv $@.new $@
