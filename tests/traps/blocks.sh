@@ -85,6 +85,26 @@ for flags in -fuse-ld=bfd '-static -Wl,--gc-sections' '-mllvm -pgo-analysis-map=
 	hotorder order -i other.data --format clang-blocks | cmp - list
 done
 
+# Splitting alone never makes a function look changed, whichever of its blocks ran.
+cat >tails.c <<-'END'
+	#define KEPT __attribute__((noinline))
+	volatile int flags[4];
+	KEPT void rare(void) { flags[3]++; }
+	KEPT void nested(void) { if (flags[0]) { flags[2]++; if (!flags[1]) rare(); } }
+	KEPT void first(void) { if (flags[1]) return rare(); flags[2]++; flags[2]++; rare(); }
+	int main(int argc, char **argv) { flags[0] = argc & 1; flags[1] = argc & 2; nested(); first(); }
+END
+for arguments in '' a 'a b' 'a b c'; do
+	tails=(clang-19 -O2 -ffunction-sections -fbasic-block-address-map -fuse-ld=lld tails.c -o tails)
+	"${tails[@]}"
+	# shellcheck disable=SC2086 # several words
+	hotorder record --blocks -o tails.data -- ./tails $arguments
+	hotorder order -i tails.data --format clang-blocks -o tails.list
+	"${tails[@]}" -fbasic-block-sections=list=tails.list
+	exits 0 hotorder order -i tails.data --format clang-blocks --binary tails
+	cmp out tails.list
+done
+
 # with_map FILE PATTERN: the program still runs, and the message is clear.
 with_map() {
 	objcopy --update-section ".llvm_bb_addr_map=$1" prog bad

@@ -3,7 +3,7 @@
 # shellcheck source=tests/traps/common.bash
 . "$TOP_SRCDIR/tests/traps/common.bash"
 
-need clang ld.gold ld.lld
+need clang ld.gold ld.lld mold
 write_simple_program
 for variant in 'gcc -pie' 'gcc -no-pie' 'gcc -static' 'gcc -static-pie' 'gcc -fuse-ld=gold' \
 	'clang -fuse-ld=lld' 'gcc -Wl,--build-id=none' 'gcc -fno-asynchronous-unwind-tables' \
@@ -18,4 +18,13 @@ for variant in 'gcc -pie' 'gcc -no-pie' 'gcc -static' 'gcc -static-pie' 'gcc -fu
 	cmp prog before
 	alike -- ./prog 0
 	equal "$(ran 'main|work')" main
+done
+
+# Whatever linked it, the recorded binary has all of its profile, and needs no warning.
+for linker in bfd gold lld mold; do
+	plain_program -fuse-ld=$linker -Wl,-Map,map
+	alike -- ./prog
+	exits 0 hotorder order --binary prog --link-map map
+	contains err 'functions \(100\.0%\)'
+	lacks err warning
 done

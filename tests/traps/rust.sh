@@ -6,7 +6,7 @@
 need rustc
 cat >prog.rs <<-'END'
 	#[inline(never)] fn unused() { println!("never") }
-	#[inline(never)] fn square(x: u64) -> u64 { std::hint::black_box(x) * x }
+	#[inline(never)] fn square(x: u64) -> u64 { x * unsafe { std::ptr::read_volatile(&x) } }
 	#[inline(never)] fn give_up() { panic!("on purpose") }
 	fn main() {
 	    if std::env::args().count() > 1 { unused() }

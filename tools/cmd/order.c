@@ -179,12 +179,15 @@ static void add_fitted(struct order *order, const struct fit_units *units, const
 static void warn_of_shared_sections(const struct fitting *fitting)
 {
 	const struct release *release = fitting->release;
-	double shared = 0;
+	double shared = 0, all = fitting->total.weight;
 
-	for (uint32_t i = 0; i < release->routines->len; i++)
-		if (release_routine(release, i)->shares_section)
+	for (uint32_t i = 0; i < release->routines->len; i++) {
+		if (routine_is_startup_code(release_routine(release, i)))
+			all -= fitting->fit->routines[i].weight;
+		else if (release_routine(release, i)->shares_section)
 			shared += fitting->fit->routines[i].weight;
-	if (percent_of(shared, fitting->total.weight) > 50)
+	}
+	if (shared > 0 && percent_of(shared, all) > 50)
 		say("warning: most of the code that ran shares its section with other functions, "
 		    "so no linker can part it; compile it with -ffunction-sections");
 }
@@ -206,7 +209,7 @@ static void print_summary(const struct request *request, const struct fitting *f
 	if (!request->fit.link_map)
 		say_more(
 			"           This assumes a section for each function; --link-map would tell.");
-	if (fitting_has_blocks(fitting))
+	if (fitting_has_blocks(fitting) && !g_hash_table_size(units->split))
 		say_more(
 			"           That is for whole functions; --format clang-blocks splits them.");
 	if (request->format->has_calls)

@@ -11,6 +11,8 @@
 
 #define SECTION_NAME ".llvm_bb_addr_map"
 #define KNOWN_VERSION 2
+#define BLOCK_RETURNS 1
+#define BLOCK_HAS_TAIL_CALL 2
 #define BLOCK_FALLS_THROUGH 8
 
 enum feature {
@@ -180,6 +182,15 @@ const struct mapped_function *block_map_function_at(const struct block_map *map,
 		       NULL;
 }
 
+/* A block that falls through may get a jump when it is moved, which hides a conditional tail call.
+ */
+static uint32_t lasting_flags(uint32_t flags)
+{
+	const uint32_t passing = BLOCK_FALLS_THROUGH | BLOCK_RETURNS | BLOCK_HAS_TAIL_CALL;
+
+	return flags & BLOCK_FALLS_THROUGH ? flags & ~passing : flags;
+}
+
 uint64_t block_map_shape(const struct block_map *map, const struct mapped_function *function)
 {
 	uint64_t shape = 0;
@@ -187,8 +198,7 @@ uint64_t block_map_shape(const struct block_map *map, const struct mapped_functi
 	for (uint32_t i = 0; i < function->block_count; i++) {
 		const struct mapped_block *block = block_map_block(map, function, i);
 
-		shape += record_mix(record_mix(1, block->id),
-				    block->flags & ~(uint32_t)BLOCK_FALLS_THROUGH);
+		shape += record_mix(record_mix(1, block->id), lasting_flags(block->flags));
 	}
 	return shape;
 }

@@ -125,10 +125,11 @@ static bool has_unwind_information(Dwarf_CFI *frames, uint64_t address)
 	return found;
 }
 
-/* The linker pieces these together, and no order can move them. */
+/* The linker makes these, and no order can move them. mold gives its PLT stubs symbols. */
 static bool is_fixed(const char *symbol)
 {
-	return !strcmp(symbol, "_init") || !strcmp(symbol, "_fini");
+	return !strcmp(symbol, "_init") || !strcmp(symbol, "_fini") ||
+	       g_str_has_suffix(symbol, "$plt") || g_str_has_suffix(symbol, "$pltgot");
 }
 
 /* Takes from `unproven` the addresses that a call leads to. */
