@@ -40,12 +40,12 @@ static uint32_t find_oldest(const struct log_writer *writer)
 	}
 }
 
-static void replace_gap(struct chunk *chunk, uint32_t number, struct gap shape)
+static void replace_gap(struct chunk *chunk, uint32_t number, const struct gap *shape)
 {
 	struct gap *gap = gap_at(number), *old = chunk->gap ? gap_at(chunk->gap) : NULL;
 	uint32_t old_number = chunk->gap;
 
-	*gap = shape;
+	*gap = *shape;
 	for (uint32_t i = 0; i < gap->codes; i++)
 		gap->counts[i] = old && i < old->codes ? old->counts[i] : 0;
 	for (uint32_t i = 0; i < gap->frames; i++)
@@ -75,7 +75,7 @@ static void widen_gap(struct chunk *chunk)
 	if (!number && shape.chunks == 1)
 		number = pool_take(true);
 	if (number)
-		replace_gap(chunk, number, shape);
+		replace_gap(chunk, number, &shape);
 }
 
 static void add_to_gap(uint32_t number)

@@ -69,3 +69,8 @@ equal "$(ls hotorder.data)" $'calls.log\nprofile\nraw'
 # The frames that exceptions pass through are closed.
 exits 0 hotorder record --dotnet --plugin depth.so -- dotnet bin/app.dll
 equal "$(grep ^depth err | xargs)" 'depth 2 depth 2'
+
+hotorder record --dotnet --log -- dotnet bin/app.dll | cmp - expected
+equal "$(hotorder log --function '*.After' | grep -v '^#' | cut -d, -f1 | uniq -c | tr -s ' ')" ' 2 Shop.Core.Till.After'
+equal "$(hotorder log --module app.dll | grep -c id=)" "$(query 'map(.calls) | add' --module app.dll)"
+equal "$(field Shop.Core.Till.Fail 'callers | map(.calls) | join(" ")')" '50 50'

@@ -3,6 +3,7 @@
  * A hook must be no cancellation point, and must bear being cancelled at any instruction.
  *
  * expect: pending=1 spin=50 after=1000
+ * tears: 50
  */
 #include "common.h"
 

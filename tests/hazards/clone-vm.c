@@ -3,6 +3,7 @@
  * A raw clone child shares its parent's memory and TLS, and both run one call site at once.
  *
  * expect: main=1 loop=3 both=2000001
+ * log: lossy
  */
 #include "common.h"
 

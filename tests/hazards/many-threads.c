@@ -3,6 +3,7 @@
  * It has more threads at once than there are lanes.
  *
  * expect: main=1 run=2100 work=210000
+ * log: lossy
  */
 #include "common.h"
 

@@ -6,7 +6,8 @@
 #   build:  a command, with $CC or $CXX and $SRC, towards ./t (default: compile the file)
 #   expect: SYMBOL=CALLS, summed over all processes and threads
 #   counts: "inlined" if they include inlined calls, which -mfentry does not see
-#   log:    "lossy" if the log may count some calls as lost, "torn" if it may be one off a thread
+#   log:    "lossy" if the log may count some calls as lost
+#   tears:  how many hooks may be left half way, with the call in only one of log and counts
 #   status: as a shell reports it (default: 0)
 #
 # HAZARD_ROUNDS repeats the runs.
@@ -52,14 +53,15 @@ check_logged() {
 	counted=$(query 'map(.calls) | add')
 	logged=$(hotorder log --tail 0 | tr -d , | awk '/^# run/ { calls += $6 } /^# [0-9]+ calls lost in run/ { calls += $2 }
 		END { printf "%d", calls }')
-	[ "$(header log)" = torn ] || equal "$logged" "$counted"
+	((logged <= counted + tears && counted <= logged + tears)) || fail "$logged calls logged, $counted counted"
 	[ "$(header log)" = lossy ] || lacks hotorder.data/calls.log '^# .* lost'
 }
 
 expected=$(header expect | xargs)
 [ -n "$expected" ]
 status=$(header status)
-: "${status:=0}"
+tears=$(header tears)
+: "${status:=0}" "${tears:=0}"
 cp "${SRC%/*}/many-callers.s" .
 for variant in 'gcc g++ 1 timed -finstrument-functions' 'clang clang++ timed 1 -finstrument-functions' \
 	'gcc g++ 1 timed -fprofile -mfentry'; do

@@ -3,6 +3,7 @@
  * Threads and children are made under a filter that kills for calls which only we would make.
  *
  * expect: main=1 run=81 work=81000
+ * log: lossy
  */
 #include "common.h"
 #include "sandbox.h"

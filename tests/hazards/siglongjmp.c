@@ -3,6 +3,7 @@
  * A handler jumps out of the hook, out of its slow path too, 2,000 times. Counting must go on.
  *
  * expect: main=1 handler=2000 after=1000
+ * tears: 2000
  */
 #include "common.h"
 

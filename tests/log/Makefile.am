@@ -2,9 +2,11 @@
 log_tests = \
 	tests/log/classic.sh \
 	tests/log/crash.sh \
+	tests/log/damage.sh \
 	tests/log/disk.sh \
 	tests/log/jumps.sh \
 	tests/log/limits.sh \
+	tests/log/progress.sh \
 	tests/log/signals.sh \
 	tests/log/sources.sh \
 	tests/log/threads.sh \

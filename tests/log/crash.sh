@@ -8,6 +8,7 @@ ending=$'# ended abruptly with 3 open calls, outermost first:\n#   main\n#   run
 for mode in 1 timed; do
 	exits 139 hotorder record --log=$mode ./rounds 5000 11
 	contains err 'signal 11 \(Segmentation fault\)'
+	contains err 'hotorder log.*--tail'
 	check_rounds hotorder.data/calls.log 5000
 	equal "$(grep '^#' hotorder.data/calls.log)" "$ending"
 

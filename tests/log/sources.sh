@@ -54,7 +54,7 @@ link_with_runtime gcc -no-pie -fno-pie "$TOP_SRCDIR"/tests/api/programs/register
 hotorder record --log=timed ./harness
 equal "$(hotorder log | grep -c id=)" "$(query 'map(.calls) | add')"
 
-# Where nothing jumps, optimising changes no depth, though merged code misleads DWARF.
+# Where nothing jumps, depth is entries less exits, though merged code misleads DWARF.
 cat >vector.cc <<'END'
 #include <algorithm>
 #include <string>
@@ -68,9 +68,15 @@ int main()
 	std::sort(copy.begin(), copy.end());
 }
 END
-for level in 0 2; do
+cat >plain-hooks.c <<'END'
+#include <stdio.h>
+static int depth;
+void __cyg_profile_func_enter(void *function, void *site) { printf("%*s\n", 2 * depth++, ""); }
+void __cyg_profile_func_exit(void *function, void *site) { depth--; }
+END
+gcc -shared -fPIC plain-hooks.c -o plain-hooks.so
+for level in 0 2 s; do
 	instrument g++ -O$level vector.cc -o vector
 	hotorder record --log ./vector
-	hotorder log | sed 's/[^ ].*//' >depths-$level
+	hotorder log | sed 's/[^ ].*//' | cmp - <(LD_PRELOAD=./plain-hooks.so ./vector)
 done
-cmp depths-0 depths-2

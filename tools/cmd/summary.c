@@ -8,6 +8,7 @@
 #include "cmd/input.h"
 #include "cmd/results.h"
 #include "elf/program.h"
+#include "profile/log/format.h"
 #include "trace/preload.h"
 
 static const struct module *busiest_module(const struct profile *profile)
@@ -48,15 +49,20 @@ void summary_print(const struct profile *profile, const char *directory)
 	struct totals totals = profile_totals(profile, NULL);
 	g_autofree char *quoted = text_for_shell(directory);
 	g_autofree char *content = describe_totals(totals);
-	bool is_default = !strcmp(directory, input_default());
+	g_autofree char *logs = g_build_filename(directory, LOGS_DIRECTORY, NULL);
+	g_autofree char *input = strcmp(directory, input_default()) ?
+					 g_strconcat(" -i ", quoted, NULL) :
+					 g_strdup("");
 
 	warn_of_losses(profile);
 	if (!module)
 		return;
 	say("%s has %s, in %s, from %s", directory, content,
 	    COUNTED(profile->modules->len, "module"), COUNTED(profile->run_count, "run"));
-	say_more("To see them: hotorder report%s%s", is_default ? "" : " -i ",
-		 is_default ? "" : quoted);
+	say_more("To see them: hotorder report%s", input);
+	if (g_file_test(logs, G_FILE_TEST_IS_DIR))
+		say_more("In order:    hotorder log%s, with --format tree or --tail 20 for less",
+			 input);
 	if (totals.blocks) {
 		say_more("To split:    hotorder order --format clang-blocks, and --format lld; "
 			 "hotorder-order(1) has the flags");

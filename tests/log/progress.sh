@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: MIT
+# Long work shows its progress on a terminal, and nowhere else.
+# shellcheck source=tests/log/common.bash
+. "$TOP_SRCDIR/tests/log/common.bash"
+
+need script
+rounds_program
+hotorder record --log ./rounds 400000
+
+# The reader holds the export up, so it is long work on any machine.
+slowly='hotorder export --format chrome | { head -c 1; sleep 1; cat; } >/dev/null'
+TERM=xterm script -qec "$slowly" /dev/null >screen </dev/null
+contains screen 'hotorder: [a-z ]+: [0-9]+%'
+[[ $(<screen) = *$'\r\033[K'* ]] || fail "the line is not cleared"
+
+NO_COLOR=1 TERM=xterm script -qec "$slowly" /dev/null >screen </dev/null
+lacks screen '%'
+TERM=xterm bash -c "$slowly" 2>err
+lacks err '%'
