@@ -2,9 +2,11 @@
 dist_man_MANS = \
 	man/hotorder-api.3 \
 	man/hotorder-config.1 \
+	man/hotorder-export.1 \
 	man/hotorder-finish.1 \
 	man/hotorder-formats.5 \
 	man/hotorder-info.1 \
+	man/hotorder-log.1 \
 	man/hotorder-measure.1 \
 	man/hotorder-merge.1 \
 	man/hotorder-order.1 \
