@@ -37,11 +37,13 @@ static ALWAYS_INLINE void enter_logged(uintptr_t function, struct counter *count
 				       uint64_t ticks)
 {
 	if (likely(log_enter_fast(&hints->log, writer_position(&hints->log), log_note_of(counter),
-				  function, stack, timed, ticks)))
+				  function, stack, timed, ticks))) {
 		counter_increment(counter);
-	else
+		__asm__ volatile("# not to be merged with the counting hook's end, a jump away");
+	} else {
 		enter_missed(function, (uintptr_t)counter->caller, *(const uintptr_t *)stack,
 			     stack);
+	}
 }
 
 static NOINLINE void enter_timed(uintptr_t function, struct counter *counter, struct hints *hints,
@@ -70,7 +72,7 @@ __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void 
 			}
 			if (likely(CALLS_PUSH_RETURN_ADDRESS && hints->log.cursor) &&
 			    likely(stamp < log_note_of(counter)->deadline)) {
-				if (pool.timed)
+				if (unlikely(pool.timed))
 					enter_timed(call.function, counter, hints,
 						    OWN_RETURN_SLOT());
 				else

@@ -106,6 +106,7 @@ tools_libcore_a_SOURCES = \
 	tools/profile/log/filter.c tools/profile/log/filter.h \
 	tools/profile/log/format.h \
 	tools/profile/log/names.c tools/profile/log/names.h \
+	tools/profile/log/phrases.c tools/profile/log/phrases.h \
 	tools/profile/log/replay.c tools/profile/log/replay.h \
 	tools/profile/log/run.c tools/profile/log/run.h \
 	tools/profile/log/set.c tools/profile/log/set.h \

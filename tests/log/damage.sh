@@ -45,7 +45,7 @@ equal "$(field leaf calls)" 7
 hotorder record --log ./rounds 400000
 log=$(echo hotorder.data/logs/*.log)
 read -r summary_bytes < <(od -An -tu4 -j $((56 + 72)) -N4 "$log")
-flip "$log" $((56 + 96 + summary_bytes + 8))
+flip "$log" $((56 + 104 + summary_bytes + 8))
 exits 1 hotorder log
 contains out '^# [0-9]+ calls lost here: the log is damaged$'
 check_rounds out 400000

@@ -1,9 +1,4 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * What was called repeats, and when it was called does not. So a timed chunk is
- * split into the words of an untimed one, which zstd finds long matches in, and
- * a byte for each step in time, which it only has to give short codes.
- */
 #include "profile/log/encode.h"
 
 #include <string.h>
@@ -11,24 +6,19 @@
 #include <zstd.h>
 
 #include "base/error.h"
+#include "profile/log/phrases.h"
 
-#define BLOCK_WORDS (64 * CHUNK_WORDS)
-#define MAX_CHUNK_STEP_BYTES (CHUNK_WORDS * (1 + sizeof(uint64_t)))
-#define BLOCK_STEP_BYTES (2 * BLOCK_WORDS)
-
-/* The words of one chunk. */
-struct stretch {
-	uint32_t start, count;
-	uint32_t depth, low;
+/* What one of the distinct phrases does to the depth, at its end and at its lowest. */
+struct effect {
+	int32_t rise, dip;
+	uint32_t uses;
 };
 
 struct encoder {
-	bool timed;
 	struct log_block head;
-	uint32_t *words, word_count;
-	uint8_t *steps;
-	size_t step_bytes;
-	GArray *stretches;
+	struct phrases phrases;
+	struct effect *effects;
+	uint32_t *depths; /* before each phrase of the sequence */
 	GArray *counts; /* by code */
 	GArray *stack; /* codes by depth */
 	GString *summary;
@@ -39,11 +29,10 @@ struct encoder *encoder_new(bool timed)
 {
 	struct encoder *encoder = g_new0(struct encoder, 1);
 
-	encoder->timed = timed;
-	encoder->words = g_new(uint32_t, BLOCK_WORDS + CHUNK_WORDS + 1);
-	encoder->steps = timed ? g_malloc(BLOCK_STEP_BYTES + MAX_CHUNK_STEP_BYTES) : NULL;
+	phrases_init(&encoder->phrases, timed);
+	encoder->effects = g_new(struct effect, BLOCK_PHRASES);
+	encoder->depths = g_new(uint32_t, BLOCK_PHRASES);
 	encoder->counts = g_array_new(false, true, sizeof(uint32_t));
-	encoder->stretches = g_array_new(false, false, sizeof(struct stretch));
 	encoder->stack = g_array_new(false, true, sizeof(uint32_t));
 	encoder->summary = g_string_new(NULL);
 	for (enum block_part part = 0; part < BLOCK_PARTS; part++) {
@@ -65,125 +54,11 @@ void encoder_free(struct encoder *encoder)
 		ZSTD_freeCCtx(encoder->compressors[part]);
 	g_string_free(encoder->summary, true);
 	g_array_unref(encoder->stack);
-	g_array_unref(encoder->stretches);
 	g_array_unref(encoder->counts);
-	g_free(encoder->steps);
-	g_free(encoder->words);
+	g_free(encoder->depths);
+	g_free(encoder->effects);
+	phrases_clear(&encoder->phrases);
 	g_free(encoder);
-}
-
-static uint32_t copy_untimed(const uint32_t *words, uint32_t *out)
-{
-	uint32_t count = CHUNK_WORDS - 1;
-
-	if (words[count - 1] & WORD_BLANK)
-		for (count = 0; count < CHUNK_WORDS - 1 && !(words[count] & WORD_BLANK);)
-			count++;
-	memcpy(out, words, count * sizeof(*words));
-	out[count] = WORD_LOW(words[count]);
-	return count + (out[count] != 0);
-}
-
-/* Whether an entry or a return comes next is hard to predict, so nothing branches on it. */
-static uint32_t split_timed(struct encoder *encoder, const uint32_t *words, uint32_t *out)
-{
-	uint8_t *steps = encoder->steps + encoder->step_bytes;
-	uint32_t *next = out, pending = 0;
-
-#pragma GCC unroll 4
-	for (size_t i = 0; i < CHUNK_WORDS - 1; i++) {
-		uint32_t word = words[i], is_complete;
-
-		if (G_UNLIKELY(word >= WORD_SPECIAL)) {
-			uint64_t wait = word_ticks(word);
-
-			if (word & WORD_BLANK)
-				break;
-			if (word_is_wait(word)) {
-				*steps = LONG_WAIT;
-				steps = mempcpy(steps + 1, &wait, sizeof(wait));
-				continue;
-			}
-		}
-		*steps++ = (uint8_t)word;
-		pending += (word & ~WORD_MAX_LOW) + (word <= WORD_MAX_LOW);
-		*next = pending;
-		is_complete = pending >= WORD_MAX_LOW;
-		next += is_complete;
-		pending &= is_complete - 1;
-	}
-	encoder->step_bytes = (size_t)(steps - encoder->steps);
-	*next = pending;
-	return (uint32_t)(next - out) + (pending != 0);
-}
-
-/* Returns the depth after the stretch. Notes its least depth, and the open calls below `limit`. */
-static uint32_t follow_depth(struct encoder *encoder, struct stretch *stretch, uint32_t limit)
-{
-	uint32_t depth = stretch->low = stretch->depth;
-
-	for (uint32_t i = stretch->start; i < stretch->start + stretch->count; i++) {
-		uint32_t word = encoder->words[i];
-
-		depth -= MIN(depth, WORD_LOW(word));
-		stretch->low = MIN(stretch->low, depth);
-		if (WORD_CODE(word) < CODE_FIRST_EDGE)
-			continue;
-		if (depth < limit)
-			g_array_index(encoder->stack, uint32_t, depth) = WORD_CODE(word);
-		depth++;
-	}
-	return MIN(depth, STREAM_MAX_DEPTH);
-}
-
-/* The bits that any of the words has. In lanes, so that the compiler uses vectors. */
-static uint32_t all_bits(const uint32_t *words, uint32_t count)
-{
-	uint32_t lanes[8] = { 0 }, bits = 0, i = 0;
-
-	for (; i + 8 <= count; i += 8)
-		for (size_t lane = 0; lane < 8; lane++)
-			lanes[lane] |= words[i + lane];
-	for (; i < count; i++)
-		bits |= words[i];
-	for (size_t lane = 0; lane < 8; lane++)
-		bits |= lanes[lane];
-	return bits;
-}
-
-/* Nearly every word is a call, and this loop is where the time goes, so it takes them all to be. */
-static uint32_t count_calls(struct encoder *encoder, struct stretch *stretch)
-{
-	const uint32_t *words = encoder->words + stretch->start, *end = words + stretch->count;
-	uint32_t bits = all_bits(words, stretch->count), *counts;
-	int32_t depth = (int32_t)stretch->depth, low = depth;
-
-	g_array_set_size(encoder->counts,
-			 MAX(encoder->counts->len, WORD_CODE(bits) + CODE_FIRST_EDGE));
-	counts = (uint32_t *)encoder->counts->data;
-	counts[CODE_NONE] = 0;
-	if (bits & (WORD_BLANK | WORD_SPECIAL)) {
-		for (; words < end; words++)
-			counts[WORD_CODE(*words)] += !(*words & WORD_SPECIAL);
-		return follow_depth(encoder, stretch, 0);
-	}
-	/* The returns that end a chunk have a word to themselves. */
-	end -= words < end && !WORD_CODE(end[-1]);
-#pragma GCC unroll 4
-	for (; words < end; words++) {
-		uint32_t word = *words;
-
-		counts[word >> 8]++;
-		depth -= (int32_t)WORD_LOW(word);
-		low = MIN(low, depth);
-		depth++;
-	}
-	if (words < encoder->words + stretch->start + stretch->count)
-		depth -= (int32_t)WORD_LOW(*words);
-	if (counts[CODE_NONE] || MIN(low, depth) < 0)
-		return follow_depth(encoder, stretch, 0);
-	stretch->low = (uint32_t)MIN(low, depth);
-	return MIN((uint32_t)depth, STREAM_MAX_DEPTH);
 }
 
 static struct log_block head_of(const struct chunk *chunk)
@@ -202,24 +77,15 @@ static struct log_block head_of(const struct chunk *chunk)
 
 void encoder_add(struct encoder *encoder, const struct chunk *chunk, const uint32_t *words)
 {
-	uint32_t *out = encoder->words + encoder->word_count;
-	struct stretch stretch = { .start = encoder->word_count };
-
 	if (!encoder->head.chunks)
 		encoder->head = head_of(chunk);
-	stretch.depth = encoder->head.end_depth;
-	stretch.count =
-		encoder->timed ? split_timed(encoder, words, out) : copy_untimed(words, out);
-	encoder->head.end_depth = count_calls(encoder, &stretch);
-	encoder->head.low = MIN(encoder->head.low, stretch.low);
 	encoder->head.chunks++;
-	encoder->word_count += stretch.count;
-	g_array_append_val(encoder->stretches, stretch);
+	phrases_add_chunk(&encoder->phrases, words);
 }
 
 bool encoder_is_full(const struct encoder *encoder)
 {
-	return encoder->word_count > BLOCK_WORDS || encoder->step_bytes > BLOCK_STEP_BYTES;
+	return phrases_are_full(&encoder->phrases);
 }
 
 void encoder_put_head(struct log_block head, GString *out)
@@ -247,12 +113,16 @@ static void put_part(struct encoder *encoder, enum block_part part, const void *
 static void put_block(struct encoder *encoder, struct log_block shared, GString *out)
 {
 	struct log_block *head = &encoder->head;
+	struct phrases *phrases = &encoder->phrases;
 	size_t start = out->len;
 
 	g_string_set_size(out, start + sizeof(*head));
 	put_part(encoder, PART_SUMMARY, encoder->summary->str, encoder->summary->len, out);
-	put_part(encoder, PART_WORDS, encoder->words, encoder->word_count * sizeof(uint32_t), out);
-	put_part(encoder, PART_STEPS, encoder->steps, encoder->step_bytes, out);
+	put_part(encoder, PART_PHRASES, phrases->distinct,
+		 phrases->distinct_count * sizeof(struct phrase), out);
+	put_part(encoder, PART_SEQUENCE, phrases->sequence, phrases->length * sizeof(uint16_t),
+		 out);
+	put_part(encoder, PART_STEPS, phrases->steps, phrases->step_bytes, out);
 	head->flags |= shared.flags;
 	head->tick_length = shared.tick_length;
 	head->unlogged = shared.unlogged;
@@ -261,8 +131,7 @@ static void put_block(struct encoder *encoder, struct log_block shared, GString 
 
 	*head = (struct log_block){ 0 };
 	g_string_truncate(encoder->summary, 0);
-	encoder->word_count = 0;
-	encoder->step_bytes = 0;
+	phrases_empty(phrases);
 }
 
 static void add_count(struct encoder *encoder, uint32_t code, uint64_t calls)
@@ -281,39 +150,109 @@ static void add_open_calls(struct encoder *encoder, const uint32_t *stack, uint3
 				    sizeof(uint32_t));
 }
 
-/* Only a stretch that goes lower than all the later ones opens a call that stays open. */
+static struct effect effect_of(const struct phrase *phrase)
+{
+	struct effect effect = { 0 };
+
+	for (size_t i = 0; i < PHRASE_WORDS; i++) {
+		effect.rise -= (int32_t)WORD_LOW(phrase->words[i]);
+		effect.dip = MIN(effect.dip, effect.rise);
+		effect.rise += WORD_CODE(phrase->words[i]) != CODE_NONE;
+	}
+	return effect;
+}
+
+/* Returns from depth 0 do nothing. */
+static uint32_t lowest_depth(uint32_t depth, const struct effect *effect)
+{
+	return (uint32_t)MAX((int32_t)depth + effect->dip, 0);
+}
+
+static void follow_depth(struct encoder *encoder)
+{
+	const struct phrases *phrases = &encoder->phrases;
+	uint32_t depth = encoder->head.depth, low = depth;
+
+	for (uint32_t i = 0; i < phrases->distinct_count; i++)
+		encoder->effects[i] = effect_of(&phrases->distinct[i]);
+	for (uint32_t i = 0; i < phrases->length; i++) {
+		struct effect *effect = &encoder->effects[phrases->sequence[i]];
+
+		effect->uses++;
+		encoder->depths[i] = depth;
+		depth = lowest_depth(depth, effect);
+		low = MIN(low, depth);
+		depth += (uint32_t)(effect->rise - effect->dip);
+	}
+	encoder->head.low = low;
+	encoder->head.end_depth = MIN(depth, STREAM_MAX_DEPTH);
+}
+
+static void note_entries_below(struct encoder *encoder, uint32_t position, uint32_t limit)
+{
+	const struct phrase *phrase =
+		&encoder->phrases.distinct[encoder->phrases.sequence[position]];
+	uint32_t depth = encoder->depths[position];
+
+	for (size_t i = 0; i < PHRASE_WORDS; i++) {
+		uint32_t code = WORD_CODE(phrase->words[i]);
+
+		depth -= MIN(depth, WORD_LOW(phrase->words[i]));
+		if (code != CODE_NONE && depth++ < limit)
+			g_array_index(encoder->stack, uint32_t, depth - 1) = code;
+	}
+}
+
+/* Only a phrase that goes lower than all the later ones opens a call that stays open. */
 static void find_open_calls(struct encoder *encoder)
 {
 	uint32_t known = encoder->head.end_depth;
 
 	g_array_set_size(encoder->stack, known);
-	for (guint i = encoder->stretches->len; i--;) {
-		struct stretch *stretch = &g_array_index(encoder->stretches, struct stretch, i);
+	for (uint32_t i = encoder->phrases.length; known > encoder->head.low && i--;) {
+		uint32_t low = lowest_depth(encoder->depths[i],
+					    &encoder->effects[encoder->phrases.sequence[i]]);
 
-		if (stretch->low >= known)
+		if (low >= known)
 			continue;
-		follow_depth(encoder, stretch, known);
-		known = stretch->low;
+		note_entries_below(encoder, i, known);
+		known = low;
 	}
-	g_array_set_size(encoder->stretches, 0);
 }
 
-void encoder_finish(struct encoder *encoder, struct log_block shared, GString *out)
+static void count_calls(struct encoder *encoder)
 {
-	bool by_words = encoder->word_count < encoder->counts->len;
+	g_autoptr(GArray) codes = g_array_new(false, false, sizeof(uint32_t));
 
-	find_open_calls(encoder);
-	add_open_calls(encoder, (uint32_t *)encoder->stack->data, encoder->stack->len);
-	for (uint32_t i = 0; i < MIN(encoder->word_count, encoder->counts->len); i++) {
-		uint32_t code = by_words ? WORD_CODE(encoder->words[i]) : i;
+	for (uint32_t i = 0; i < encoder->phrases.distinct_count * PHRASE_WORDS; i++) {
+		uint32_t word = encoder->phrases.distinct[i / PHRASE_WORDS].words[i % PHRASE_WORDS];
+		uint32_t code = WORD_CODE(word), *calls;
+
+		if (code == CODE_NONE || word & WORD_SPECIAL)
+			continue;
+		if (code >= encoder->counts->len)
+			g_array_set_size(encoder->counts, code + 1);
+		calls = &g_array_index(encoder->counts, uint32_t, code);
+		if (!*calls)
+			g_array_append_val(codes, code);
+		*calls += encoder->effects[i / PHRASE_WORDS].uses;
+	}
+	for (guint i = 0; i < codes->len; i++) {
+		uint32_t code = g_array_index(codes, uint32_t, i);
 		uint32_t *calls = &g_array_index(encoder->counts, uint32_t, code);
 
-		if (code < CODE_FIRST_EDGE)
-			continue;
 		add_count(encoder, code, *calls);
 		encoder->head.calls += *calls;
 		*calls = 0;
 	}
+}
+
+void encoder_finish(struct encoder *encoder, struct log_block shared, GString *out)
+{
+	follow_depth(encoder);
+	find_open_calls(encoder);
+	add_open_calls(encoder, (uint32_t *)encoder->stack->data, encoder->stack->len);
+	count_calls(encoder);
 	put_block(encoder, shared, out);
 }
 

@@ -16,6 +16,14 @@
 /* No part of a block is larger than this once it is expanded. */
 #define LOG_MAX_PART_BYTES (64u << 20)
 
+/* Events are words as in a stream with no times. A block lists each phrase of them by number. */
+#define PHRASE_WORDS 16
+#define BLOCK_PHRASES 65536
+
+struct phrase {
+	uint32_t words[PHRASE_WORDS];
+};
+
 /* Each event has a byte of ticks. Before that may come waits: this byte, and then 8 more. */
 #define LONG_WAIT 0xff
 
@@ -33,7 +41,7 @@ enum block_flag {
 };
 
 /* The summary lets a reader pass over a block without expanding its events. */
-enum block_part { PART_SUMMARY, PART_WORDS, PART_STEPS, BLOCK_PARTS };
+enum block_part { PART_SUMMARY, PART_PHRASES, PART_SEQUENCE, PART_STEPS, BLOCK_PARTS };
 
 /* Consecutive chunks of one thread. A block of thread 0 has no parts, and closes the log. */
 struct log_block {
@@ -55,7 +63,7 @@ struct code_count {
 	uint32_t calls_low, calls_high;
 };
 
-_Static_assert(sizeof(struct log_header) == 56 && sizeof(struct log_block) == 96,
+_Static_assert(sizeof(struct log_header) == 56 && sizeof(struct log_block) == 104,
 	       "no padding that depends on the ABI");
 
 static inline uint32_t log_checksum(const void *bytes, size_t size)

@@ -192,20 +192,35 @@ static void play_word(struct replay *replay, uint32_t word)
 	open_call(replay, WORD_CODE(word), word & WORD_SPECIAL);
 }
 
-static bool play_events(struct replay *replay, const struct placed_block *block)
+static bool read_events(struct replay *replay, const struct placed_block *block)
 {
-	GString *words = replay->parts[PART_WORDS], *steps = replay->parts[PART_STEPS];
+	const GString *sequence = replay->parts[PART_SEQUENCE];
+	bool is_sound;
 
-	if (!log_read_part(replay->run, block, PART_WORDS, words) ||
-	    !log_read_part(replay->run, block, PART_STEPS, steps))
-		return false;
-	replay->step = (const uint8_t *)steps->str;
-	replay->steps_end = replay->step + steps->len;
-	set_ticks(replay, block->head.ticks);
-	set_depth(replay, block->head.depth);
-	for (size_t i = 0; i < words->len / sizeof(uint32_t) && !replay->wanted_sink->is_done; i++)
-		play_word(replay, ((const uint32_t *)(const void *)words->str)[i]);
-	return true;
+	for (enum block_part part = PART_PHRASES; part <= PART_STEPS; part++)
+		if (!log_read_part(replay->run, block, part, replay->parts[part]))
+			return false;
+	is_sound = sequence->len <= BLOCK_PHRASES * sizeof(uint16_t);
+	for (size_t i = 0; is_sound && i < sequence->len / sizeof(uint16_t); i++)
+		is_sound = ((const uint16_t *)(const void *)sequence->str)[i] <
+			   replay->parts[PART_PHRASES]->len / sizeof(struct phrase);
+	if (!is_sound)
+		log_run_set_damaged(replay->run, block);
+	return is_sound;
+}
+
+static void play_events(struct replay *replay, const struct log_block *head)
+{
+	const struct phrase *phrases = (const void *)replay->parts[PART_PHRASES]->str;
+	const uint16_t *sequence = (const void *)replay->parts[PART_SEQUENCE]->str;
+	size_t words = replay->parts[PART_SEQUENCE]->len / sizeof(*sequence) * PHRASE_WORDS;
+
+	replay->step = (const uint8_t *)replay->parts[PART_STEPS]->str;
+	replay->steps_end = replay->step + replay->parts[PART_STEPS]->len;
+	set_ticks(replay, head->ticks);
+	set_depth(replay, head->depth);
+	for (size_t i = 0; i < words && !replay->wanted_sink->is_done; i++)
+		play_word(replay, phrases[sequence[i / PHRASE_WORDS]].words[i % PHRASE_WORDS]);
 }
 
 /* Returns how many calls it counted. */
@@ -259,7 +274,9 @@ static void play_block(struct replay *replay, const struct placed_block *block, 
 	if (!replay->sink && head->calls && replay->skip >= head->calls) {
 		replay->skip -= head->calls;
 		play_summary(replay, block, next_ticks, false);
-	} else if (!play_events(replay, block)) {
+	} else if (read_events(replay, block)) {
+		play_events(replay, head);
+	} else {
 		play_summary(replay, block, next_ticks, true);
 	}
 	progress_advance(head->calls);

@@ -18,7 +18,7 @@
 #include "profile/log/encode.h"
 #include "profile/log/store.h"
 
-#define DRAIN_CHUNKS 64
+#define DRAIN_CHUNKS 128
 #define RESIDENT_CHUNKS 2048
 #define MAX_DISK_RESERVE (64 << 20)
 #define DISK_RESERVE_SHARE 4
