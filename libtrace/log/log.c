@@ -101,7 +101,7 @@ static bool close_to(struct log_writer *writer, struct position *at, const struc
 static void note_jumped_over(const struct frame *kept, const struct frame *top)
 {
 	for (; top > kept; top--) {
-		uint32_t bit = (top->marks.code - CODE_FIRST_EDGE) % JUMPED_BITS;
+		uint32_t bit = ((uint32_t)top->marks.code - CODE_FIRST_EDGE) % JUMPED_BITS;
 		uint32_t *word = &record.header->jumped[bit / 32];
 
 		if (top->marks.kind != FRAME_BY_SITE && !(load(word) & 1u << bit % 32))

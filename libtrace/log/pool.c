@@ -172,10 +172,18 @@ static uint32_t take_free(void)
 	return 0;
 }
 
+static bool recorder_is_working(void)
+{
+	return load(&pool.header->drained) &&
+	       load(&pool.header->stored_bytes) != load(&pool.header->stalled_at);
+}
+
+/* Several threads may have waited for the recorder to free one chunk. None of them should lose. */
 uint32_t pool_take(bool needed)
 {
 	uint32_t number = take_free();
 
+	needed |= recorder_is_working();
 	if (!number &&
 	    load(&pool.header->used) < (needed ? load(&pool.header->usable) - gap_reserve() :
 						 load(&pool.header->limit)))
@@ -204,7 +212,7 @@ static bool recorder_is_behind(void)
 	struct stream_header *header = pool.header;
 	uint32_t backlog = load(&header->backlog);
 
-	return load(&header->drained) && load(&header->stored_bytes) != load(&header->stalled_at) &&
+	return recorder_is_working() &&
 	       (backlog >= RESIDENT_CHUNKS || (backlog && !(uint32_t)load(&header->free) &&
 					       load(&header->used) >= load(&header->limit)));
 }

@@ -15,6 +15,7 @@
 #define HASH_BITS 16
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 #define ONE_RETURN 1
+#define PREFETCH_WORDS 512
 
 void phrases_init(struct phrases *phrases, bool timed)
 {
@@ -137,6 +138,8 @@ void phrases_add_chunk(struct phrases *phrases, const uint32_t *words)
 	static const uint32_t zeros[PHRASE_WORDS];
 
 	for (size_t i = 0; i < CHUNK_PHRASES - 1; i++, words += PHRASE_WORDS) {
+		__builtin_prefetch(words +
+				   PREFETCH_WORDS); /* another processor has just written them */
 		if (G_UNLIKELY(difference(words, zeros) & (WORD_BLANK | WORD_SPECIAL))) {
 			if (!add_slowly(phrases, words, PHRASE_WORDS))
 				return;
