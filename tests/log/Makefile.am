@@ -11,5 +11,6 @@ log_tests = \
 	tests/log/sources.sh \
 	tests/log/threads.sh \
 	tests/log/tree.sh \
+	tests/log/version-1.sh \
 	tests/log/views.sh
 EXTRA_DIST += tests/log/common.bash tests/log/programs/jumps.c
