@@ -88,11 +88,6 @@ size_t run_file_fit_limits(uint64_t size, enum record_loss *cause)
 	return for_both;
 }
 
-int run_file_errno(enum record_loss cause)
-{
-	return cause == LOSS_DISK_FULL ? -ENOSPC : cause == LOSS_FILE_SIZE_LIMIT ? -EFBIG : -ENOMEM;
-}
-
 static int map(struct run_file *file, int fd, size_t backed)
 {
 	static char zeros[MAX_FIRST_BYTES]; /* not const, or it would take space in the library */

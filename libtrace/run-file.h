@@ -30,7 +30,11 @@ bool run_file_has_recorder(int directory);
 /* The most of `size` that the resource limits allow. *cause is why there is no more. */
 size_t run_file_fit_limits(uint64_t size, enum record_loss *cause);
 size_t run_file_fit_address_space(size_t size);
-int run_file_errno(enum record_loss cause);
+
+static inline int run_file_errno(enum record_loss cause)
+{
+	return cause == LOSS_DISK_FULL ? -ENOSPC : cause == LOSS_FILE_SIZE_LIMIT ? -EFBIG : -ENOMEM;
+}
 
 /* Maps a file that the tool does not see yet, with its first bytes backed. */
 int run_file_begin(struct run_file *file, size_t backed);

@@ -30,7 +30,8 @@ def count_lines(command: Command, counter: Command = ("wc", "-l")) -> int:
 
 def recording_cost(bench: Bench) -> None:
     hooks = lua("hooks")
-    commands = {option: [bench.tool, "record", option, "--", *hooks] for option in TARGETS}
+    commands: dict[str, Command] = {option: [bench.tool, "record", option, "--", *hooks]
+                                    for option in TARGETS}
     cpu = least(ROUNDS, {"empty": cpu_of(hooks),
                          "preload": cpu_of(hooks, bench.preload | {"HOTORDER_LOG": "1"})}
                 | {option: cpu_of(command) for option, command in commands.items()})

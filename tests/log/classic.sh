@@ -26,9 +26,9 @@ done
 hotorder record --append --log ./rounds 50000
 mv rounds gone
 mv hotorder.data moved
-hotorder log -i moved --run 2 >log
-check_rounds log 50000
-contains log '^# run 2, thread 1: 150,004 calls in rounds \(pid [0-9]+, tid [0-9]+\)$'
+hotorder log -i moved --run 2 >log.txt
+check_rounds log.txt 50000
+contains log.txt '^# run 2, thread 1: 150,004 calls in rounds \(pid [0-9]+, tid [0-9]+\)$'
 equal "$(grep -c id= moved/calls.log)" 150011
 
 # A closed pipe is no error, and a full disk is.

@@ -13,22 +13,22 @@ for mode in 1 timed; do
 	equal "$(grep '^#' hotorder.data/calls.log)" "$ending"
 
 	exits 137 env HOTORDER_DIR=killed-$mode HOTORDER_LOG=$mode LD_PRELOAD="$RUNTIME" ./rounds 5000 9
-	hotorder log -i killed-$mode >log
-	check_rounds log 5000
+	hotorder log -i killed-$mode >log.txt
+	check_rounds log.txt 5000
 	equal "$(nested -i killed-$mode --tail 1)" "      leaf"$'\n'"$ending"
 done
 
 # A log can be read while its program runs, and does not change for it.
 HOTORDER_DIR=live HOTORDER_LOG=1 LD_PRELOAD=$RUNTIME ./rounds 50000 19 &
 wait_until grep -q '^State:.T' /proc/$!/status
-hotorder log -i live >log
-check_rounds log 50000
-contains log '^# still running, with 3 open calls'
+hotorder log -i live >log.txt
+check_rounds log.txt 50000
+contains log.txt '^# still running, with 3 open calls'
 kill -CONT $!
 wait $!
-hotorder log -i live >log
-check_rounds log 50000
-lacks log '^#'
+hotorder log -i live >log.txt
+check_rounds log.txt 50000
+lacks log.txt '^#'
 
 # Killing the recorder along with the program, at any moment, leaves a log with no hole.
 rm -r hotorder.data

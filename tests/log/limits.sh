@@ -5,9 +5,9 @@
 
 rounds_program
 check_lossy() {
-	hotorder log >log
-	check_rounds log "$1"
-	contains log '^# [0-9]+ calls lost here'
+	hotorder log >log.txt
+	check_rounds log.txt "$1"
+	contains log.txt '^# [0-9]+ calls lost here'
 	equal "$(field step calls)" "$1"
 	rm -r hotorder.data
 }
@@ -25,6 +25,7 @@ contains hotorder.data/calls.log '^    last, '
 check_lossy 300000
 
 # A recorder that has stopped holds the program up only for a moment.
+# shellcheck disable=SC2016 # for the inner shell
 HOTORDER_LOG_LIMIT=128K hotorder record --log sh -c 'kill -STOP $PPID; ./rounds 300000; kill -CONT $PPID' &
 wait $! || wait $!
 check_lossy 300000
@@ -34,9 +35,9 @@ hotorder record --log ./rounds 400000
 check_rounds hotorder.data/calls.log 400000
 [ "$(stat -c %s hotorder.data/calls.log)" -lt $((4200 << 10)) ]
 contains hotorder.data/calls.log '^step : call count = 400000$'
-hotorder log >log
-check_rounds log 400000
-lacks log '^#'
+hotorder log >log.txt
+check_rounds log.txt 400000
+lacks log.txt '^#'
 for tail in 0 1 4095 4096 300000 2000000; do
-	equal "$(hotorder log --tail $tail | { grep id= || true; } | cksum)" "$(tail -n $tail log | cksum)"
+	equal "$(hotorder log --tail $tail | { grep id= || true; } | cksum)" "$(tail -n $tail log.txt | cksum)"
 done

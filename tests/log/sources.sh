@@ -39,8 +39,8 @@ link_with_runtime gcc rounds.o -o penter
 for program in fentry penter; do
 	for mode in 1 timed; do
 		hotorder record --log=$mode ./$program 5000
-		hotorder log >log
-		check_rounds log 5000
+		hotorder log >log.txt
+		check_rounds log.txt 5000
 	done
 done
 

@@ -30,23 +30,23 @@ int main(int argc, char **argv)
 END
 instrument gcc -fno-ipa-icf -pthread prog.c -o prog
 hotorder record --log ./prog 3
-hotorder log >log
-equal "$(grep -c '^# run 1, thread' log) $(grep -c '^  work, .* = 3$' log) $(grep -c '^#' log)" '14 12 14'
+hotorder log >log.txt
+equal "$(grep -c '^# run 1, thread' log.txt) $(grep -c '^  work, .* = 3$' log.txt) $(grep -c '^#' log.txt)" '14 12 14'
 equal "$(nested --thread 1 | tail -n +2 | xargs)" 'main work split spawn'
 equal "$(hotorder log --thread 14 | tail -n +2)" '    work, id=3, call count = 1'
 equal "$(nested --thread 14 --format tree | tail -n +2 | xargs)" 'main (entered earlier) split (entered earlier) work'
-tid=$(sed -n 's/^# run 1, thread 5:.*tid \([0-9]*\))$/\1/p' log)
+tid=$(sed -n 's/^# run 1, thread 5:.*tid \([0-9]*\))$/\1/p' log.txt)
 hotorder log --thread "$tid" | grep -q '^# run 1, thread 5:'
 exits 1 hotorder log --thread 99999999
 
 # More busy threads than processors wait for the recorder, and lose nothing in a small stream.
 HOTORDER_LOG_LIMIT=1M hotorder record --log=timed ./prog 500000
 lacks hotorder.data/calls.log lost
-equal "$(grep -c '^# [0-9]* calls cut here; `hotorder log -i .*hotorder.data` prints' hotorder.data/calls.log)" 12
+equal "$(grep -c '^# [0-9]* calls cut here; .hotorder log -i .*hotorder.data. prints' hotorder.data/calls.log)" 12
 equal "$(($(grep -c id= hotorder.data/calls.log) + $(sum_of cut hotorder.data/calls.log)))" 6000029
 equal "$(grep -B1 '^  bye,' hotorder.data/calls.log | grep -c '= 500000$')" 12
 
 HOTORDER_DIR=small HOTORDER_LOG=1 HOTORDER_LOG_LIMIT=64K preload ./prog 500000
-hotorder log -i small >log
-equal "$(($(grep -c id= log) + $(sum_of lost log)))" 6000029
-equal "$(grep -B1 '^  bye,' log | grep -c '= 500000$')" 12
+hotorder log -i small >log.txt
+equal "$(($(grep -c id= log.txt) + $(sum_of lost log.txt)))" 6000029
+equal "$(grep -B1 '^  bye,' log.txt | grep -c '= 500000$')" 12

@@ -22,7 +22,7 @@ int main(void) { for (int i = 0; i < 30000; i++) play(rand() % 40, rand() % 4); 
 END
 instrument gcc -O0 prog.c -o prog
 hotorder record --log ./prog
-hotorder log --format tree | tr -d , >tree
+hotorder log --format tree | tr -d , >tree.txt
 awk '{ match($0, /^ */); level[NR] = RLENGTH / 2; name[NR] = $2 == "times:" ? "" : $1
 		times[NR] = $2 == "times:" ? $1 : $2 ? substr($2, 2) : 1 }
 	function unfold(line, indent,    round, child) {
@@ -33,7 +33,7 @@ awk '{ match($0, /^ */); level[NR] = RLENGTH / 2; name[NR] = $2 == "times:" ? ""
 		}
 		return child
 	}
-	END { unfold(1, "") }' tree >unfolded
+	END { unfold(1, "") }' tree.txt >unfolded
 nested | cmp - unfolded
-lines=$(wc -l <tree)
+lines=$(wc -l <tree.txt)
 ((65536 < lines && lines < $(wc -l <unfolded) / 2)) || fail "$lines lines"

@@ -20,9 +20,9 @@ hotorder log -i timed --format tree | diff - <(
 END
 )
 for directory in gap raw half-stored; do
-	hotorder log -i $directory >log
-	check_rounds log 20000
-	contains log '^# [0-9]+ calls lost here'
-	equal "$(hotorder log -i $directory --tail 2 | grep id=)" "$(grep id= log | tail -n 2)"
+	hotorder log -i $directory >log.txt
+	check_rounds log.txt 20000
+	contains log.txt '^# [0-9]+ calls lost here'
+	equal "$(hotorder log -i $directory --tail 2 | grep id=)" "$(grep id= log.txt | tail -n 2)"
 	equal "$(field leaf calls -i $directory)" 40001
 done

@@ -52,8 +52,8 @@ wall=$(($(date +%s%N) - start))
 equal "$(dots --min-duration 49.5ms --under nap)" '..nap ....nap ......nap '
 equal "$(dots --min-duration 1000s)" ''
 exits 2 hotorder log --min-duration 5
-hotorder log --format tree >tree
-contains tree '^ *[0-9.]+ m?s        nap$'
+hotorder log --format tree >tree.txt
+contains tree.txt '^ *[0-9.]+ m?s        nap$'
 
 # Recursion is counted once, self times add up, and every view agrees.
 total=$(field main total_ns)

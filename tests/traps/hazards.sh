@@ -11,12 +11,12 @@ header() {
 }
 
 check() {
-	local native=0 options='-O2 -g -w -D_GNU_SOURCE -pthread -fno-inline -fno-ipa-icf' commands each
+	local native=0 common='-O2 -g -w -D_GNU_SOURCE -pthread -fno-inline -fno-ipa-icf' commands each
 
 	commands=$(header build)
 	# shellcheck disable=SC2016 # expanded by the shell below
 	[ -n "$commands" ] || commands='case $SRC in *.cc) $CXX $SRC -o t ;; *) $CC $SRC -o t ;; esac'
-	CC="gcc $options" CXX="g++ $options" SRC=$SRC sh -ec "$commands"
+	CC="gcc $common" CXX="g++ $common" SRC=$SRC sh -ec "$commands"
 	timeout -s KILL 60 ./t >native.out 2>native.err || native=$?
 	[ $native != 77 ] || return 0
 	exits $native timeout -s KILL 60 hotorder record --no-rebuild --interval 20 "$@" -- ./t

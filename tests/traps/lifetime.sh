@@ -52,7 +52,7 @@ touch ended
 wait_until grep -q intact daemon.out
 
 # A stop lasts until SIGCONT.
-echo '#include <signal.h>
+printf '%s\n' '#include <signal.h>
 	#include <stdio.h>
 	#include <unistd.h>
 	void woken(void) {}

@@ -19,7 +19,8 @@ void log_option_complete(char **arguments, const GOptionEntry *options)
 {
 	static char with_value[] = "--log=1";
 
-	for (char **at = arguments + 1; *at && **at == '-' && (*at)[1] && strcmp(*at, "--"); at++)
+	for (char **at = arguments + 1; *at && **at == '-' && (*at)[1] && strcmp(*at, "--") != 0;
+	     at++)
 		if (!strcmp(*at, "--log"))
 			*at = with_value;
 		else if (at[1] && takes_next_argument(*at, options))

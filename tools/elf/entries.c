@@ -88,7 +88,7 @@ static GArray *find_objects(const struct machine_code *code, const struct elf_fi
 static bool leads_to_code(const struct machine_code *code, const uint8_t *end, uint64_t address,
 			  size_t length)
 {
-	int32_t offset = (int8_t)end[-1];
+	int32_t offset = (end[-1] ^ 0x80) - 0x80; /* a signed byte */
 
 	if (length == sizeof(offset))
 		memcpy(&offset, end - length, length);

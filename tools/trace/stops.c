@@ -363,18 +363,18 @@ static void resume(struct stop *stop)
 		       WSTOPPED | WEXITED | WNOWAIT | __WALL);
 }
 
-static void on_stop(struct stop *stop)
+static void on_stop(struct stop *stop, int event)
 {
-	int event = stop->status >> 16, number = WSTOPSIG(stop->status);
+	int number = WSTOPSIG(stop->status);
 
 	stop->thread->is_in_vfork = false;
 	stop->thread->held_status = 0;
-	if (number == STOP_SYSCALL) {
+	if (event == PTRACE_EVENT_EXEC) {
+		on_exec(stop);
+	} else if (number == STOP_SYSCALL) {
 		on_call(stop);
 	} else if (event == PTRACE_EVENT_STOP) {
 		on_event_stop(stop);
-	} else if (event == PTRACE_EVENT_EXEC) {
-		on_exec(stop);
 	} else if (event == PTRACE_EVENT_EXIT) {
 		on_exit_stop(stop);
 	} else if (event && event != PTRACE_EVENT_VFORK_DONE) {
@@ -404,17 +404,18 @@ static void on_stranger(struct trapper *trapper, struct thread *thread, int stat
 void trapper_on_news(struct trapper *trapper, pid_t id, int status)
 {
 	struct stop stop = { .trapper = trapper, .status = status };
+	int event = status >> 16;
 
 	if (!WIFSTOPPED(status)) {
 		family_remove(&trapper->family, id);
 		return;
 	}
 	stop.thread = family_thread(&trapper->family, id);
-	if (!stop.thread->process && status >> 16 != PTRACE_EVENT_EXEC) {
+	if (!stop.thread->process && event != PTRACE_EVENT_EXEC) {
 		on_stranger(trapper, stop.thread, status);
 		return;
 	}
-	on_stop(&stop);
+	on_stop(&stop, event);
 	if (stop.status != status)
 		trapper_on_news(trapper, id, stop.status);
 	else if (!stop.is_let_go)

@@ -3,7 +3,7 @@
 #include "check.h"
 
 #define TABLE(section, name, type)                                                                 \
-	extern const char name[];                                                                  \
+	extern const char(name)[];                                                                 \
 	__asm__(".pushsection " section "; .globl " #name "; " type "\n" #name ": .asciz \"" #name \
 		"\"; .size " #name ", .-" #name "; .popsection");
 

@@ -144,7 +144,7 @@ static void obey(const char *line)
 		CHECK((library = dlopen("./libplug.so", RTLD_NOW)));
 	if (!strcmp(line, "plug\n"))
 		((void (*)(void))dlsym(library, "plug"))();
-	if (!strcmp(line, "unload\n"))
+	if (!strcmp(line, "unload\n") && library)
 		dlclose(library);
 	if (!strcmp(line, "exec\n"))
 		CHECK(!system("./prog >/dev/null"));

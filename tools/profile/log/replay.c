@@ -307,10 +307,12 @@ void log_replay(struct log_run *run, const struct log_thread *thread, uint64_t s
 	uint32_t sequence = 0;
 
 	replay->wanted_sink = sink;
-	replay->sink = skip ? NULL : sink;
+	replay->sink = NULL;
 	replay->skip = skip;
 	replay->pass++;
 	replay->now_ns = 0;
+	if (!skip)
+		stop_skipping(replay);
 	for (guint i = 0; i < thread->block_count && !sink->is_done; i++) {
 		const struct log_block *head = &blocks[i].head;
 
