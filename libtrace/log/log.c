@@ -23,8 +23,10 @@ int log_start(void)
 
 void log_prepare_sandbox(void)
 {
-	if (log_is_on())
-		pool_keep_spare();
+	if (!log_is_on())
+		return;
+	pool_keep_spare();
+	writer_keep_spare();
 }
 
 void log_fit_address_space(void)

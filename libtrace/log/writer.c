@@ -16,22 +16,28 @@
 
 THREAD_LOCAL struct open_calls open_calls;
 
+static struct frame *spare_frames;
+static uint32_t spare_taken;
+
 static uint32_t open_depth(void)
 {
 	return (uint32_t)(open_calls.top - open_calls.frames);
 }
 
+void writer_keep_spare(void)
+{
+	if (!spare_frames)
+		spare_frames = process_map(SPARE_STACKS * FIRST_FRAMES * sizeof(struct frame));
+}
+
 static struct frame *take_first_frames(void)
 {
-	static struct frame spare[SPARE_STACKS][FIRST_FRAMES]
-		__attribute__((aligned(FRAME_PAGE_BYTES)));
-	static uint32_t spare_taken;
 	uint32_t index;
 
 	if (!process_is_sandboxed())
-		return process_map(sizeof(spare[0]));
+		return process_map(FIRST_FRAMES * sizeof(struct frame));
 	index = fetch_add(&spare_taken, 1);
-	return index < SPARE_STACKS ? spare[index] : NULL;
+	return spare_frames && index < SPARE_STACKS ? spare_frames + index * FIRST_FRAMES : NULL;
 }
 
 static void use_frames(struct log_writer *writer, struct frame *frames, uint32_t capacity)

@@ -113,5 +113,8 @@ static ALWAYS_INLINE bool writer_append_timed(struct log_writer *writer, struct 
  */
 bool writer_repair(struct log_writer *writer, uint32_t lane);
 
+/* Maps frames for the threads that will start under a sandbox. */
+void writer_keep_spare(void);
+
 /* The writer's thread has died, and another takes its place. */
 void writer_reset(struct log_writer *writer);

@@ -37,6 +37,7 @@ check() {
 	cmp out native.out
 	[ "$1" = hotorder ] || cmp err native.err
 	hotorder report --format csv >report.csv 2>report.err
+	[ -z "$(header log)$(header tears)" ] || sed -i '/the log covers/d' report.err
 	[ ! -s report.err ] || fail "$(cat report.err)"
 	# The columns of a C function are name, symbol, module, file, line and calls.
 	equal "$(awk -F, -v expected="$expected" '{ calls[$2] += $6 } END {

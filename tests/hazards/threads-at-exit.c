@@ -3,6 +3,7 @@
  * main returns while one thread is parked and another is still making calls.
  *
  * expect: main=1 parked=1 busy=1 work=1000
+ * tears: 1
  */
 #include "common.h"
 

@@ -42,7 +42,7 @@ static bool check_needs(const struct format *format, const struct profile *profi
 		return true;
 	if (!log_set_require(logs, format->name, error))
 		return false;
-	warn_of_unlogged(logs->calls, profile);
+	warn_of_unlogged(logs, logs->calls, profile);
 	return true;
 }
 
@@ -61,7 +61,7 @@ static bool write_export(const struct request *request, struct profile *profile,
 	if (!check_needs(format, profile, &logs, error))
 		return false;
 	is_exact = format->write == output_callgrind &&
-		   logs.calls == profile_totals(profile, NULL).calls;
+		   log_set_covers(&logs, logs.calls, profile_totals(profile, NULL).calls);
 	if (is_exact || (format->needs == NEEDS_CALLS && log_costs_have_new_edges(&logs, profile)))
 		costs = input_add_costs(&logs, profile, true);
 	job.profile = profile;

@@ -37,7 +37,7 @@ struct log_costs *input_add_costs(const struct log_set *set, struct profile *pro
 				  bool with_edges);
 
 /* Warns if the profile has more calls than these. */
-void warn_of_unlogged(uint64_t calls, const struct profile *profile);
+void warn_of_unlogged(const struct log_set *set, uint64_t calls, const struct profile *profile);
 
 char *loss_describe(const struct loss *loss);
 void warn_of_losses(const struct profile *profile);

@@ -282,7 +282,7 @@ static void play_block(struct replay *replay, const struct placed_block *block, 
 	progress_advance(head->calls);
 }
 
-static void finish_thread(struct replay *replay)
+static void finish_thread(struct replay *replay, struct log_sink *sink)
 {
 	g_autoptr(GArray) functions = g_array_new(false, false, sizeof(uint32_t));
 
@@ -293,8 +293,8 @@ static void finish_thread(struct replay *replay)
 		if (!replay->open[i].has_ended)
 			g_array_append_val(functions, replay->open[i].call.function);
 	}
-	if (replay->sink->end && !replay->sink->is_done)
-		replay->sink->end(replay->sink, functions);
+	if (sink->end && !sink->is_done)
+		sink->end(sink, functions);
 	close_to(replay, 0);
 }
 
@@ -323,5 +323,5 @@ void log_replay(struct log_run *run, const struct log_thread *thread, uint64_t s
 		play_block(replay, &blocks[i],
 			   i + 1 < thread->block_count ? blocks[i + 1].head.ticks : 0);
 	}
-	finish_thread(replay);
+	finish_thread(replay, sink);
 }

@@ -26,6 +26,12 @@ static inline bool log_set_is_timed(const struct log_set *set)
 	return set->runs && set->timed_runs == set->runs;
 }
 
+/* A thread that was in a hook when its process ended may have counted one call more. */
+static inline bool log_set_covers(const struct log_set *set, uint64_t logged, uint64_t counted)
+{
+	return logged + set->threads >= counted;
+}
+
 /* Visits runs until one returns false. Damage is passed over, and is the error at the end. */
 bool log_set_visit(const struct log_set *set, bool (*visit)(struct log_run *run, void *context),
 		   void *context, GError **error);
