@@ -95,7 +95,7 @@ enter_copy() {
 
 # What record says to do next is about a directory that is soon gone.
 drop_advice() {
-	grep --line-buffered --text -Ev '^  (To see them:|To relink:|To split:|For the fewest pages,) ' >&2
+	grep --line-buffered --text -Ev '^  (To see them:|In order:|To relink:|To split:|For the fewest pages,) ' >&2
 }
 
 train() {

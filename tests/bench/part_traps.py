@@ -11,7 +11,7 @@ from harness import (CACHE, WORKLOADS, Bench, Command, count_pages, execute, lea
 
 TRAINING = "sqlite-train.sql"
 OTHER = "sqlite-other.sql"
-ROUNDS = 15
+ROUNDS = 60  # the runs are short, and a shared machine is seldom quiet
 
 
 def training(binary: str) -> Command:
