@@ -20,3 +20,10 @@ equal "$(counts -i raw-only --symbols program)" 'branch=2 leaf=7 main=1'
 # examples/interpreter.c, once as a 64-bit and once as a 32-bit program.
 equal "$(counts -i registered)" 'dozen=4 four=14 start=2 unused=0'
 contains registered/profile '^mark 2 0 0 loaded$'
+
+# From `record --blocks`: it has no counts of calls, and it has blocks.
+equal "$(counts -i "$fixtures/blocks-profile" | grep -o 'main=[a-z]*')" main=null
+equal "$(hotorder order -i "$fixtures/blocks-profile" --format clang-blocks | xargs)" \
+	'v1 f f c 0 2 f main c 0 1 3 2'
+hotorder merge "$fixtures/blocks-profile" -o merged
+cmp merged "$fixtures/blocks-profile"
