@@ -130,6 +130,7 @@ tools_libcore_a_SOURCES = \
 	tools/trace/preload.c tools/trace/preload.h \
 	tools/trace/process-info.c tools/trace/process-info.h \
 	tools/trace/refusal.c tools/trace/refusal.h \
+	tools/trace/resumption.c tools/trace/resumption.h \
 	tools/trace/sigtrap.c tools/trace/sigtrap.h \
 	tools/trace/space.c tools/trace/space.h \
 	tools/trace/stops.c \

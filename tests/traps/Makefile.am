@@ -11,6 +11,7 @@ trap_tests = \
 	tests/traps/kinds.sh \
 	tests/traps/lifetime.sh \
 	tests/traps/modules.sh \
+	tests/traps/patient.sh \
 	tests/traps/refusals.sh \
 	tests/traps/rust.sh \
 	tests/traps/sigtrap.sh \

@@ -43,8 +43,11 @@ static void set_process(struct thread *thread, struct process *process)
 	thread->process = process;
 }
 
-static void thread_free(void *thread)
+static void thread_free(void *pointer)
 {
+	struct thread *thread = pointer;
+
+	resumption_clear(&thread->resumption);
 	set_process(thread, NULL);
 	g_free(thread);
 }

@@ -2,6 +2,7 @@
 /* The traced threads, and the processes, address spaces and runs that they share. */
 #pragma once
 
+#include "trace/resumption.h"
 #include "trace/sigtrap.h"
 
 /* The kernel's limit on process IDs. */
@@ -30,6 +31,7 @@ struct thread {
 	bool was_unwatched; /* since it last stopped for a trap */
 	bool is_awaited; /* we have asked it to stop */
 	bool is_in_vfork;
+	struct resumption resumption;
 
 	/* Its last trap, if that came near the end of an interval and it may not have gone on. */
 	struct position late_trap;

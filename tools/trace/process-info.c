@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "trace/process-info.h"
 
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -49,6 +50,16 @@ bool thread_status_read(pid_t thread, struct thread_status *status)
 		.seccomp_filters = number_of(text, "\nSeccomp_filters:", 10),
 	};
 	return true;
+}
+
+bool thread_ignores(pid_t thread, int number)
+{
+	const uint64_t by_default = SIGNAL_BIT(SIGCHLD) | SIGNAL_BIT(SIGCONT) | SIGNAL_BIT(SIGURG) |
+				    SIGNAL_BIT(SIGWINCH);
+	struct thread_status status;
+
+	return thread_status_read(thread, &status) &&
+	       (status.ignored | (by_default & ~status.caught)) & SIGNAL_BIT(number);
 }
 
 uint64_t thread_cpu_ns(pid_t thread)

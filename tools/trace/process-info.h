@@ -18,6 +18,9 @@ struct thread_status {
 
 bool thread_status_read(pid_t thread, struct thread_status *status);
 
+/* Whether the signal would do nothing to it: by its own choice, or by default. */
+bool thread_ignores(pid_t thread, int number);
+
 /* Its CPU time, or 0 if the kernel does not tell. */
 uint64_t thread_cpu_ns(pid_t thread);
 

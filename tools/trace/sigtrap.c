@@ -13,7 +13,6 @@
 
 #define TRAP_BIT SIGNAL_BIT(SIGTRAP)
 #define IGNORE ((uintptr_t)SIG_IGN)
-#define BELOW_RED_ZONE 192
 #define MOST_SIGNALS 32
 
 /* As the kernel has it for i386. For x86-64 it is a trap_action. */

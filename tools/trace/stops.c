@@ -160,11 +160,27 @@ static void on_sigtrap(struct stop *stop)
 		stop->signal = 0;
 }
 
+/* The signal is dropped here, so that no handler can begin in the middle of a resumed call. */
+static void on_other_signal(struct stop *stop)
+{
+	struct thread *thread = stop->thread;
+
+	tracee_hide_interruption(thread->id);
+	/* These two come from a write that has failed, and would come again. */
+	if (stop->signal == SIGPIPE || stop->signal == SIGXFSZ)
+		return;
+	if (stop->trapper->phase != PHASE_RECORDING || !thread_ignores(thread->id, stop->signal))
+		return;
+	stop->signal = 0;
+	resumption_begin(&thread->resumption, thread->id, space_of(stop)->memory);
+}
+
 static void on_call_entry(struct stop *stop, const struct call_stop *call)
 {
 	const uint64_t *arguments = call->arguments;
 	struct thread *thread = stop->thread;
 
+	resumption_note_entry(&thread->resumption);
 	thread->maps_code = call->call == CALL_MAP && arguments[2] & PROT_EXEC &&
 			    !(arguments[3] & MAP_ANONYMOUS) &&
 			    stop->trapper->request->selection.modules;
@@ -246,6 +262,7 @@ static void on_exec(struct stop *stop)
 
 	if (former != thread->id)
 		family_remove(family, former);
+	resumption_clear(&thread->resumption);
 	*thread = (struct thread){ .id = thread->id, .process = thread->process };
 	family_begin_run(family, thread, thread->id, false);
 	tracee_get_mask(thread->id, &thread->mask);
@@ -333,7 +350,7 @@ static bool is_watched(const struct stop *stop)
 	bool may_trap = phase == PHASE_ATTACHING ||
 			(phase == PHASE_RECORDING && space_is_armed(space_of(stop)));
 
-	return thread->needs_privileges ||
+	return thread->needs_privileges || thread->resumption.may_recur ||
 	       (may_trap && (thread->calls_to_watch || stop->trapper->request->watches_all_calls ||
 			     !trap_action_is_default(&thread->process->action)));
 }
@@ -354,6 +371,8 @@ static void resume(struct stop *stop)
 	else
 		thread->is_awaited = false;
 	thread->was_unwatched |= !watched;
+	if (!watched)
+		thread->resumption.began_us = 0;
 	if (stop->is_in_group_stop && !owes_stop)
 		ptrace(PTRACE_LISTEN, thread->id, 0, 0);
 	else
@@ -369,6 +388,9 @@ static void on_stop(struct stop *stop, int event)
 
 	stop->thread->is_in_vfork = false;
 	stop->thread->held_status = 0;
+	if (event != PTRACE_EVENT_EXEC)
+		resumption_settle(&stop->thread->resumption, stop->thread->id,
+				  number == STOP_SYSCALL);
 	if (event == PTRACE_EVENT_EXEC) {
 		on_exec(stop);
 	} else if (number == STOP_SYSCALL) {
@@ -384,7 +406,7 @@ static void on_stop(struct stop *stop, int event)
 		if (number == SIGTRAP)
 			on_sigtrap(stop);
 		else
-			tracee_hide_interruption(stop->thread->id);
+			on_other_signal(stop);
 	}
 }
 

@@ -60,9 +60,6 @@ bool tracee_advise(pid_t thread, struct gate gate, const GArray *addresses, uint
 
 #ifdef __x86_64__
 
-#define I386_CODE_SEGMENT 0x23
-#define RESTART_UNLESS_HANDLED 514 /* the kernel's ERESTARTNOHAND */
-
 const bool tracee_supported = true;
 
 /* For x86-64 and for i386. */

@@ -9,6 +9,9 @@
 #include <sys/wait.h>
 
 #define STOP_SYSCALL (SIGTRAP | 0x80)
+#define I386_CODE_SEGMENT 0x23
+#define RESTART_UNLESS_HANDLED 514 /* the kernel's ERESTARTNOHAND */
+#define BELOW_RED_ZONE 192 /* this far down a thread's stack, a few words are ours to use */
 
 /* The system calls that change which code a process has, or how it takes signals. */
 enum call {

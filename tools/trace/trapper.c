@@ -306,11 +306,13 @@ void trapper_record(struct trapper *trapper)
 	}
 }
 
+/* One that sleeps in a resumed call must get its own arguments back. */
 static void stop_unless_at_rest(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUSED void *unused)
 {
 	struct thread *thread = value;
 
-	if (!thread->is_awaited && !is_at_rest(thread))
+	if (!thread->is_awaited &&
+	    (thread->resumption.state != RESUMPTION_NONE || !is_at_rest(thread)))
 		thread_interrupt(thread);
 }
 

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: MIT
+# Ignored signals wake a traced thread, but neither shorten its transfers nor prolong its waits.
+# shellcheck source=tests/traps/common.bash
+. "$TOP_SRCDIR/tests/traps/common.bash"
+
+build patient
+./patient
+alike -- ./patient
+alike --watch-syscalls -- ./patient
+alike --module nothing -- ./patient
+alike --duration 0.5 -- ./patient outlast
+build patient -m32 || skip "gcc cannot build for 32 bits"
+alike -- ./patient
