@@ -24,6 +24,16 @@ done
 contains hotorder.data/calls.log '^    last, '
 check_lossy 300000
 
+# What was lost is charged to no function.
+for mode in 1 timed; do
+	HOTORDER_DIR=$mode HOTORDER_LOG=$mode HOTORDER_LOG_LIMIT=64K preload ./rounds 300000
+	hotorder export -i $mode --format folded >$mode.folded
+	contains $mode.folded '^main;run;\(lost\) [0-9]+$'
+done
+equal "$(awk '{ sum += $2 } END { print sum }' 1.folded)" 900004
+equal "$(query 'map(.self_ns) | add' -i timed)" \
+	"$(awk '!/lost/ { sum += $2 } END { printf "%d", sum }' timed.folded)"
+
 # A recorder that has stopped holds the program up only for a moment.
 # shellcheck disable=SC2016 # for the inner shell
 HOTORDER_LOG_LIMIT=128K hotorder record --log sh -c 'kill -STOP $PPID; ./rounds 300000; kill -CONT $PPID' &

@@ -67,6 +67,16 @@ static void pass_time(struct flame *flame, uint64_t now_ns)
 	flame->last_ns = now_ns;
 }
 
+static struct stack *add_stack(struct flame *flame, struct stack key)
+{
+	struct stack *stack = obstack_take(&flame->memory, sizeof(*stack));
+
+	*stack = key;
+	g_hash_table_add(flame->index, stack);
+	g_ptr_array_add(flame->stacks, stack);
+	return stack;
+}
+
 static void enter(struct log_sink *sink, const struct log_call *call)
 {
 	struct flame *flame = (struct flame *)sink;
@@ -79,10 +89,7 @@ static void enter(struct log_sink *sink, const struct log_call *call)
 		stack = innermost(flame);
 		flame->folded_calls++;
 	} else if (!stack) {
-		stack = obstack_take(&flame->memory, sizeof(*stack));
-		*stack = key;
-		g_hash_table_add(flame->index, stack);
-		g_ptr_array_add(flame->stacks, stack);
+		stack = add_stack(flame, key);
 	}
 	stack->weight += !flame->is_timed && !call->is_resumed;
 	g_ptr_array_add(flame->open, stack);
@@ -94,6 +101,20 @@ static void leave(struct log_sink *sink, const struct log_call *call, uint64_t e
 
 	pass_time(flame, end_ns);
 	g_ptr_array_set_size(flame->open, (int)call->depth);
+}
+
+static void lose(struct log_sink *sink, const struct log_loss *loss)
+{
+	struct flame *flame = (struct flame *)sink;
+	struct stack key = { innermost(flame),
+			     g_string_chunk_insert_const(flame->strings, "(lost)"), 0 };
+	struct stack *stack = g_hash_table_lookup(flame->index, &key);
+
+	pass_time(flame, loss->at_ns);
+	if (!stack)
+		stack = add_stack(flame, key);
+	stack->weight += flame->is_timed ? loss->until_ns - loss->at_ns : loss->calls;
+	flame->last_ns = loss->until_ns;
 }
 
 static bool fold_run(struct log_run *run, void *context)
@@ -122,7 +143,7 @@ bool output_folded(FILE *stream, const struct export_job *job, GError **error)
 	g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
 	g_autoptr(GHashTable) index = g_hash_table_new(stack_hash, stack_equal);
 	g_autoptr(GPtrArray) stacks = g_ptr_array_new(), open = g_ptr_array_new();
-	struct flame flame = { .sink = { .enter = enter, .leave = leave },
+	struct flame flame = { .sink = { .enter = enter, .leave = leave, .lose = lose },
 			       .strings = strings,
 			       .index = index,
 			       .stacks = stacks,

@@ -16,6 +16,7 @@ struct adder {
 	struct function **by_number; /* in the current run */
 	uint32_t *active; /* by function index: how many of its calls are open */
 	GArray *open;
+	uint32_t depth;
 	GHashTable *edges;
 	uint64_t calls;
 	bool is_timed;
@@ -59,6 +60,7 @@ static void enter(struct log_sink *sink, const struct log_call *call)
 		g_array_set_size(adder->open, call->depth + 1);
 	g_array_index(adder->open, struct activation, call->depth) =
 		(struct activation){ function, { adder->calls, call->start_ns }, { 0 } };
+	adder->depth = call->depth + 1;
 	adder->calls += !call->is_resumed;
 	if (function)
 		adder->active[function->index]++;
@@ -83,6 +85,7 @@ static void leave(struct log_sink *sink, const struct log_call *call, uint64_t e
 	struct cost cost = { adder->calls - own->start.calls, end_ns - own->start.ns };
 	struct function_costs *costs;
 
+	adder->depth = call->depth;
 	add_cost(call->depth ? &own[-1].inner : &adder->costs->all, cost);
 	if (!own->function)
 		return;
@@ -96,6 +99,16 @@ static void leave(struct log_sink *sink, const struct log_call *call, uint64_t e
 	if (adder->edges)
 		add_to_edge(adder, (struct edge_cost){ call->depth ? own[-1].function : NULL,
 						       own->function, !call->is_resumed, cost });
+}
+
+/* Nothing says whose the time of a gap was, so it is nobody's own. */
+static void lose(struct log_sink *sink, const struct log_loss *loss)
+{
+	struct adder *adder = (struct adder *)sink;
+
+	if (adder->depth)
+		g_array_index(adder->open, struct activation, adder->depth - 1).inner.ns +=
+			loss->until_ns - loss->at_ns;
 }
 
 static bool add_run(struct log_run *run, void *context)
@@ -127,7 +140,7 @@ struct log_costs *log_costs_new(const struct log_set *set, const struct profile 
 	g_autofree uint32_t *active = g_new0(uint32_t, profile->functions->len);
 	g_autoptr(GArray) open = g_array_new(false, false, sizeof(struct activation));
 	g_autoptr(GHashTable) edges = g_hash_table_new_full(edge_hash, edge_equal, g_free, NULL);
-	struct adder adder = { .sink = { .enter = enter, .leave = leave },
+	struct adder adder = { .sink = { .enter = enter, .leave = leave, .lose = lose },
 			       .costs = costs,
 			       .profile = profile,
 			       .active = active,

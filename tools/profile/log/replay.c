@@ -163,9 +163,11 @@ static void stop_skipping(struct replay *replay)
 	}
 }
 
-static void lose(struct replay *replay, struct log_loss loss)
+static void lose(struct replay *replay, struct log_loss loss, uint64_t resume_ticks)
 {
 	loss.at_ns = replay->now_ns;
+	set_ticks(replay, resume_ticks);
+	loss.until_ns = replay->now_ns;
 	if (replay->sink && replay->sink->lose)
 		replay->sink->lose(replay->sink, &loss);
 }
@@ -255,9 +257,11 @@ static void play_summary(struct replay *replay, const struct placed_block *block
 
 	set_depth(replay, head->low);
 	if (is_lost)
-		lose(replay, (struct log_loss){ .calls = head->calls,
-						.is_damage = !(head->flags & BLOCK_GAP),
-						.is_counted = counted >= head->calls });
+		lose(replay,
+		     (struct log_loss){ .calls = head->calls,
+					.is_damage = !(head->flags & BLOCK_GAP),
+					.is_counted = counted >= head->calls },
+		     resume_ticks);
 	set_ticks(replay, resume_ticks);
 	for (uint32_t i = 0; summary->len && i < head->end_depth - head->low; i++)
 		open_call(replay, ((const uint32_t *)(const void *)summary->str)[i], true);
@@ -318,7 +322,7 @@ void log_replay(struct log_run *run, const struct log_thread *thread, uint64_t s
 
 		/* Only a reader that raced with the thread, or damage, leaves such a hole. */
 		if (head->sequence != sequence && !(head->flags & BLOCK_GAP))
-			lose(replay, (struct log_loss){ .is_damage = true });
+			lose(replay, (struct log_loss){ .is_damage = true }, head->ticks);
 		sequence = head->sequence + head->chunks;
 		play_block(replay, &blocks[i],
 			   i + 1 < thread->block_count ? blocks[i + 1].head.ticks : 0);

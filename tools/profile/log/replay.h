@@ -16,7 +16,7 @@ struct log_call {
 
 struct log_loss {
 	uint64_t calls; /* 0 if that is not known */
-	uint64_t at_ns;
+	uint64_t at_ns, until_ns;
 	bool is_damage; /* or else the runtime had no room */
 	bool is_counted; /* later counts include these calls */
 };
@@ -33,6 +33,6 @@ struct log_sink {
 
 /* Starts after `skip` of the thread's calls. Damage is left in the run, and shown as a loss. */
 void log_replay(struct log_run *run, const struct log_thread *thread, uint64_t skip,
-		struct log_sink *sink);
+		struct log_sink *sink) __attribute__((nonnull));
 
 void replay_free(struct replay *replay);
