@@ -71,6 +71,18 @@ callgrind_annotate --inclusive=yes --threshold=100 --show-percs=no --auto=no cal
 contains annotated "^ *4005 +$total +prog.c:main "
 contains annotated "^ *3 +$nap +prog.c:nap "
 
+exits 0 hotorder log --function nothing
+contains err 'no call passes'
+
+# Each view says what it does about a run with no times.
+hotorder record --append --log ./prog
+for view in report 'log --min-duration 1ms' 'export --format '{chrome,folded,callgrind}; do
+	# shellcheck disable=SC2086 # the words of a command
+	exits 0 hotorder $view
+	contains err 'times are missing from 1 run of the 2'
+	equal "$(wc -l <err)" 1
+done
+
 hotorder record ./prog
 for format in chrome folded; do
 	exits 1 hotorder export --format $format

@@ -42,7 +42,7 @@ static bool check_needs(const struct format *format, const struct profile *profi
 		return true;
 	if (!log_set_require(logs, format->name, error))
 		return false;
-	warn_of_unlogged(logs, logs->calls, profile);
+	warn_of_unlogged(logs, profile);
 	return true;
 }
 
@@ -64,6 +64,8 @@ static bool write_export(const struct request *request, struct profile *profile,
 		   log_set_covers(&logs, logs.calls, profile_totals(profile, NULL).calls);
 	if (is_exact || (format->needs == NEEDS_CALLS && log_costs_have_new_edges(&logs, profile)))
 		costs = input_add_costs(&logs, profile, true);
+	if (is_exact)
+		log_set_warn_of_untimed(&logs, "the export has none");
 	job.profile = profile;
 	job.inputs =
 		request->input.paths ? (const char *const *)request->input.paths : default_inputs;

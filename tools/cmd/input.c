@@ -98,13 +98,13 @@ struct log_costs *input_add_costs(const struct log_set *set, struct profile *pro
 	return costs;
 }
 
-void warn_of_unlogged(const struct log_set *set, uint64_t calls, const struct profile *profile)
+void warn_of_unlogged(const struct log_set *set, const struct profile *profile)
 {
 	uint64_t all = profile_totals(profile, NULL).calls;
 
-	if (!log_set_covers(set, calls, all))
+	if (!log_set_covers(set, set->calls, all))
 		say("the log covers %s of the %s; the rest were lost, or recorded without it",
-		    GROUPED(calls), COUNTED(all, "call"));
+		    GROUPED(set->calls), COUNTED(all, "call"));
 }
 
 char *loss_describe(const struct loss *loss)

@@ -36,8 +36,8 @@ void input_open_logs(const struct input_options *options, struct log_set *set);
 struct log_costs *input_add_costs(const struct log_set *set, struct profile *profile,
 				  bool with_edges);
 
-/* Warns if the profile has more calls than these. */
-void warn_of_unlogged(const struct log_set *set, uint64_t calls, const struct profile *profile);
+/* Warns if the profile has more calls than the logs. */
+void warn_of_unlogged(const struct log_set *set, const struct profile *profile);
 
 char *loss_describe(const struct loss *loss);
 void warn_of_losses(const struct profile *profile);

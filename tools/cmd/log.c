@@ -22,7 +22,7 @@ struct request {
 	const struct format *format;
 	struct log_selection selection;
 	uint64_t run, thread; /* 0 for all */
-	bool has_headings, has_matched;
+	bool has_headings, has_matched, has_calls;
 	int write_errno;
 };
 
@@ -78,7 +78,7 @@ static void print_thread(struct request *request, struct printer *printer,
 	request->has_matched = true;
 	if (request->has_headings)
 		printer_put_heading(printer);
-	log_filter_replay(filter, printer->thread, &printer->sink);
+	request->has_calls |= log_filter_replay(filter, printer->thread, &printer->sink);
 	if (printer->finish)
 		printer->finish(printer);
 	printer_put_ending(printer, G_MAXUINT);
@@ -114,6 +114,8 @@ static bool print_logs(struct request *request, const struct log_set *set, GErro
 
 	if (request->selection.least_ns && !set->timed_runs)
 		return fail(error, "--min-duration needs times; record with --log=timed");
+	if (request->selection.least_ns)
+		log_set_warn_of_untimed(set, "no call there passes --min-duration");
 	signal(SIGPIPE, SIG_IGN);
 	setvbuf(stdout, NULL, _IONBF, 0);
 	request->has_headings = set->threads > 1 || set->runs > 1 ||
@@ -129,6 +131,8 @@ static bool print_logs(struct request *request, const struct log_set *set, GErro
 		return fail_errno(error, "cannot write to standard output");
 	if (is_whole && !request->has_matched && (request->run || request->thread))
 		return fail(error, "no thread matches; `hotorder log --tail 0` lists them");
+	if (is_whole && !errno && set->calls && !request->has_calls)
+		say("no call passes the filters; `hotorder report` lists the functions, and globs need quotes");
 	return is_whole;
 }
 

@@ -94,7 +94,8 @@ static void print_report(struct profile *profile, const struct log_set *logs,
 	format->write(stdout, &(struct report){ profile, rows, logs->timed_runs }, &edges);
 	fflush(stdout);
 	if (logs->timed_runs)
-		warn_of_unlogged(logs, logs->timed_calls, profile);
+		warn_of_unlogged(logs, profile);
+	log_set_warn_of_untimed(logs, "TOTAL and SELF are those of the others");
 	if (!all)
 		say("no function matches; `hotorder info` lists the modules, and globs need quotes");
 	else if (rows->len < all && isatty(STDOUT_FILENO))

@@ -153,7 +153,8 @@ bool output_chrome(FILE *stream, const struct export_job *job, GError **error)
 				 .starts = starts };
 	bool is_whole;
 
-	if (!log_set_is_timed(job->logs))
+	log_set_warn_of_untimed(job->logs, "each entry and exit there is drawn as a microsecond");
+	if (!job->logs->timed_runs)
 		say("the log has no times, so each entry and exit is drawn as a microsecond; "
 		    "record with --log=timed for real ones");
 	progress_begin("writing the trace", job->logs->calls);

@@ -151,6 +151,7 @@ bool output_folded(FILE *stream, const struct export_job *job, GError **error)
 			       .is_timed = log_set_is_timed(job->logs) };
 	bool is_whole;
 
+	log_set_warn_of_untimed(job->logs, "all weights are calls");
 	obstack_init(&flame.memory);
 	progress_begin("reading the log", job->logs->calls);
 	is_whole = log_set_visit(job->logs, fold_run, &flame, error);

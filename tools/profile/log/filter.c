@@ -149,17 +149,17 @@ static uint64_t before_tail(const struct log_selection *selection, uint64_t call
 	return selection->has_tail && calls > selection->tail ? calls - selection->tail : 0;
 }
 
-void log_filter_replay(struct log_filter *filter, const struct log_thread *thread,
+bool log_filter_replay(struct log_filter *filter, const struct log_thread *thread,
 		       struct log_sink *sink)
 {
 	const struct log_selection *selection = filter->selection;
 
-	if (!selection->functions && !selection->modules && !selection->under &&
-	    !selection->depth && !selection->least_ns)
-		log_replay(filter->run, thread, before_tail(selection, thread->calls), sink);
-	else
-		play(filter, thread,
-		     before_tail(selection,
-				 selection->has_tail ? play(filter, thread, 0, NULL) : 0),
-		     sink);
+	if (selection->functions || selection->modules || selection->under || selection->depth ||
+	    selection->least_ns) {
+		uint64_t passing = selection->has_tail ? play(filter, thread, 0, NULL) : 0;
+
+		return play(filter, thread, before_tail(selection, passing), sink) > 0;
+	}
+	log_replay(filter->run, thread, before_tail(selection, thread->calls), sink);
+	return true;
 }

@@ -19,6 +19,6 @@ struct log_filter;
 struct log_filter *log_filter_new(struct log_run *run, const struct log_selection *selection);
 void log_filter_free(struct log_filter *filter);
 
-/* As log_replay(). Calls keep their true depths. */
-void log_filter_replay(struct log_filter *filter, const struct log_thread *thread,
+/* As log_replay(). Calls keep their true depths. Returns whether any passed, --tail aside. */
+bool log_filter_replay(struct log_filter *filter, const struct log_thread *thread,
 		       struct log_sink *sink);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "profile/log/set.h"
 
+#include "base/text.h"
 #include "profile/log/store.h"
 
 struct logged_directory {
@@ -25,10 +26,8 @@ static bool add_to_totals(struct log_run *run, void *context)
 	set->threads += run->threads->len;
 	if (run->header.timed)
 		set->origin_ns = MIN(set->origin_ns, run->header.origin_ns);
-	for (guint i = 0; i < run->threads->len; i++) {
+	for (guint i = 0; i < run->threads->len; i++)
 		set->calls += log_thread_at(run, i)->calls;
-		set->timed_calls += run->header.timed ? log_thread_at(run, i)->calls : 0;
-	}
 	return true;
 }
 
@@ -62,6 +61,13 @@ bool log_set_require(const struct log_set *set, const char *what, GError **error
 		    what,
 		    set->directories->len ? "this recording has none" :
 					    "a profile holds none: name a data directory");
+}
+
+void log_set_warn_of_untimed(const struct log_set *set, const char *consequence)
+{
+	if (set->timed_runs && set->timed_runs < set->runs)
+		say("times are missing from %s of the %u in the log, so %s",
+		    COUNTED(set->runs - set->timed_runs, "run"), set->runs, consequence);
 }
 
 bool log_set_visit(const struct log_set *set, bool (*visit)(struct log_run *run, void *context),

@@ -6,7 +6,7 @@
 
 struct log_set {
 	GArray *directories;
-	uint64_t calls, timed_calls;
+	uint64_t calls;
 	guint runs, timed_runs, threads;
 	uint64_t origin_ns; /* of the earliest timed run */
 };
@@ -25,6 +25,9 @@ static inline bool log_set_is_timed(const struct log_set *set)
 {
 	return set->runs && set->timed_runs == set->runs;
 }
+
+/* Warns if only some of the runs have times. */
+void log_set_warn_of_untimed(const struct log_set *set, const char *consequence);
 
 /* A thread that was in a hook when its process ended may have counted one call more. */
 static inline bool log_set_covers(const struct log_set *set, uint64_t logged, uint64_t counted)
