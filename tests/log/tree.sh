@@ -37,3 +37,10 @@ awk '{ match($0, /^ */); level[NR] = RLENGTH / 2; name[NR] = $2 == "times:" ? ""
 nested | cmp - unfolded
 lines=$(wc -l <tree.txt)
 ((65536 < lines && lines < $(wc -l <unfolded) / 2)) || fail "$lines lines"
+
+# A deep recursion takes room in step with its depth.
+echo 'int down(int n) { return n ? down(n - 1) : 0; } int main(void) { return down(20000); }' >deep.c
+instrument gcc -O0 deep.c -o deep
+hotorder record --log ./deep
+hotorder log --format tree >tree.txt
+equal "$(tail -1 tree.txt | xargs) $(wc -L <tree.txt)" '[20001] down 212'

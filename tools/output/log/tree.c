@@ -19,6 +19,7 @@
 #define MAX_ROUND_ITEMS 8
 #define GROUP UINT32_MAX
 #define TIME_WIDTH 7
+#define MAX_INDENT 100 /* in levels; a stack overflow would be gigabytes of spaces */
 
 struct line {
 	uint32_t function; /* or GROUP */
@@ -58,7 +59,9 @@ static void put_line(struct tree *tree, const struct line *line, const char *rem
 		g_string_append_printf(
 			printer->out, "%*s  ", TIME_WIDTH,
 			!line->has_ended || line->is_resumed ? "" : text_duration(line->ns).text);
-	printer_put_spaces(printer, 2 * (size_t)line->level);
+	printer_put_spaces(printer, 2 * (size_t)MIN(line->level, MAX_INDENT));
+	if (line->level > MAX_INDENT)
+		g_string_append_printf(printer->out, "[%u] ", line->level);
 	if (name && !*name)
 		printer_put_name(printer, *name = g_string_new(NULL), line->function);
 	if (name)
