@@ -20,6 +20,7 @@ cli_tests = \
 	tests/cli/manual.sh \
 	tests/cli/modules.sh \
 	tests/cli/odd-names.sh \
+	tests/cli/overwrite.sh \
 	tests/cli/preload.sh \
 	tests/cli/record-foreign.sh \
 	tests/cli/record-nothing.sh \

@@ -162,6 +162,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 	       parse_limit(&request, nodes, "--nodes", &request.job.most_nodes, error) &&
 	       parse_limit(&request, edges, "--edges", &request.job.most_edges, error) &&
 	       check_fitting(&request, strategy, error) &&
+	       input_check_output(&request.input, binary, request.output, error) &&
 	       (binary ? export_fitted : export_profile)(&request, error);
 	input_options_clear(&request.input);
 	fit_options_clear(&request.fit);

@@ -2,6 +2,7 @@
 #include "cmd/input.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/text.h"
 #include "cmd/command.h"
@@ -34,6 +35,36 @@ void input_options_clear(struct input_options *options)
 const char *input_default(void)
 {
 	return variable_or("HOTORDER_DIR", RECORD_DEFAULT_DIRECTORY);
+}
+
+static bool is_same_file(const char *path, const struct stat *other)
+{
+	struct stat status;
+
+	return path && !stat(path, &status) && status.st_dev == other->st_dev &&
+	       status.st_ino == other->st_ino;
+}
+
+bool input_check_output(const struct input_options *options, const char *binary, const char *output,
+			GError **error)
+{
+	const char *default_paths[] = { input_default(), NULL };
+	const char *const *path =
+		options->paths ? (const char *const *)options->paths : default_paths;
+	struct stat status;
+
+	if (!output || stat(output, &status) || !S_ISREG(status.st_mode))
+		return true;
+	if (is_same_file(binary, &status))
+		return fail(error, "-o %s would overwrite the binary; name another file", output);
+	for (; *path; path++) {
+		g_autofree char *profile = g_build_filename(*path, PROFILE_FILE, NULL);
+
+		if (is_same_file(*path, &status) || is_same_file(profile, &status))
+			return fail(error, "-o %s would overwrite the profile; name another file",
+				    output);
+	}
+	return true;
 }
 
 struct profile *input_read_one(const char *path, struct symbol_sources *sources, GError **error)

@@ -20,6 +20,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(InputOptions, input_options_clear)
 
 const char *input_default(void);
 
+/* Fails if writing `output` would destroy an input's profile, or `binary`. Either may be NULL. */
+bool input_check_output(const struct input_options *options, const char *binary, const char *output,
+			GError **error);
+
 /* A data directory, which is first brought up to date, or a profile file. */
 struct profile *input_read_one(const char *path, struct symbol_sources *sources, GError **error);
 

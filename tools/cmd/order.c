@@ -285,6 +285,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 
 	request.fit.binary = binary;
 	done = done && check_request(&request, format, strategy, error) &&
+	       input_check_output(&request.input, binary, request.output, error) &&
 	       (binary ? order_fitted : order_unfitted)(&request, error);
 	input_options_clear(&request.input);
 	fit_options_clear(&request.fit);
