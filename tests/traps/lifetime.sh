@@ -48,8 +48,19 @@ mkfifo again
 exits 4 hotorder record --no-rebuild -- sh -c '(./server <again >daemon.out &); exec 7>again
 	echo ready >&7; while ! grep -qs ready daemon.out; do sleep 0.01; done
 	(while [ ! -e ended ]; do sleep 0.01; done; echo call; echo intact) >&7 & exit 4'
+contains err 'left a process running'
 touch ended
 wait_until grep -q intact daemon.out
+
+# With --duration, it is recorded.
+printf '%s\n' '#include <unistd.h>
+	void serve(void) {}
+	int main(void) { if (!daemon(1, 0)) usleep(300000); serve(); }' >forks.c
+gcc forks.c -o forks
+hotorder record --no-rebuild --duration 600 -- ./forks
+equal "$(ran serve)" serve
+exits 0 hotorder record --no-rebuild -- sh -c 'exec ./server </dev/null'
+lacks err 'left a process'
 
 # A stop lasts until SIGCONT.
 printf '%s\n' '#include <signal.h>

@@ -121,6 +121,33 @@ static bool start_command(struct session *session, struct child *child, GError *
 	return false;
 }
 
+static bool is_ignored(int number)
+{
+	struct sigaction action;
+
+	return !sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN;
+}
+
+/* Or a signal that asks us to end. */
+static void await_keeper(struct keeper *keeper)
+{
+	sigset_t awaited;
+
+	sigemptyset(&awaited);
+	sigaddset(&awaited, SIGCHLD);
+	sigaddset(&awaited, SIGINT);
+	sigaddset(&awaited, SIGQUIT);
+	sigaddset(&awaited, SIGTERM);
+	if (!is_ignored(SIGHUP)) /* by nohup */
+		sigaddset(&awaited, SIGHUP);
+	while (!keeper_poll(keeper)) {
+		int number = sigwaitinfo(&awaited, NULL);
+
+		if (number > 0 && number != SIGCHLD)
+			break;
+	}
+}
+
 static int run_command(struct session *session, GError **error)
 {
 	struct child child;
@@ -131,20 +158,14 @@ static int run_command(struct session *session, GError **error)
 	for (; !child_poll(&child); child_await_signal(&child, IDLE_US))
 		keeper_poll(&session->keeper);
 	summary_tell_signal(*session->recording->command, child.status);
+	if (session->request.duration_us && !child.status) /* it may have left a daemon */
+		await_keeper(&session->keeper);
 	return child_exit_status(&child);
-}
-
-static bool is_ignored(int number)
-{
-	struct sigaction action;
-
-	return !sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN;
 }
 
 static int run_attached(struct session *session, GError **error)
 {
 	const char *duration = session->recording->options->duration;
-	sigset_t awaited;
 
 	child_block_signals();
 	if (!keeper_start(&session->keeper, &session->request, session->preparation.path, error) ||
@@ -155,19 +176,7 @@ static int run_attached(struct session *session, GError **error)
 	    duration ? "for " : "until Ctrl-C", duration ? duration : "", duration ? " s" : "");
 	if (!session->keeper.began_armed)
 		say_more("So far, --module matches nothing that can be recorded.");
-	sigemptyset(&awaited);
-	sigaddset(&awaited, SIGCHLD);
-	sigaddset(&awaited, SIGINT);
-	sigaddset(&awaited, SIGQUIT);
-	sigaddset(&awaited, SIGTERM);
-	if (!is_ignored(SIGHUP)) /* by nohup */
-		sigaddset(&awaited, SIGHUP);
-	while (!keeper_poll(&session->keeper)) {
-		int number = sigwaitinfo(&awaited, NULL);
-
-		if (number > 0 && number != SIGCHLD)
-			break;
-	}
+	await_keeper(&session->keeper);
 	return 0;
 }
 

@@ -327,8 +327,21 @@ void trapper_leave(struct trapper *trapper)
 	await_stops(trapper);
 }
 
+static bool has_armed_run(const struct trapper *trapper)
+{
+	for (const GList *link = trapper->family.runs; link; link = link->next)
+		if (is_armed(link->data))
+			return true;
+	return false;
+}
+
 void trapper_describe(const struct trapper *trapper, GPtrArray *lines)
 {
+	if (!trapper->request->is_running && !trapper->request->duration_us &&
+	    has_armed_run(trapper))
+		g_ptr_array_add(lines,
+				g_strdup("the command left a process running, which is no longer "
+					 "recorded; for a daemon, use --duration or -p"));
 	if (trapper->skipped_intervals)
 		g_ptr_array_add(
 			lines,
