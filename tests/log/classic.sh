@@ -46,6 +46,8 @@ contains err 'record --log'
 exits 1 hotorder log -i moved/profile
 contains err 'data directory'
 exits 125 hotorder record --log=always ./gone 1
+exits 125 hotorder record --log timed ./gone 1
+contains err 'write --log=timed'
 exits 125 env HOTORDER_LOG_LIMIT=1 hotorder record --log ./gone 1
 contains err HOTORDER_LOG_LIMIT
 exits 0 env HOTORDER_LOG=yes LD_PRELOAD="$RUNTIME" ./gone 1

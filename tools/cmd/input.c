@@ -171,7 +171,8 @@ struct profile *input_read_functions(const struct input_options *options, GError
 		error, HOTORDER_ERROR, ERROR_FAILED, "there are no functions to show%s",
 		profile->losses->len ?
 			"" :
-			": nothing was recorded; build the program with -finstrument-functions");
+			": nothing was recorded; build the program with -finstrument-functions, or "
+			"use `hotorder record --no-rebuild` on one with symbols");
 	return NULL;
 }
 

@@ -160,6 +160,11 @@ static int record_instrumented(struct recording *recording, const struct runtime
 			       GError **error)
 {
 	recording->program_path = g_find_program_in_path(*recording->command);
+	if (options->log && !recording->program_path && !strcmp(*recording->command, "timed")) {
+		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,
+			    "there is no command \"timed\"; write --log=timed");
+		return -1;
+	}
 	set_variable(recording, "HOTORDER_PAUSED", options->paused ? "1" : NULL);
 	if (set_plugin(recording, options->plugin, error) &&
 	    log_option_apply(&recording->environment, options->log, error) &&

@@ -74,7 +74,8 @@ void summary_print(const struct profile *profile, const char *directory)
 		say_more("To relink:   build with -ffunction-sections, and link with %s%s",
 			 strchr(script, ',') ? "-T " : "-Wl,-T,", script);
 		say_more(
-			"For the fewest pages, fit the order to that build: hotorder order --binary");
+			"For the fewest pages, fit the order to that build: hotorder order%s --binary FILE",
+			input);
 	}
 }
 
