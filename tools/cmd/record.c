@@ -160,7 +160,7 @@ static int record_instrumented(struct recording *recording, const struct runtime
 			       GError **error)
 {
 	recording->program_path = g_find_program_in_path(*recording->command);
-	if (options->log && !recording->program_path && !strcmp(*recording->command, "timed")) {
+	if (options->log && !recording->program_path && !g_strcmp0(*recording->command, "timed")) {
 		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,
 			    "there is no command \"timed\"; write --log=timed");
 		return -1;
