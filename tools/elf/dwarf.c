@@ -74,13 +74,25 @@ static void index_units(struct debug_info *info)
 	ranges_sort(info->ranges);
 }
 
+/* libdw 0.188 would read past the end. It has decompressed the section by now. */
+static bool has_unended_string(const struct elf_file *file, const char *name)
+{
+	Elf_Scn *section = elf_file_next_section(file, NULL, name);
+	const Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+
+	return data && data->d_buf && data->d_size && ((const char *)data->d_buf)[data->d_size - 1];
+}
+
 struct debug_info *debug_info_open(const struct elf_file *file)
 {
 	Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
 	struct debug_info *info;
 
-	if (!dwarf)
+	if (!dwarf || has_unended_string(file, ".debug_str") ||
+	    has_unended_string(file, ".debug_line_str")) {
+		dwarf_end(dwarf);
 		return NULL;
+	}
 	info = g_new0(struct debug_info, 1);
 	info->dwarf = dwarf;
 	info->units = g_ptr_array_new_with_free_func(unit_free);
