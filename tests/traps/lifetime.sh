@@ -59,7 +59,9 @@ printf '%s\n' '#include <unistd.h>
 gcc forks.c -o forks
 hotorder record --no-rebuild --duration 600 -- ./forks
 equal "$(ran serve)" serve
-exits 0 hotorder record --no-rebuild -- sh -c 'exec ./server </dev/null'
+
+# Threads that end with their process are no daemon.
+exits 0 hotorder record --no-rebuild -- sh -c 'exec ./server steady </dev/null'
 lacks err 'left a process'
 
 # A stop lasts until SIGCONT.
