@@ -41,8 +41,9 @@ detach
 mv server old
 cp old server
 rm old
-threads=("/proc/$server"/task/*)
-exits 0 hotorder record -p "${threads[1]##*/}" --duration 0.1
+# They are listed by age, and the oldest stay.
+mapfile -t threads < <(ls -U "/proc/$server/task")
+exits 0 hotorder record -p "${threads[1]}" --duration 0.1
 equal "$(ran step_3)" step_3
 stop_server
 

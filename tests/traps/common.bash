@@ -104,7 +104,8 @@ attach() {
 	rm -f attach.err
 	hotorder record -p "$server" "$@" 2>attach.err 8>&- 9<&- &
 	recorder=$!
-	wait_until grep -qs attached attach.err
+	wait_until test -s attach.err
+	contains attach.err attached
 }
 
 detach() {
