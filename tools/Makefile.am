@@ -121,6 +121,7 @@ tools_libcore_a_SOURCES = \
 	tools/profile/resolve.c tools/profile/resolve.h \
 	tools/profile/snapshot.c tools/profile/snapshot.h \
 	tools/profile/write.c \
+	tools/trace/attach.c \
 	tools/trace/catalog.c tools/trace/catalog.h \
 	tools/trace/census.c tools/trace/census.h \
 	tools/trace/child.c tools/trace/child.h \

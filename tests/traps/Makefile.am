@@ -2,6 +2,7 @@
 trap_tests = \
 	tests/traps/attach-100.sh \
 	tests/traps/attach-killed.sh \
+	tests/traps/attach-relay.sh \
 	tests/traps/attach.sh \
 	tests/traps/blocks.sh \
 	tests/traps/commands.sh \

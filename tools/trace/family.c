@@ -113,6 +113,14 @@ void thread_adopt(struct thread *child, const struct thread *parent, uint64_t fl
 		trap_action_reset(&child->process->action);
 }
 
+bool thread_is_at_rest(const struct thread *thread)
+{
+	struct thread_status status;
+
+	return thread->is_in_vfork || !thread_status_read(thread->id, &status) ||
+	       strchr("SZX", status.state);
+}
+
 void thread_interrupt(struct thread *thread)
 {
 	thread->is_awaited = !ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);

@@ -31,6 +31,7 @@ struct thread {
 	bool was_unwatched; /* since it last stopped for a trap */
 	bool is_awaited; /* we have asked it to stop */
 	bool is_in_vfork;
+	bool is_exiting; /* past its last stop, so /proc may show no memory for it */
 	struct resumption resumption;
 
 	/* Its last trap, if that came near the end of an interval and it may not have gone on. */
@@ -69,6 +70,9 @@ void family_begin_run(struct family *family, struct thread *thread, pid_t proces
 
 /* flags are those of clone(). */
 void thread_adopt(struct thread *child, const struct thread *parent, uint64_t flags);
+
+/* Whether it sleeps or has ended, and so is in no clone() and on its way from no trap. */
+bool thread_is_at_rest(const struct thread *thread);
 
 /* Asks a thread to stop, and notes that we wait for that. */
 void thread_interrupt(struct thread *thread);

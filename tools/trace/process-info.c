@@ -46,6 +46,7 @@ bool thread_status_read(pid_t thread, struct thread_status *status)
 		.blocked = number_of(text, "\nSigBlk:", 16),
 		.ignored = number_of(text, "\nSigIgn:", 16),
 		.caught = number_of(text, "\nSigCgt:", 16),
+		.threads = number_of(text, "\nThreads:", 10),
 		.seccomp_mode = number_of(text, "\nSeccomp:", 10),
 		.seccomp_filters = number_of(text, "\nSeccomp_filters:", 10),
 	};

@@ -66,6 +66,16 @@ void space_free(struct space *space)
 	g_free(space);
 }
 
+void space_connect(struct space *space, pid_t thread)
+{
+	g_auto(MemoryMap) map = { 0 };
+
+	descriptor_close(space->memory);
+	space->memory = process_open_memory(thread);
+	memory_map_read(&map, thread, NULL);
+	space->vdso = map.vdso;
+}
+
 struct gate space_gate(struct space *space, pid_t thread)
 {
 	struct position position;
@@ -300,15 +310,23 @@ static void scrub_mapping(int memory, const struct code_mapping *mapping, pid_t 
 	}
 }
 
-void space_scrub(pid_t process)
+static bool scrub_through(pid_t thread)
 {
-	g_autoptr(GArray) threads = process_threads(process);
-	/* The first may have ended, and then shows no memory. */
-	pid_t thread = threads->len ? g_array_index(threads, pid_t, threads->len - 1) : process;
 	g_auto(descriptor) memory = process_open_memory(thread);
 	g_auto(MemoryMap) map = { 0 };
 
 	memory_map_read(&map, thread, NULL);
 	for (guint i = 0; i < map.code->len; i++)
 		scrub_mapping(memory, memory_map_code(&map, i), thread);
+	return map.code->len;
+}
+
+void space_scrub(pid_t process)
+{
+	g_autoptr(GArray) threads = process_threads(process);
+
+	/* One that has ended shows no memory. The oldest are the least likely to end now. */
+	for (guint i = 0; i < threads->len; i++)
+		if (scrub_through(g_array_index(threads, pid_t, i)))
+			return;
 }

@@ -29,6 +29,9 @@ struct space *space_new(pid_t thread, struct tally *tally);
 struct space *space_copy(struct space *parent, pid_t child);
 void space_free(struct space *space);
 
+/* Opens its memory anew and finds its vDSO. That fails through a thread that is ending. */
+void space_connect(struct space *space, pid_t thread);
+
 static inline bool space_is_armed(const struct space *space)
 {
 	return space->modules->len;

@@ -282,6 +282,7 @@ static void on_exec(struct stop *stop)
 /* Without --module nothing looks at libraries, but the user should hear which ones there were. */
 static void on_exit_stop(const struct stop *stop)
 {
+	stop->thread->is_exiting = true;
 	if (stop->thread->id == stop->thread->process->id && space_is_armed(space_of(stop)) &&
 	    !stop->trapper->request->selection.modules)
 		scan(stop);

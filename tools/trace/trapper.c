@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The trapper's clock, and its coming and going.
+ * The trapper's clock, and its beginning and end.
  *
  * Stopping a thread that sleeps would cut its system call short, so that is done
  * only when there is no other way. A thread that sleeps is not in the middle of a
@@ -9,14 +9,12 @@
 #include "trace/trapper.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "trace/refusal.h"
 
-#define PATIENCE_US (10 * G_USEC_PER_SEC) /* with a thread that is stuck in the kernel */
 #define POLL_US 20000
 
 struct news {
@@ -79,14 +77,6 @@ static gboolean release_orphan(G_GNUC_UNUSED void *id, void *value, void *data)
 	return true;
 }
 
-static bool is_at_rest(const struct thread *thread)
-{
-	struct thread_status status;
-
-	return thread->is_in_vfork || !thread_status_read(thread->id, &status) ||
-	       strchr("SZX", status.state);
-}
-
 static gboolean is_awaited(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUSED void *unused)
 {
 	const struct thread *thread = value;
@@ -96,9 +86,9 @@ static gboolean is_awaited(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUSED vo
 	       !strchr("ZX", status.state);
 }
 
-static bool await_stops(struct trapper *trapper)
+bool trapper_await_stops(struct trapper *trapper)
 {
-	gint64 deadline = g_get_monotonic_time() + PATIENCE_US;
+	gint64 deadline = g_get_monotonic_time() + TRAPPER_PATIENCE_US;
 
 	hear_news(trapper, 0);
 	while (g_hash_table_find(trapper->family.threads, is_awaited, NULL)) {
@@ -110,123 +100,12 @@ static bool await_stops(struct trapper *trapper)
 	return true;
 }
 
-static struct thread *find_sibling(const struct trapper *trapper, const GArray *ids)
-{
-	for (guint i = 0; i < ids->len; i++) {
-		struct thread *thread = family_find(&trapper->family, g_array_index(ids, pid_t, i));
-
-		if (thread && thread->process)
-			return thread;
-	}
-	return NULL;
-}
-
-/* If it has a use for SIGTRAP, it must stop, to tell us its handler and to be watched. */
-static void take_in(struct trapper *trapper, pid_t id, const struct thread *sibling)
-{
-	struct thread *thread = family_thread(&trapper->family, id);
-	struct thread_status status;
-	g_auto(MemoryMap) map = { 0 };
-
-	thread_status_read(id, &status);
-	if (sibling) {
-		thread_adopt(thread, sibling, CLONE_THREAD);
-	} else {
-		family_begin_run(&trapper->family, thread, trapper->request->process, true);
-		memory_map_read(&map, id, NULL);
-		thread->process->space->vdso = map.vdso;
-	}
-	thread->mask = status.blocked;
-	thread->was_unwatched = true;
-	if (!is_at_rest(thread) || (status.caught | status.ignored) & SIGNAL_BIT(SIGTRAP) ||
-	    trapper->request->watches_all_calls)
-		thread_interrupt(thread);
-}
-
-/* Returns how many threads were new, or -1. One that a seized thread made is ours already. */
-static int seize_threads(struct trapper *trapper, GError **error)
-{
-	g_autoptr(GArray) ids = process_threads(trapper->request->process);
-	int count = 0;
-
-	for (guint i = 0; i < ids->len; i++) {
-		pid_t id = g_array_index(ids, pid_t, i);
-		struct thread_status status;
-		int cause;
-
-		if (family_find(&trapper->family, id))
-			continue;
-		if (!ptrace(PTRACE_SEIZE, id, 0, (long)TRAPPER_OPTIONS)) {
-			take_in(trapper, id, find_sibling(trapper, ids));
-			count++;
-			continue;
-		}
-		cause = errno;
-		if (thread_status_read(id, &status) && status.tracer != gettid() &&
-		    !strchr("ZX", status.state)) {
-			refusal_explain(id, cause, error);
-			return -1;
-		}
-	}
-	return count;
-}
-
-static void scan_thread(G_GNUC_UNUSED void *id, void *value, void *scanned)
-{
-	const struct thread *thread = value;
-	struct thread_status status;
-
-	if (thread->process && thread_status_read(thread->id, &status) && status.state != 'Z')
-		g_hash_table_insert(scanned, thread->process->space, GINT_TO_POINTER(thread->id));
-}
-
-/* Returns whether anything has traps. */
-static bool arm_all(struct trapper *trapper)
-{
-	g_autoptr(GHashTable) spaces = g_hash_table_new(NULL, NULL);
-	GHashTableIter each;
-	void *space, *thread;
-	bool any = false;
-
-	g_hash_table_foreach(trapper->family.threads, scan_thread, spaces);
-	g_hash_table_iter_init(&each, spaces);
-	while (g_hash_table_iter_next(&each, &space, &thread)) {
-		space_scan(space, GPOINTER_TO_INT(thread), trapper->catalog);
-		any |= space_is_armed(space);
-	}
-	return any;
-}
-
-static bool attach(struct trapper *trapper, GError **error)
-{
-	pid_t process = trapper->request->process;
-	int count;
-
-	while ((count = seize_threads(trapper, error)) > 0)
-		if (!await_stops(trapper))
-			return fail(error, "cannot attach to process %d: it is stuck in the kernel",
-				    process);
-	if (count < 0)
-		return false;
-	if (!g_hash_table_size(trapper->family.threads))
-		return fail(error, "cannot attach to process %d: it has ended", process);
-	if (trapper->has_unknown_action)
-		return fail(
-			error,
-			"cannot attach to process %d: it handles SIGTRAP under a seccomp filter, "
-			"and only root can keep its handler safe there",
-			process);
-	trapper->phase = PHASE_RECORDING;
-	return arm_all(trapper) ||
-	       fail(error, "process %d has no code that can be recorded", process);
-}
-
 bool trapper_start(struct trapper *trapper, GError **error)
 {
 	pid_t process = trapper->request->process;
 
 	if (trapper->request->is_running)
-		return attach(trapper, error);
+		return trapper_attach(trapper, error);
 	if (ptrace(PTRACE_SEIZE, process, 0, (long)TRAPPER_OPTIONS)) {
 		refusal_explain(process, errno, error);
 		return false;
@@ -249,7 +128,8 @@ static void forget_passed_trap(G_GNUC_UNUSED void *id, void *value, void *run)
 {
 	struct thread *thread = value;
 
-	if (thread->late_trap.instruction && thread->process->run == run && is_at_rest(thread))
+	if (thread->late_trap.instruction && thread->process->run == run &&
+	    thread_is_at_rest(thread))
 		thread->late_trap.instruction = 0;
 }
 
@@ -312,7 +192,7 @@ static void stop_unless_at_rest(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUS
 	struct thread *thread = value;
 
 	if (!thread->is_awaited &&
-	    (thread->resumption.state != RESUMPTION_NONE || !is_at_rest(thread)))
+	    (thread->resumption.state != RESUMPTION_NONE || !thread_is_at_rest(thread)))
 		thread_interrupt(thread);
 }
 
@@ -324,7 +204,7 @@ void trapper_leave(struct trapper *trapper)
 		     space = space->next)
 			space_restore(space->data);
 	g_hash_table_foreach(trapper->family.threads, stop_unless_at_rest, NULL);
-	await_stops(trapper);
+	trapper_await_stops(trapper);
 }
 
 static bool has_armed_run(const struct trapper *trapper)

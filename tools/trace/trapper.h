@@ -10,6 +10,9 @@
 	(PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | \
 	 PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACEVFORKDONE)
 
+/* With a thread that is stuck in the kernel, or threads that outrun us. */
+#define TRAPPER_PATIENCE_US (10 * G_USEC_PER_SEC)
+
 /* Traps that were armed again may be taken at this rate. */
 #define REPEATED_TRAPS_PER_SECOND 2000
 
@@ -56,6 +59,12 @@ void trapper_leave(struct trapper *trapper);
 
 /* Adds lines on what the recording lacks. */
 void trapper_describe(const struct trapper *trapper, GPtrArray *lines);
+
+/* Hears news until every thread that was asked to stop has done so, or patience ends. */
+bool trapper_await_stops(struct trapper *trapper);
+
+/* In attach.c: seizes every thread of a running process, and then arms it. */
+bool trapper_attach(struct trapper *trapper, GError **error);
 
 /* In stops.c: deals with what waitpid() said of a thread, and lets it go on. */
 void trapper_on_news(struct trapper *trapper, pid_t id, int status);
