@@ -4,7 +4,7 @@
 . "$TOP_SRCDIR/tests/traps/common.bash"
 
 build relay
-for way in plain headless sigtrap; do
+for way in plain headless sigtrap lingering; do
 	rm -f ready
 	./relay $way >ready &
 	server=$!

@@ -59,7 +59,8 @@ static enum seizure seize_thread(struct trapper *trapper, pid_t id, GError **err
 		return SEIZURE_NEW;
 	}
 	cause = errno;
-	if (!thread_status_read(id, &status))
+	/* A new thread is listed a moment before its ID can be looked up. */
+	if (cause == ESRCH || !thread_status_read(id, &status))
 		return SEIZURE_MISSED;
 	/* One that a seized thread made is ours already. */
 	if (status.tracer == gettid())
