@@ -128,6 +128,7 @@ tools_libcore_a_SOURCES = \
 	tools/trace/family.c tools/trace/family.h \
 	tools/trace/follow.c tools/trace/follow.h \
 	tools/trace/keeper.c tools/trace/keeper.h \
+	tools/trace/late-trap.c tools/trace/late-trap.h \
 	tools/trace/preload.c tools/trace/preload.h \
 	tools/trace/process-info.c tools/trace/process-info.h \
 	tools/trace/refusal.c tools/trace/refusal.h \

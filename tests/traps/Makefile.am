@@ -10,6 +10,7 @@ trap_tests = \
 	tests/traps/hazards.sh \
 	tests/traps/intervals.sh \
 	tests/traps/kinds.sh \
+	tests/traps/late.sh \
 	tests/traps/lifetime.sh \
 	tests/traps/modules.sh \
 	tests/traps/patient.sh \

@@ -2,6 +2,7 @@
 /* The traced threads, and the processes, address spaces and runs that they share. */
 #pragma once
 
+#include "trace/late-trap.h"
 #include "trace/resumption.h"
 #include "trace/sigtrap.h"
 
@@ -33,10 +34,7 @@ struct thread {
 	bool is_in_vfork;
 	bool is_exiting; /* past its last stop, so /proc may show no memory for it */
 	struct resumption resumption;
-
-	/* Its last trap, if that came near the end of an interval and it may not have gone on. */
-	struct position late_trap;
-	uint64_t cpu_ns; /* then */
+	struct late_trap late_trap;
 
 	/* What its system call does, if it succeeds. */
 	bool maps_code, sets_action, needs_privileges;

@@ -19,8 +19,6 @@
 
 #define CALLS_AT_START 1000
 #define CALLS_IN_NEW_CODE 32
-#define LATE_US 100000
-#define MOST_NS_TO_RESUME 400000
 #define HOLD_US (2 * G_USEC_PER_SEC)
 
 struct stop {
@@ -92,33 +90,24 @@ static bool pass_loader(struct stop *stop)
 	return true;
 }
 
-/* A trap may be armed again before the thread that sprang it has had a turn. That is one call. */
-static bool is_same_call(struct thread *thread, const struct position *position)
-{
-	bool is_late = thread->process->run->due_us - g_get_monotonic_time() < LATE_US;
-	bool is_there = position->instruction == thread->late_trap.instruction &&
-			position->stack == thread->late_trap.stack;
-	uint64_t before = thread->cpu_ns;
-
-	thread->cpu_ns = is_late || is_there ? thread_cpu_ns(thread->id) : 0;
-	thread->late_trap = is_late ? *position : (struct position){ 0 };
-	return is_there && before && thread->cpu_ns - before < MOST_NS_TO_RESUME;
-}
-
 static void take_trap(struct stop *stop, struct trap trap, const struct position *position)
 {
+	struct thread *thread = stop->thread;
 	enum novelty novelty;
 
 	if (sites_at(trap.module->sites, trap.site)->kind == SITE_LOADER && pass_loader(stop))
 		return;
-	tracee_jump(stop->thread->id, position->instruction - 1);
+	tracee_jump(thread->id, position->instruction - 1);
 	space_spring(space_of(stop), trap);
-	if (is_same_call(stop->thread, position))
+	if (late_trap_note(&thread->late_trap, thread->id, position,
+			   thread->process->run->due_us)) {
+		stop->trapper->allowance--;
 		return;
+	}
 	novelty = space_tally(space_of(stop), trap, position);
-	run_share_trap(stop->thread->process->run, space_of(stop), position->instruction - 1);
+	run_share_trap(thread->process->run, space_of(stop), position->instruction - 1);
 	if (novelty == NOVELTY_FIRST)
-		watch(stop->thread, CALLS_IN_NEW_CODE);
+		watch(thread, CALLS_IN_NEW_CODE);
 	stop->trapper->allowance -= novelty == NOVELTY_RETURN;
 }
 
@@ -222,6 +211,7 @@ static void on_call_exit(struct stop *stop, const struct call_stop *call)
 	struct thread *thread = stop->thread;
 
 	thread->calls_to_watch -= thread->calls_to_watch > 0;
+	thread->late_trap = (struct late_trap){ 0 };
 	tracee_get_mask(thread->id, &thread->mask);
 	if (thread->sets_action && !call->failed)
 		thread->process->action = thread->new_action;
@@ -238,7 +228,6 @@ static void on_call(struct stop *stop)
 {
 	struct call_stop call;
 
-	stop->thread->late_trap.instruction = 0; /* it has gone on */
 	if (tracee_call_stop(stop->thread->id, &call))
 		(call.is_entry ? on_call_entry : on_call_exit)(stop, &call);
 }
@@ -352,7 +341,8 @@ static bool is_watched(const struct stop *stop)
 			(phase == PHASE_RECORDING && space_is_armed(space_of(stop)));
 
 	return thread->needs_privileges || thread->resumption.may_recur ||
-	       (may_trap && (thread->calls_to_watch || stop->trapper->request->watches_all_calls ||
+	       (may_trap && (thread->calls_to_watch || late_trap_may_recur(&thread->late_trap) ||
+			     stop->trapper->request->watches_all_calls ||
 			     !trap_action_is_default(&thread->process->action)));
 }
 

@@ -118,8 +118,11 @@ bool tracee_position(pid_t thread, struct position *position)
 
 	if (ptrace(PTRACE_GETREGS, thread, 0, &registers))
 		return false;
-	*position = (struct position){ registers.rip, registers.rsp,
-				       registers.cs == I386_CODE_SEGMENT };
+	*position = (struct position){ .instruction = registers.rip,
+				       .stack = registers.rsp,
+				       .is_32_bit = registers.cs == I386_CODE_SEGMENT };
+	G_STATIC_ASSERT(sizeof(position->registers) == offsetof(struct user_regs_struct, orig_rax));
+	memcpy(position->registers, &registers, sizeof(position->registers));
 	return true;
 }
 

@@ -60,6 +60,7 @@ struct gate tracee_find_gate(int memory, bool is_32_bit, uint64_t vdso);
 struct position {
 	uint64_t instruction, stack;
 	bool is_32_bit;
+	uint64_t registers[15]; /* the other general ones */
 };
 
 bool tracee_position(pid_t thread, struct position *position);

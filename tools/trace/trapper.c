@@ -124,15 +124,6 @@ static bool is_armed(const struct traced_run *run)
 	return false;
 }
 
-static void forget_passed_trap(G_GNUC_UNUSED void *id, void *value, void *run)
-{
-	struct thread *thread = value;
-
-	if (thread->late_trap.instruction && thread->process->run == run &&
-	    thread_is_at_rest(thread))
-		thread->late_trap.instruction = 0;
-}
-
 /* While the allowance is overdrawn, the interval goes on, and counts as one with the next. */
 static void end_interval(struct trapper *trapper, struct traced_run *run, gint64 now)
 {
@@ -147,7 +138,6 @@ static void end_interval(struct trapper *trapper, struct traced_run *run, gint64
 		trapper->skipped_intervals++;
 		return;
 	}
-	g_hash_table_foreach(trapper->family.threads, forget_passed_trap, run);
 	for (GList *space = run->spaces; space; space = space->next)
 		space_rearm(space->data);
 	tally_begin_interval(run->tally, (uint64_t)number);

@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: MIT
+# A call is one hit, even if its trap is armed again before the thread has gone on.
+# shellcheck source=tests/traps/common.bash
+. "$TOP_SRCDIR/tests/traps/common.bash"
+
+cp "$TOP_SRCDIR/tests/hazards/many-callers.s" .
+build late
+
+for way in plain sigtrap; do
+	exits 0 hotorder record --no-rebuild --interval 2 -- ./late $way
+	equal "$(query 'map(select(.symbol | test("^many_")) | .hits) | "\(length) \(add)"')" '4096 4096'
+done
+
+# Nor is a new call taken for the last, but in the first 50 ms of a loop that changes nothing.
+exits 0 hotorder record --no-rebuild --interval 2 -- ./late loops
+equal "$(field by_register hits) $(field by_system_call hits)" '100 100'
+(($(field by_time hits) > 1 && $(field by_time hits) <= 100))
