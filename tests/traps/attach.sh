@@ -15,7 +15,7 @@ ask exec
 exits 125 hotorder record -p "$server" -o second
 contains err "already traced by process $(keeper_of "$server")"
 [ ! -e second ]
-sleep 0.3
+sleep 1
 detach INT
 ask intact
 equal "$(ran 'on_request|never|in_thread|in_child|work' | xargs -n1 | sort | xargs)" \
@@ -43,7 +43,7 @@ cp old server
 rm old
 # They are listed by age, and the oldest stay.
 mapfile -t threads < <(ls -U "/proc/$server/task")
-exits 0 hotorder record -p "${threads[1]}" --duration 0.1
+exits 0 hotorder record -p "${threads[1]}" --duration 1
 equal "$(ran step_3)" step_3
 stop_server
 

@@ -102,7 +102,7 @@ stop_server() {
 # attach [RECORD-OPTION...]: starts $recorder on the server, and waits until the traps are set.
 attach() {
 	rm -f attach.err
-	hotorder record -p "$server" "$@" 2>attach.err 8>&- 9<&- &
+	env --default-signal=HUP hotorder record -p "$server" "$@" 2>attach.err 8>&- 9<&- &
 	recorder=$!
 	wait_until test -s attach.err
 	contains attach.err attached

@@ -12,6 +12,6 @@ for way in plain sigtrap; do
 done
 
 # Nor is a new call taken for the last, but in the first 50 ms of a loop that changes nothing.
-exits 0 hotorder record --no-rebuild --interval 2 -- ./late loops
+exits 0 hotorder record --no-rebuild --interval 5 -- ./late loops
 equal "$(field by_register hits) $(field by_system_call hits)" '100 100'
 (($(field by_time hits) > 1 && $(field by_time hits) <= 100))

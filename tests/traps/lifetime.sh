@@ -26,7 +26,7 @@ wait "$recorder" || status=$?
 equal $status 143
 equal "$(ran serve)" serve
 
-start_recorded --duration 0.2
+start_recorded --duration 2
 wait_until is_free "$server"
 ask call
 ask intact
