@@ -12,16 +12,17 @@ early=$(field early hits) late=$(field late hits) steady=$(field steady hits)
 ((early >= 3 && late >= 3 && steady >= early + late - 1 && steady <= early + late))
 lacks err 'not armed again'
 
-# main is entered once, but its loop is in every set.
-number=$(awk '$1 == "function" && $NF == "main" { print $2 }' hotorder.data/profile)
-awk -v main="$number" '
-	$1 == "order" { for (i = 2; i <= NF; i++) if ($i == main) place = i - 2 }
-	$1 == "set" {
-		sets++
+# sets_with FUNCTION: the line numbers of the profile's sets that hold it.
+sets_with() {
+	awk -v place=$(($(field "$1" first) - 1)) '$1 == "set" {
 		for (i = 4; i <= NF; i++)
-			if ($i + 0 <= place && place <= substr($i, index($i, "-") + 1) + 0) with++
-	}
-	END { exit !(sets >= 3 && with >= sets - 1) }' hotorder.data/profile
+			if ($i + 0 <= place && place <= substr($i, index($i, "-") + 1) + 0) print NR
+	}' hotorder.data/profile
+}
+
+# main is entered once, but its loop is in every set with a function that it calls.
+(($(sets_with steady | wc -l) >= 3))
+equal "$({ sets_with early && sets_with late && sets_with steady; } | { grep -vxFf <(sets_with main) || true; })" ''
 
 # The allowance is 2,000 traps a second, and a round of this takes 4,096.
 SECONDS=0

@@ -12,6 +12,9 @@ int main(int argc, char **argv)
 {
 	(void)argv;
 	once();
+	/* Begin as an interval does, so that none ends between the first two calls. */
+	for (int i = 0; i < 200 && *(const volatile unsigned char *)once != 0xcc; i++)
+		usleep(1000);
 	for (int i = 0; i < 60; i++) {
 		(i < 30 ? early : late)();
 		steady();
