@@ -11,7 +11,8 @@ for way in plain sigtrap; do
 	equal "$(query 'map(select(.symbol | test("^many_")) | .hits) | "\(length) \(add)"')" '4096 4096'
 done
 
-# Nor is a new call taken for the last, but in the first 50 ms of a loop that changes nothing.
+# Nor is a new call taken for the last.
 exits 0 hotorder record --no-rebuild --interval 5 -- ./late loops
 equal "$(field by_register hits) $(field by_system_call hits)" '100 100'
-(($(field by_time hits) > 1 && $(field by_time hits) <= 100))
+# A loop that changes nothing is known for one after 50 ms of CPU time.
+(($(field by_time hits) >= 50))

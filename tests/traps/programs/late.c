@@ -38,7 +38,7 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], "loops")) {
 		LOOP(by_register, "inc %%rcx");
 		LOOP(by_system_call, "mov $39, %%eax; syscall"); /* getpid() */
-		LOOP(by_time, "");
+		LOOP(by_time, "mov $10000000, %%ecx; 2: dec %%ecx; jnz 2b"); /* 1 ms at least */
 		return 0;
 	}
 	if (!strcmp(argv[1], "sigtrap")) {
