@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cmd/command.h"
-#include "trace/child.h"
+#include "process/child.h"
 
 enum {
 	STATUS_FAILED = 1,

@@ -7,10 +7,10 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "log/filter.h"
+#include "log/store.h"
 #include "output/log/excerpt.h"
 #include "output/log/printer.h"
-#include "profile/log/filter.h"
-#include "profile/log/store.h"
 
 #define STEM "000000000000000-0000000000000000"
 #define NAMES_HEADER_BYTES 28

@@ -2,7 +2,7 @@
 /* A file of kept names may hold anything. */
 #include <string.h>
 
-#include "profile/names.h"
+#include "store/names.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

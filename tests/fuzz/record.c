@@ -4,7 +4,7 @@
  * directory FUZZ_NAMES holds the names of the records that fuzzing starts from.
  */
 #include "profile/format.h"
-#include "profile/resolve.h"
+#include "store/resolve.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

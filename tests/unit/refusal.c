@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "trace/refusal.h"
+#include "process/refusal.h"
 
 static void assert_names(struct refusal refusal, const char *cause)
 {

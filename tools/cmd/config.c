@@ -4,7 +4,7 @@
 
 #include "cmd/command.h"
 #include "paths.h"
-#include "trace/preload.h"
+#include "record/preload.h"
 
 #define MAKEFILE_NAME "hotorder.mk"
 

@@ -2,10 +2,10 @@
 /* `export --binary`: from a fitted profile to what the web page shows of it. */
 #pragma once
 
-#include "cmd/fitting.h"
-#include "elf/fit-units.h"
+#include "fit/fitting.h"
+#include "fit/units.h"
 #include "layout/strategy.h"
-#include "output/relinking.h"
+#include "output/export/relinking.h"
 
 struct relinking_source {
 	const struct fitting *fitting;

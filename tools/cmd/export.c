@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "output/export.h"
+#include "output/export/export.h"
 
 #include "base/choice.h"
 #include "base/output-file.h"

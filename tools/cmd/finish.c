@@ -3,8 +3,8 @@
 
 #include "cmd/command.h"
 #include "cmd/input.h"
-#include "cmd/results.h"
 #include "layout/strategy.h"
+#include "store/results.h"
 
 /* The runtime starts us with every signal blocked, and with the program's standard error. */
 static void reset_signals(void)

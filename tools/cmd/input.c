@@ -6,9 +6,9 @@
 
 #include "base/text.h"
 #include "cmd/command.h"
-#include "cmd/results.h"
 #include "profile/format.h"
 #include "record-format.h"
+#include "store/results.h"
 
 #define MAX_LISTED 20
 

@@ -2,8 +2,8 @@
 /* The INPUTs of the commands that read profiles. */
 #pragma once
 
-#include "profile/directory.h"
-#include "profile/log/costs.h"
+#include "log/costs.h"
+#include "store/directory.h"
 
 struct input_options {
 	char **paths;

@@ -9,9 +9,9 @@
 #include "base/progress.h"
 #include "cmd/command.h"
 #include "cmd/input.h"
+#include "log/filter.h"
+#include "log/set.h"
 #include "output/log/printer.h"
-#include "profile/log/filter.h"
-#include "profile/log/set.h"
 
 static const struct format {
 	const char *name;

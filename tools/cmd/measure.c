@@ -5,9 +5,9 @@
 #include "base/choice.h"
 #include "base/file.h"
 #include "cmd/command.h"
-#include "output/measurement.h"
-#include "trace/follow.h"
-#include "trace/timing.h"
+#include "measure/follow.h"
+#include "measure/timing.h"
+#include "output/report/measurement.h"
 
 #define DEFAULT_RUNS 10
 #define MAX_RUNS 10000

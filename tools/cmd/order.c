@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-#include "output/order.h"
+#include "output/order/order.h"
 
 #include <string.h>
 
 #include "base/choice.h"
 #include "base/text.h"
 #include "cmd/command.h"
-#include "cmd/fitting.h"
-#include "cmd/splitting.h"
-#include "elf/fit-units.h"
+#include "fit/fitting.h"
+#include "fit/splitting.h"
+#include "fit/units.h"
 
 static const struct format {
 	const char *name;

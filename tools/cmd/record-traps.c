@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include "cmd/input.h"
-#include "cmd/summary.h"
-#include "profile/prepare.h"
+#include "process/child.h"
 #include "record-format.h"
-#include "trace/child.h"
-#include "trace/keeper.h"
+#include "record/summary.h"
+#include "record/traps/tracer-process.h"
+#include "store/prepare.h"
 
 #define MAX_DURATION_S 1e9
 #define IDLE_US (60 * G_USEC_PER_SEC)

@@ -2,18 +2,18 @@
 #include <string.h>
 
 #include "cmd/command.h"
-#include "cmd/drain.h"
 #include "cmd/input.h"
 #include "cmd/log-option.h"
 #include "cmd/record-traps.h"
-#include "cmd/results.h"
-#include "cmd/summary.h"
 #include "elf/program.h"
 #include "layout/strategy.h"
-#include "profile/prepare.h"
+#include "process/child.h"
 #include "record-format.h"
-#include "trace/child.h"
-#include "trace/preload.h"
+#include "record/drain.h"
+#include "record/preload.h"
+#include "record/summary.h"
+#include "store/prepare.h"
+#include "store/results.h"
 
 struct recording {
 	const char *directory;

@@ -7,7 +7,7 @@
 #include "cmd/command.h"
 #include "cmd/input.h"
 #include "layout/strategy.h"
-#include "output/report.h"
+#include "output/report/report.h"
 
 #define TERMINAL_ROWS 40
 

@@ -3,10 +3,10 @@
 
 #include "base/text.h"
 #include "cmd/command.h"
-#include "cmd/fitting.h"
-#include "cmd/splitting.h"
-#include "elf/fit-units.h"
-#include "elf/link-check.h"
+#include "fit/fitting.h"
+#include "fit/link-check.h"
+#include "fit/splitting.h"
+#include "fit/units.h"
 
 #define DEFAULT_THRESHOLD 10
 

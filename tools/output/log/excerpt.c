@@ -7,8 +7,8 @@
 #include "output/log/excerpt.h"
 
 #include "base/text.h"
+#include "log/store.h"
 #include "output/log/printer.h"
-#include "profile/log/store.h"
 
 #define MAX_RUNS 256
 #define SHORTEST_LINE (sizeof("f, id=1, call count = 1\n") - 1)

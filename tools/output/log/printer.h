@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "profile/log/replay.h"
+#include "log/replay.h"
 
 struct printer {
 	struct log_sink sink;

@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: MIT
+tools_libcore_a_SOURCES += \
+	tools/cmd/command.c tools/cmd/command.h \
+	tools/cmd/config.c \
+	tools/cmd/export.c \
+	tools/cmd/export-binary.c tools/cmd/export-binary.h \
+	tools/cmd/finish.c \
+	tools/cmd/info.c \
+	tools/cmd/input.c tools/cmd/input.h \
+	tools/cmd/log.c \
+	tools/cmd/log-option.c tools/cmd/log-option.h \
+	tools/cmd/measure.c \
+	tools/cmd/merge.c \
+	tools/cmd/order.c \
+	tools/cmd/record.c \
+	tools/cmd/record-traps.c tools/cmd/record-traps.h \
+	tools/cmd/report.c \
+	tools/cmd/verify.c

@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: MIT
+tools_libcore_a_SOURCES += \
+	tools/elf/block-map.c tools/elf/block-map.h \
+	tools/elf/code-layout.c tools/elf/code-layout.h \
+	tools/elf/dwarf.c tools/elf/dwarf.h \
+	tools/elf/entries.c tools/elf/entries.h \
+	tools/elf/file.c tools/elf/file.h \
+	tools/elf/link-map.c tools/elf/link-map.h \
+	tools/elf/program.c tools/elf/program.h \
+	tools/elf/ranges.c tools/elf/ranges.h \
+	tools/elf/references.c \
+	tools/elf/release.c tools/elf/release.h \
+	tools/elf/resolver.c tools/elf/resolver.h \
+	tools/elf/search.c tools/elf/search.h \
+	tools/elf/sites.c tools/elf/sites.h \
+	tools/elf/source-path.c tools/elf/source-path.h \
+	tools/elf/symbols.c tools/elf/symbols.h

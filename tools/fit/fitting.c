@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: MIT */
+#include "fit/fitting.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+#define LISTED_SYMBOLS 3
+#define LISTED_MODULES 8
+#define LISTED_NAME_CHARACTERS 60
+
+void fit_options_clear(struct fit_options *options)
+{
+	g_free(options->link_map);
+	g_strfreev(options->modules);
+}
+
+GPtrArray *select_modules(const struct profile *profile, char *const *globs, GError **error)
+{
+	g_autoptr(GPtrArray) selected = g_ptr_array_new();
+
+	for (guint i = 0; i < profile->modules->len; i++) {
+		struct module *module = profile->modules->pdata[i];
+
+		if (globs ? text_matches_any(module->name, globs) :
+			    module->kind == MODULE_KIND_EXECUTABLE || profile->modules->len == 1)
+			g_ptr_array_add(selected, module);
+	}
+	if (globs ? selected->len : selected->len == 1)
+		return g_steal_pointer(&selected);
+	set_module_error(profile,
+			 globs ? "no module matches --module" : "choose a module with --module",
+			 error);
+	return NULL;
+}
+
+char *modules_title(const GPtrArray *modules)
+{
+	const struct module *first = modules->pdata[0];
+
+	return g_strdup(modules->len == 1 ? first->name : COUNTED(modules->len, "module"));
+}
+
+static bool fail_to_match(const struct fitting *fitting, GError **error)
+{
+	g_autofree char *problem = g_strdup_printf(
+		"no module is clearly a build of %s, or the profile is stale: choose one with --module",
+		fitting->release->path);
+
+	set_module_error(fitting->profile, problem, error);
+	return false;
+}
+
+/* A function that only other modules have is theirs alone, unless the binary has it too. */
+static bool counts(const struct fit *fit, uint32_t subject)
+{
+	return !subject_at(&fit->subjects, subject)->borrowed ||
+	       fit->fates[subject] != FATE_MISSING;
+}
+
+static void add_up_shares(struct fitting *fitting)
+{
+	const struct fit *fit = fitting->fit;
+
+	for (uint32_t i = 0; i < fit->subjects.all->len; i++) {
+		struct share *shares[] = { &fitting->total, &fitting->by_fate[fit->fates[i]] };
+
+		for (size_t j = 0; counts(fit, i) && j < G_N_ELEMENTS(shares); j++) {
+			shares[j]->functions++;
+			shares[j]->weight += subject_weight(subject_at(&fit->subjects, i));
+		}
+	}
+}
+
+bool fitting_open(struct fitting *fitting, const struct input_options *input,
+		  const struct fit_options *options, GError **error)
+{
+	g_autoptr(SymbolSources) sources = symbol_sources_new(input->symbols, error);
+	g_autoptr(GPtrArray) modules = NULL;
+	bool is_sure = true;
+
+	fitting->profile = sources ? input_read_functions(input, error) : NULL;
+	if (!fitting->profile)
+		return false;
+	fitting->release = release_open(options->binary, options->link_map, sources, error);
+	if (!fitting->release)
+		return false;
+	modules = options->modules ? select_modules(fitting->profile, options->modules, error) :
+				     g_ptr_array_new();
+	if (!modules)
+		return false;
+	if (!options->modules)
+		g_ptr_array_add(modules, (void *)fit_find_module(fitting->profile, fitting->release,
+								 &is_sure));
+	if (!modules->pdata[0])
+		return fail_to_match(fitting, error);
+	fitting->title = modules_title(modules);
+	fitting->own_module_count = modules->len;
+	fitting->fit = fit_new(fitting->profile, fitting->release, modules, !options->only_modules);
+	add_up_shares(fitting);
+	return is_sure || fitting_missing_percent(fitting) <= STALE_PERCENT ||
+	       fail_to_match(fitting, error);
+}
+
+void fitting_clear(struct fitting *fitting)
+{
+	fit_free(fitting->fit);
+	release_free(fitting->release);
+	profile_free(fitting->profile);
+	g_free(fitting->title);
+}
+
+double fitting_missing_percent(const struct fitting *fitting)
+{
+	return percent_of(fitting->by_fate[FATE_MISSING].weight, fitting->total.weight);
+}
+
+static guint count_contribution(const struct fit *fit, const struct module *module)
+{
+	guint count = 0;
+
+	for (uint32_t i = 0; i < module->function_count; i++) {
+		uint32_t subject = fit->subjects.of_function[module->first_function + i];
+
+		count += subject != NONE && fit->fates[subject] != FATE_MISSING;
+	}
+	return count;
+}
+
+static void describe_modules(const struct fit *fit, GPtrArray *lines)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+	guint contributors = 0;
+
+	for (guint i = 0; i < fit->modules->len; i++) {
+		const struct module *module = fit->modules->pdata[i];
+		guint count = count_contribution(fit, module);
+
+		if (count && contributors++ < LISTED_MODULES)
+			g_string_append_printf(list, "%s%s (%s)", list->len ? ", " : "",
+					       module->name, COUNTED(count, "function"));
+	}
+	if (contributors > LISTED_MODULES)
+		g_string_append_printf(list, " and %u more", contributors - LISTED_MODULES);
+	if (contributors)
+		g_ptr_array_add(lines, g_strdup_printf("Modules:   %s", list->str));
+}
+
+GPtrArray *fitting_describe(const struct fitting *fitting)
+{
+	GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+	const struct share *by_fate = fitting->by_fate;
+	uint64_t matched = fitting->total.functions - by_fate[FATE_MISSING].functions;
+
+	g_ptr_array_add(
+		lines,
+		g_strdup_printf(
+			"Matched:   %s of %s (%.1f%%), %.1f%% by weight", GROUPED(matched),
+			COUNTED(fitting->total.functions, "function"),
+			floor(10 * percent_of((double)matched, (double)fitting->total.functions)) /
+				10,
+			floor(10 * (100 - fitting_missing_percent(fitting))) / 10));
+	g_ptr_array_add(
+		lines,
+		g_strdup_printf(
+			"           %s with their own code, %s inlined, %s presumed inlined%s",
+			GROUPED(by_fate[FATE_OWN_CODE].functions),
+			GROUPED(by_fate[FATE_INLINED].functions),
+			GROUPED(by_fate[FATE_PRESUMED_INLINED].functions),
+			fitting->release->debug_info || !by_fate[FATE_PRESUMED_INLINED].functions ?
+				"" :
+				" (-g would tell)"));
+	describe_modules(fitting->fit, lines);
+	return lines;
+}
+
+char *list_symbols(const GPtrArray *symbols)
+{
+	GString *list = g_string_new(NULL);
+
+	for (guint i = 0; i < MIN(symbols->len, LISTED_SYMBOLS); i++) {
+		g_autofree char *name = symbol_demangle(symbols->pdata[i]);
+		g_autofree char *printable = text_printable(name);
+		g_autofree char *start = g_utf8_substring(
+			printable, 0, MIN(g_utf8_strlen(printable, -1), LISTED_NAME_CHARACTERS));
+
+		g_string_append_printf(list, "%s%s%s", i ? ", " : "", start,
+				       g_str_equal(start, printable) ? "" : "...");
+	}
+	if (symbols->len > LISTED_SYMBOLS)
+		g_string_append_printf(list, " and %s more",
+				       GROUPED(symbols->len - LISTED_SYMBOLS));
+	return g_string_free(list, false);
+}
+
+static int compare_weights(const void *a, const void *b)
+{
+	return COMPARE(subject_weight(*(const struct subject *const *)b),
+		       subject_weight(*(const struct subject *const *)a));
+}
+
+char *fitting_list_missing(const struct fitting *fitting)
+{
+	g_autoptr(GPtrArray) missing = g_ptr_array_new();
+	const struct fit *fit = fitting->fit;
+
+	for (uint32_t i = 0; i < fit->subjects.all->len; i++)
+		if (counts(fit, i) && fit->fates[i] == FATE_MISSING)
+			g_ptr_array_add(missing, subject_at(&fit->subjects, i));
+	g_ptr_array_sort(missing, compare_weights);
+	for (guint i = 0; i < missing->len; i++)
+		missing->pdata[i] =
+			(char *)((struct subject *)missing->pdata[i])->function->name.symbol;
+	return list_symbols(missing);
+}
+
+struct short_text footprint_describe(struct footprint footprint)
+{
+	struct short_text result;
+
+	g_snprintf(result.text, sizeof(result.text), "%s in %s",
+		   COUNTED((uint64_t)llround(footprint.pages), "page"),
+		   COUNTED((uint64_t)llround(footprint.windows), "window"));
+	return result;
+}

@@ -1,0 +1,318 @@
+/* SPDX-License-Identifier: MIT */
+#include "fit/units.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+#define MAX_BYSTANDERS 64
+
+static bool ran(const struct fit *fit, uint32_t routine)
+{
+	return fit->routines[routine].verdict == VERDICT_RAN ||
+	       routine_is_startup_code(release_routine(fit->release, routine));
+}
+
+/*
+ * What ran comes first, by first call and name: nothing that a link changes. The
+ * spares go by size, so that the page after it holds as many as it can.
+ */
+static int compare_routines(const void *left, const void *right, void *data)
+{
+	const struct fit *fit = data;
+	uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+	const struct routine *x = release_routine(fit->release, a);
+	const struct routine *y = release_routine(fit->release, b);
+	int order = COMPARE(ran(fit, b), ran(fit, a));
+
+	if (!order && !ran(fit, a))
+		order = COMPARE(x->size, y->size);
+	if (!order)
+		order = COMPARE(fit->routines[a].first, fit->routines[b].first);
+	if (!order)
+		order = strcmp(x->symbol, y->symbol);
+	return order ? order : g_strcmp0(x->unit_source, y->unit_source);
+}
+
+static GHashTable *routines_by_symbol(const struct release *release)
+{
+	GHashTable *table =
+		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+
+	for (uint32_t i = 0; i < release->routines->len; i++) {
+		char *symbol = (char *)release_routine(release, i)->symbol;
+		GArray *namesakes = g_hash_table_lookup(table, symbol);
+
+		if (!namesakes) {
+			namesakes = g_array_new(false, false, sizeof(uint32_t));
+			g_hash_table_insert(table, symbol, namesakes);
+		}
+		g_array_append_val(namesakes, i);
+	}
+	return table;
+}
+
+static bool share_a_section(const struct routine *a, const struct routine *b)
+{
+	if (routine_is_startup_code(a) && routine_is_startup_code(b))
+		return a->unit_source == b->unit_source;
+	return a->section && a->section == b->section;
+}
+
+static void take_section(struct fit_units *units, struct fit_unit *unit, uint32_t index)
+{
+	const struct release *release = units->fit->release;
+	const struct routine *routine = release_routine(release, index);
+	uint32_t first = index;
+
+	while (first && share_a_section(routine, release_routine(release, first - 1)))
+		first--;
+	for (uint32_t i = first;
+	     i < release->routines->len &&
+	     (i == index || share_a_section(routine, release_routine(release, i)));
+	     i++) {
+		if (units->unit_of[i] != NONE)
+			continue;
+		units->unit_of[i] = units->all->len;
+		g_array_append_val(unit->routines, i);
+	}
+}
+
+/* The name of its source without the suffix, if objects can be told apart by that. */
+static char *plain_stem(const struct routine *routine)
+{
+	const char *source = routine->unit_source;
+	const char *suffix = source ? strrchr(source, '.') : NULL;
+
+	if (!suffix || suffix == source ||
+	    source[strspn(source, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+.")])
+		return NULL;
+	return g_strndup(source, (size_t)(suffix - source));
+}
+
+static bool can_stay_behind(const struct fit *fit, const GArray *namesakes, uint32_t index)
+{
+	g_autofree char *stem = plain_stem(release_routine(fit->release, index));
+
+	if (!stem || ran(fit, index) || namesakes->len > MAX_BYSTANDERS)
+		return false;
+	for (guint i = 0; i < namesakes->len; i++) {
+		uint32_t other = g_array_index(namesakes, uint32_t, i);
+		g_autofree char *other_stem = plain_stem(release_routine(fit->release, other));
+
+		if (ran(fit, other) && (!other_stem || g_str_has_suffix(other_stem, stem)))
+			return false;
+	}
+	return true;
+}
+
+static void take_namesakes(struct fit_units *units, struct fit_unit *unit, const GArray *namesakes,
+			   bool by_file)
+{
+	for (guint i = 0; i < namesakes->len; i++) {
+		uint32_t index = g_array_index(namesakes, uint32_t, i);
+		const struct routine *routine = release_routine(units->fit->release, index);
+
+		if (units->unit_of[index] != NONE || routine->outside_text)
+			continue;
+		if (by_file && can_stay_behind(units->fit, namesakes, index))
+			g_ptr_array_add(unit->bystanders, (char *)routine->unit_source);
+		else
+			take_section(units, unit, index);
+	}
+	strings_sort_unique(unit->bystanders);
+}
+
+static struct unit measure_unit(const struct fit *fit, const struct fit_unit *unit)
+{
+	struct unit sum = { .alignment = 1, .first = ABSENT };
+
+	for (guint i = 0; i < unit->routines->len; i++) {
+		uint32_t index = g_array_index(unit->routines, uint32_t, i);
+		const struct routine *routine = release_routine(fit->release, index);
+		const struct fitted_routine *fitted = &fit->routines[index];
+
+		sum.size = round_up(sum.size, routine->alignment) + routine->size;
+		sum.alignment = MAX(sum.alignment, routine->alignment);
+		if (!ran(fit, index))
+			continue;
+		sum.calls = count_add(sum.calls, fitted->calls);
+		sum.hits = MAX(sum.hits, fitted->hits);
+		sum.first = MIN(sum.first, fitted->first);
+		/* Start-up code and static initialisers that the profile does not know. */
+		sum.in_every_run |= fitted->first == ABSENT;
+	}
+	return sum;
+}
+
+/* The compiler driver names its temporary objects anew for each link. */
+static bool is_lasting(const char *object)
+{
+	g_autofree char *base = g_path_get_basename(object);
+
+	return !strstr(object, ".ltrans") && !g_str_has_prefix(base, "lto-llvm-") &&
+	       !(g_str_has_prefix(object, g_get_tmp_dir()) &&
+		 g_regex_match_simple("^(cc\\w{6}|.*-[0-9a-f]{6})\\.o$", base, G_REGEX_RAW, 0));
+}
+
+static void gather(struct fit_units *units, struct fit_unit *unit, const GArray *namesakes,
+		   bool by_file)
+{
+	const struct routine *routine = release_routine(units->fit->release, unit->leader);
+	const struct input_section *section = routine->section;
+	bool is_common = section && section_is_common(section->name);
+
+	take_section(units, unit, unit->leader);
+	if (section && by_file && (is_common || namesakes->len > 1) && is_lasting(section->object))
+		unit->object = section->object;
+	else
+		take_namesakes(units, unit, namesakes, by_file && ran(units->fit, unit->leader));
+	/* Namesakes that move along may have other prefixes. */
+	if (section && (unit->object || (!is_common && namesakes->len == 1)))
+		unit->section = section->name;
+}
+
+static void add_unit(struct fit_units *units, uint32_t leader, GHashTable *by_symbol, bool by_file)
+{
+	const struct fit *fit = units->fit;
+	const struct routine *routine = release_routine(fit->release, leader);
+	struct fit_unit unit = { .routines = g_array_new(false, false, sizeof(uint32_t)),
+				 .leader = leader,
+				 .bystanders = g_ptr_array_new() };
+
+	gather(units, &unit, g_hash_table_lookup(by_symbol, routine->symbol), by_file);
+	g_ptr_array_add(unit.bystanders, NULL);
+	g_array_append_val(units->all, unit);
+	if (ran(fit, leader)) {
+		struct unit measured = measure_unit(fit, &unit);
+
+		g_array_append_val(units->workload->units, measured);
+	}
+}
+
+static void add_units(struct fit_units *units, bool by_file)
+{
+	const struct fit *fit = units->fit;
+	g_autoptr(GHashTable) by_symbol = routines_by_symbol(fit->release);
+	g_autoptr(GArray) wanted = g_array_new(false, false, sizeof(uint32_t));
+
+	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
+		const struct routine *routine = release_routine(fit->release, i);
+
+		units->unit_of[i] = NONE;
+		if (!routine->outside_text &&
+		    (ran(fit, i) || fit->routines[i].verdict == VERDICT_SPARE))
+			g_array_append_val(wanted, i);
+		if (g_str_has_suffix(routine->symbol, ".cold"))
+			g_hash_table_add(units->split,
+					 g_strndup(routine->symbol,
+						   strlen(routine->symbol) - strlen(".cold")));
+	}
+	g_array_sort_with_data(wanted, compare_routines, (void *)fit);
+	for (guint i = 0; i < wanted->len; i++)
+		if (units->unit_of[g_array_index(wanted, uint32_t, i)] == NONE)
+			add_unit(units, g_array_index(wanted, uint32_t, i), by_symbol, by_file);
+}
+
+static void add_calls_and_needs(struct fit_units *units)
+{
+	const struct fit *fit = units->fit;
+	g_autoptr(GArray) carriers = g_array_new(false, false, sizeof(struct carrier));
+	g_autoptr(GHashTable) runs = runs_by_module(fit->profile);
+
+	for (guint i = 0; i < fit->calls->len; i++) {
+		struct unit_call call = g_array_index(fit->calls, struct unit_call, i);
+
+		call.caller = units->unit_of[call.caller];
+		call.callee = units->unit_of[call.callee];
+		if (call.caller != NONE && call.callee != NONE)
+			g_array_append_val(units->workload->calls, call);
+	}
+	for (guint i = 0; i < fit->carriers->len; i++) {
+		struct carrier carrier = g_array_index(fit->carriers, struct carrier, i);
+
+		carrier.unit = units->unit_of[carrier.unit];
+		if (carrier.unit != NONE)
+			g_array_append_val(carriers, carrier);
+	}
+	workload_add_needs(units->workload, fit->profile, runs, fit->modules,
+			   &(struct carrying){ 0, fit->subjects.of_function, fit->subjects.all->len,
+					       carriers });
+}
+
+static void unit_clear(void *pointer)
+{
+	struct fit_unit *unit = pointer;
+
+	g_array_unref(unit->routines);
+	g_ptr_array_unref(unit->bystanders);
+}
+
+struct fit_units *fit_units_new(const struct fit *fit, bool by_file)
+{
+	struct fit_units *units = g_new(struct fit_units, 1);
+
+	*units = (struct fit_units){ fit, workload_new(),
+				     g_array_new(false, false, sizeof(struct fit_unit)),
+				     g_new0(uint32_t, fit->release->routines->len),
+				     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
+	g_array_set_clear_func(units->all, unit_clear);
+	add_units(units, by_file);
+	add_calls_and_needs(units);
+	return units;
+}
+
+void fit_units_free(struct fit_units *units)
+{
+	if (!units)
+		return;
+	workload_free(units->workload);
+	g_array_unref(units->all);
+	g_free(units->unit_of);
+	g_hash_table_unref(units->split);
+	g_free(units);
+}
+
+/* base is where the unit is moved to, or 0 if it stays. */
+static void add_extents(const struct fit_units *units, uint32_t unit, uint64_t base,
+			GArray *extents)
+{
+	const GArray *routines = fit_unit_at(units, unit)->routines;
+	uint64_t offset = 0;
+
+	for (guint i = 0; i < routines->len; i++) {
+		uint32_t index = g_array_index(routines, uint32_t, i);
+		const struct routine *routine = release_routine(units->fit->release, index);
+		struct extent extent = { unit, routine->address, routine->size };
+
+		offset = round_up(offset, routine->alignment);
+		if (base)
+			extent.address = base + offset;
+		if (ran(units->fit, index))
+			g_array_append_val(extents, extent);
+		offset += routine->size;
+	}
+}
+
+struct footprint fit_units_predict(const struct fit_units *units, const GArray *order,
+				   bool fini_first)
+{
+	const struct release *release = units->fit->release;
+	g_autoptr(GArray) extents = g_array_copy(release->fixed_code);
+	g_autofree uint64_t *bases =
+		order ? pages_place(units->workload, order, release->text_start) : NULL;
+
+	for (guint i = 0; fini_first && i < extents->len; i++)
+		if (g_array_index(extents, struct extent, i).address == release->fini_address)
+			g_array_index(extents, struct extent, i).address = release->text_start;
+	for (uint32_t i = 0; i < units->workload->units->len; i++)
+		add_extents(units, i, bases ? bases[i] : 0, extents);
+	for (uint32_t i = 0; i < release->routines->len; i++) {
+		const struct routine *routine = release_routine(release, i);
+		struct extent extent = { NONE, routine->address, routine->size };
+
+		if (routine->outside_text && ran(units->fit, i))
+			g_array_append_val(extents, extent);
+	}
+	return pages_predict(units->workload, extents);
+}

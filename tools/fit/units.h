@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/* From a fit to the units that a linker can move, and from their order to a prediction. */
+#pragma once
+
+#include "fit/fit.h"
+
+struct fit_unit {
+	GArray *routines; /* all that move with it, by address */
+	uint32_t leader; /* the routine that names it */
+	const char *section, *object; /* from a link map; the object only if the section needs it */
+	GPtrArray *bystanders; /* the sources of namesakes that can stay behind, up to a NULL */
+};
+
+struct fit_units {
+	const struct fit *fit;
+	struct workload *workload; /* of the units that ran */
+	GArray *all; /* the workload's, then the spares in their order */
+	uint32_t *unit_of; /* by routine; NONE if it is not moved */
+	GHashTable *split; /* the symbols that have a cold part */
+};
+
+/*
+ * Linkers move all the functions that have one name. With `by_file`, they can be
+ * told to leave those of some objects.
+ */
+struct fit_units *fit_units_new(const struct fit *fit, bool by_file);
+void fit_units_free(struct fit_units *units);
+typedef struct fit_units FitUnits;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FitUnits, fit_units_free)
+
+static inline struct fit_unit *fit_unit_at(const struct fit_units *units, size_t index)
+{
+	return &g_array_index(units->all, struct fit_unit, index);
+}
+
+/*
+ * For the binary as it is if order is NULL, or else for one that is linked in that order.
+ * With `fini_first`, .fini is linked ahead of that.
+ */
+struct footprint fit_units_predict(const struct fit_units *units, const GArray *order,
+				   bool fini_first);

@@ -1,0 +1,309 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The second step of fitting: which routines ran.
+ *
+ * That foo ran does not say that the routine foo did: it may have run inlined,
+ * or as foo.constprop.1. So the recorded calls are replayed on the release.
+ * From the routines that are called indirectly, each direct call is followed if
+ * the profile has that edge, and the edges of all the bodies inlined around it.
+ *
+ * A routine that is wrongly left out costs a page of its own, and one that is
+ * wrongly let in costs only its size. So doubt counts in a routine's favour,
+ * and the unlikely ones become spares: behind the rest, they cost nothing.
+ */
+#include "fit/walk.h"
+
+#include <string.h>
+
+void walk_hold(struct walk *walk, uint32_t subject, uint32_t routine, enum fate fate)
+{
+	struct trace *trace = &walk->traces[subject];
+
+	if (trace->holder != routine)
+		trace->holder_count++;
+	if (fate > walk->fit->fates[subject] || trace->holder == NONE)
+		trace->holder = routine;
+	walk->fit->fates[subject] = MAX(walk->fit->fates[subject], fate);
+}
+
+void walk_mark(struct walk *walk, uint32_t routine, uint32_t subject, uint32_t via)
+{
+	struct fitted_routine *fitted = &walk->fit->routines[routine];
+	struct carrier carrier = { subject, routine, via };
+
+	if (fitted->verdict != VERDICT_RAN)
+		g_array_append_val(walk->queue, routine);
+	fitted->verdict = VERDICT_RAN;
+	if (subject == NONE)
+		return;
+	g_array_append_val(walk->fit->carriers, carrier);
+	fitted->first = MIN(fitted->first, MAX(subject_of(walk, subject)->first,
+					       via == NONE ? 0 : subject_of(walk, via)->first));
+	fitted->hits = MAX(fitted->hits, subject_of(walk, subject)->hits);
+	fitted->calls = MAX(fitted->calls, subject_of(walk, subject)->calls);
+	walk_hold(walk, subject, routine, FATE_OWN_CODE);
+}
+
+static bool is_stranger(const struct walk *walk, uint32_t routine)
+{
+	return !walk->fit->routines[routine].match_count;
+}
+
+bool is_meant_to_be_inlined(const struct function_name *name)
+{
+	static const char *const sources[] = { ".c", ".cc", ".cpp", ".cxx", ".c++", ".C", NULL };
+	const char *suffix = name->file ? strrchr(name->file, '.') : NULL;
+
+	if (name->file ? !suffix || !g_strv_contains(sources, suffix) :
+			 g_str_has_prefix(name->symbol, "_Z"))
+		return true;
+	return g_str_has_prefix(name->symbol, "_ZZ") || !name->size;
+}
+
+/* The hot part may have a small callee too, with no trace, and landing pads repeat destructors. */
+static bool proves_cold_part(const struct walk *walk, const struct fit_edge *edge)
+{
+	const struct function_name *name = &subject_of(walk, edge->callee)->function->name;
+
+	return !edge->explained_hot && !symbol_is_destructor(name->symbol) &&
+	       (!is_meant_to_be_inlined(name) || name->size > 2 * HOOK_BYTES);
+}
+
+/* Of the recorded functions that a routine calls or has inlined, an edge that only it explains. */
+static const struct fit_edge *proof_of_cold_part(const struct walk *walk, uint32_t index)
+{
+	const struct routine *routine = routine_of(walk, index);
+	const struct fit_graph *graph = &walk->graph;
+
+	for (uint32_t i = graph->first_inlined[index]; i != NONE; i = graph->frames[i].next_inlined)
+		if (proves_cold_part(walk, graph->frames[i].edge))
+			return graph->frames[i].edge;
+	for (uint32_t i = 0; i < routine->call_count; i++) {
+		const struct direct_call *call = routine_call(walk->fit->release, routine, i);
+		struct frame site = fit_graph_site(graph, index, call);
+		const struct fit_edge *edge =
+			site.reached ? fit_graph_call(graph, site.caller, call->target) : NULL;
+
+		if (edge && proves_cold_part(walk, edge))
+			return edge;
+	}
+	return NULL;
+}
+
+/* A part that would have called something, had it run, did not run if nothing was called. */
+static bool part_may_have_run(const struct walk *walk, uint32_t index)
+{
+	const struct routine *routine = routine_of(walk, index);
+	bool calls_any = false;
+
+	for (uint32_t i = 0; i < routine->call_count; i++) {
+		const struct direct_call *call = routine_call(walk->fit->release, routine, i);
+		struct frame site = fit_graph_site(&walk->graph, index, call);
+
+		if (site.reached && fit_graph_call(&walk->graph, site.caller, call->target))
+			return true;
+		calls_any = true;
+	}
+	return !calls_any || walk->graph.first_inlined[index] != NONE;
+}
+
+static void add_call(struct walk *walk, uint32_t caller, uint32_t callee, uint64_t count)
+{
+	struct unit_call call = { caller, callee, count };
+
+	g_array_append_val(walk->fit->calls, call);
+}
+
+static void enter_part(struct walk *walk, uint32_t from, uint32_t part)
+{
+	const struct fitted_routine *fitted = &walk->fit->routines[part];
+	uint32_t subject =
+		fitted->match_count ? fit_subject(walk->fit, fitted, 0) : fitted->line_mate;
+	const struct fit_edge *proof;
+
+	if (subject == NONE || fitted->verdict == VERDICT_RAN || subject_of(walk, subject)->exact)
+		return;
+	if (!symbol_is_cold_part(routine_of(walk, part)->symbol)) {
+		if (part_may_have_run(walk, part)) {
+			walk_mark(walk, part, subject, NONE);
+			add_call(walk, from, part, MAX(subject_of(walk, subject)->calls, 1));
+		}
+	} else if ((proof = proof_of_cold_part(walk, part))) {
+		walk_mark(walk, part, subject, proof->callee);
+		walk->fit->routines[part].hits = MIN(fitted->hits, proof->count);
+		walk->fit->routines[part].calls = proof->count;
+		add_call(walk, from, part, proof->count);
+	}
+}
+
+/* The caller that the profile has for it is not to be found, so this may be that call. */
+static void enter_if_loose(struct walk *walk, uint32_t from, uint32_t target)
+{
+	const struct fit_graph *graph = &walk->graph;
+	const struct fitted_routine *fitted = &walk->fit->routines[target];
+
+	for (uint32_t i = 0; fitted->verdict != VERDICT_RAN && i < fitted->match_count; i++) {
+		uint32_t subject = fit_subject(walk->fit, fitted, i);
+
+		if (!graph->loose[subject] || subject_of(walk, subject)->exact)
+			continue;
+		walk_mark(walk, target, subject, NONE);
+		add_call(walk, from, target, MAX(subject_of(walk, subject)->calls, 1));
+	}
+}
+
+static void follow_call(struct walk *walk, uint32_t from, const struct direct_call *call)
+{
+	struct frame site = fit_graph_site(&walk->graph, from, call);
+	const struct fit_edge *edge =
+		site.reached ? fit_graph_call(&walk->graph, site.caller, call->target) : NULL;
+
+	if (symbol_is_cold_part(routine_of(walk, call->target)->symbol) ||
+	    (!edge && site.reached && fit_graph_is(&walk->graph, call->target, site.caller))) {
+		enter_part(walk, from, call->target);
+	} else if (edge) {
+		/* A line stands for several callers, of which the edge has only one. */
+		walk_mark(walk, call->target, edge->callee,
+			  site.caller == edge->caller ? edge->caller : NONE);
+		add_call(walk, from, call->target, edge->count);
+	} else {
+		enter_if_loose(walk, from, call->target);
+	}
+	walk->notes[from].calls_strangers |= is_stranger(walk, call->target);
+	walk->notes[call->target].is_called = true;
+	walk->notes[call->target].is_called_blindly |= !routine_of(walk, from)->scope;
+}
+
+void walk_follow_queue(struct walk *walk)
+{
+	const struct frame *frames = walk->graph.frames;
+
+	while (walk->queue->len) {
+		uint32_t index = g_array_index(walk->queue, uint32_t, walk->queue->len - 1);
+		const struct routine *routine = routine_of(walk, index);
+		struct fitted_routine *fitted = &walk->fit->routines[index];
+
+		g_array_set_size(walk->queue, walk->queue->len - 1);
+		for (uint32_t i = walk->graph.first_inlined[index]; i != NONE;
+		     i = frames[i].next_inlined) {
+			const struct fit_edge *edge = frames[i].edge;
+
+			walk_hold(walk, edge->callee, index, FATE_INLINED);
+			fitted->calls = MAX(fitted->calls, edge->count);
+			fitted->hits = MAX(fitted->hits,
+					   MIN(subject_of(walk, edge->callee)->hits, edge->count));
+		}
+		for (uint32_t i = 0; i < routine->call_count; i++)
+			follow_call(walk, index, routine_call(walk->fit->release, routine, i));
+	}
+}
+
+/* The callers that no direct call explains called it through a pointer, or from outside. */
+static void mark_entry(struct walk *walk, uint32_t routine, uint32_t subject)
+{
+	const struct fit_graph *graph = &walk->graph;
+
+	if (subject_of(walk, subject)->exact ||
+	    (graph->loose[subject] && routine_of(walk, routine)->escapes &&
+	     !symbol_is_cold_part(routine_of(walk, routine)->symbol)))
+		walk_mark(walk, routine, subject, NONE);
+}
+
+static void add_to_list(GArray **list, uint32_t routine)
+{
+	if (!*list)
+		*list = g_array_new(false, false, sizeof(uint32_t));
+	if (!(*list)->len || g_array_index(*list, uint32_t, (*list)->len - 1) != routine)
+		g_array_append_val(*list, routine);
+}
+
+static void mark_entries(struct walk *walk)
+{
+	struct fit *fit = walk->fit;
+
+	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
+		const struct routine *routine = routine_of(walk, i);
+
+		for (uint32_t j = 0; j < fit->routines[i].match_count; j++) {
+			uint32_t subject = fit_subject(fit, &fit->routines[i], j);
+
+			mark_entry(walk, i, subject);
+			if (!symbol_is_cold_part(routine->symbol))
+				add_to_list(&walk->traces[subject].copies, i);
+		}
+		if (is_stranger(walk, i) && routine->escapes &&
+		    symbol_is_static_initialiser(routine->symbol))
+			walk_mark(walk, i, NONE, NONE);
+	}
+}
+
+static void find_strangers(struct walk *walk)
+{
+	struct debug_info *info = walk->fit->release->debug_info;
+	guint count = info ? debug_info_scopes(info)->len : 0;
+
+	for (guint i = 0; i < count; i++) {
+		const struct frame *frame = &walk->graph.frames[i];
+		uint32_t node = walk->fit->scope_nodes[i];
+
+		if (node < walk->fit->subjects.all->len && frame->reached &&
+		    is_stranger(walk, frame->routine) &&
+		    !symbol_is_cold_part(routine_of(walk, frame->routine)->symbol))
+			add_to_list(&walk->traces[node].strangers, frame->routine);
+	}
+}
+
+/* With one caller that lies in one place, an inlined function runs only there. */
+static bool has_one_home(const struct walk *walk, uint32_t subject)
+{
+	const struct fit_graph *graph = &walk->graph;
+	uint32_t first = graph->first_edge[subject];
+
+	return walk->traces[subject].holder_count == 1 &&
+	       graph->first_edge[subject + 1] == first + 1 &&
+	       walk->traces[fit_graph_edge(graph, first)->caller].holder_count == 1;
+}
+
+static void add_carriers_and_weights(struct walk *walk)
+{
+	struct fit *fit = walk->fit;
+
+	for (uint32_t i = 0; i < fit->subjects.all->len; i++) {
+		struct carrier carrier = { i, walk->traces[i].holder, NONE };
+		const struct subject *subject = subject_of(walk, i);
+		struct fitted_routine *holder;
+
+		if (carrier.unit == NONE)
+			continue;
+		holder = &fit->routines[carrier.unit];
+		holder->weight += subject_weight(subject);
+		if (fit->fates[i] == FATE_OWN_CODE || !has_one_home(walk, i))
+			continue;
+		holder->hits = MAX(holder->hits, subject->hits);
+		holder->calls = MAX(holder->calls, subject->calls);
+		g_array_append_val(fit->carriers, carrier);
+	}
+}
+
+void fit_follow_calls(struct fit *fit)
+{
+	guint subjects = fit->subjects.all->len, routines = fit->release->routines->len;
+	g_autofree struct trace *traces = g_new0(struct trace, subjects + 1);
+	g_autofree struct notes *notes = g_new0(struct notes, routines);
+	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(uint32_t));
+	struct walk walk = { fit, { 0 }, traces, notes, queue };
+
+	for (guint i = 0; i < subjects; i++)
+		traces[i].holder = NONE;
+	fit_graph_init(&walk.graph, fit);
+	find_strangers(&walk);
+	mark_entries(&walk);
+	walk_follow_queue(&walk);
+	walk_account_for_the_rest(&walk);
+	add_carriers_and_weights(&walk);
+	for (guint i = 0; i < subjects; i++) {
+		g_clear_pointer(&traces[i].copies, g_array_unref);
+		g_clear_pointer(&traces[i].strangers, g_array_unref);
+	}
+	fit_graph_clear(&walk.graph);
+}

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: MIT
+tools_libcore_a_SOURCES += \
+	tools/layout/call-graph.c \
+	tools/layout/groups.c tools/layout/groups.h \
+	tools/layout/hot-range.c tools/layout/hot-range.h \
+	tools/layout/pages.c tools/layout/pages.h \
+	tools/layout/strategy.c tools/layout/strategy.h \
+	tools/layout/working-set.c \
+	tools/layout/workload.c tools/layout/workload.h

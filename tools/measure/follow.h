@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* Runs a command under ptrace, and takes a census of its code and its descendants'. */
+#pragma once
+
+#include "measure/page-count.h"
+
+/*
+ * Returns the exit status, as a shell would report it, or -1. With `quiet`, the
+ * command's output is discarded. Processes that outlive it are let go.
+ */
+int follow_command(char *const arguments[], bool quiet, struct census *census, GError **error);

@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: MIT
+tools_libcore_a_SOURCES += \
+	tools/process/child.c tools/process/child.h \
+	tools/process/process-info.c tools/process/process-info.h \
+	tools/process/refusal.c tools/process/refusal.h \
+	tools/process/resumption.c tools/process/resumption.h \
+	tools/process/tracee.c tools/process/tracee.h

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Telling a new call from one that meets its trap twice.
+ *
+ * A trap may be armed again before the thread that sprang it has had a turn. The
+ * thread has surely gone on if it has made a system call, or if a register has
+ * changed. A loop that does neither shows only in its CPU time.
+ */
+#pragma once
+
+#include "process/tracee.h"
+
+/* A thread's last trap, if that came near the end of an interval. Zeroed at each system call. */
+struct late_trap {
+	struct position position;
+	uint64_t cpu_ns; /* of the thread, when it first stopped in this position */
+};
+
+/* At each trap. due_us is when the interval ends. Returns whether the call has been counted. */
+bool late_trap_note(struct late_trap *last, pid_t thread, const struct position *position,
+		    gint64 due_us);
+
+/* If so, the thread must stop at its next system call. */
+static inline bool late_trap_may_recur(const struct late_trap *last)
+{
+	return last->position.instruction;
+}

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: MIT */
+#include "record/traps/process-tree.h"
+
+#include <sched.h>
+#include <string.h>
+#include <sys/ptrace.h>
+
+#define HOLD_PATIENCE_US G_USEC_PER_SEC
+#define HOLD_POLL_US 20
+#define CLEARS_HANDLERS (UINT64_C(1) << 32) /* CLONE_CLEAR_SIGHAND */
+
+static struct process *process_new(pid_t id, struct traced_run *run, struct space *space)
+{
+	struct process *process = g_rc_box_new0(struct process);
+
+	*process = (struct process){ .id = id, .run = run, .space = space };
+	run->spaces = g_list_prepend(run->spaces, space);
+	run->family->roster[id % MAX_PROCESS_ID]++;
+	return process;
+}
+
+static void process_clear(void *pointer)
+{
+	struct process *process = pointer;
+	struct traced_run *run = process->run;
+	struct family *family = run->family;
+
+	family->roster[process->id % MAX_PROCESS_ID]--;
+	run->spaces = g_list_remove(run->spaces, process->space);
+	if (!g_list_find(run->spaces, process->space))
+		space_free(process->space);
+	if (run->spaces)
+		return;
+	family->runs = g_list_remove(family->runs, run);
+	g_async_queue_push(family->ended, run->tally);
+	g_free(run);
+}
+
+static void set_process(struct thread *thread, struct process *process)
+{
+	if (thread->process)
+		g_rc_box_release_full(thread->process, process_clear);
+	thread->process = process;
+}
+
+static void thread_free(void *pointer)
+{
+	struct thread *thread = pointer;
+
+	resumption_clear(&thread->resumption);
+	set_process(thread, NULL);
+	g_free(thread);
+}
+
+void family_init(struct family *family, uint64_t interval_ms, GAsyncQueue *ended, uint8_t *roster)
+{
+	*family = (struct family){ g_hash_table_new_full(NULL, NULL, NULL, thread_free), NULL,
+				   interval_ms, ended, roster };
+}
+
+void family_clear(struct family *family)
+{
+	g_hash_table_unref(family->threads);
+}
+
+struct thread *family_find(const struct family *family, pid_t id)
+{
+	return g_hash_table_lookup(family->threads, GINT_TO_POINTER(id));
+}
+
+struct thread *family_thread(struct family *family, pid_t id)
+{
+	struct thread *thread = family_find(family, id);
+
+	if (!thread) {
+		thread = g_new0(struct thread, 1);
+		thread->id = id;
+		g_hash_table_insert(family->threads, GINT_TO_POINTER(id), thread);
+	}
+	return thread;
+}
+
+void family_remove(struct family *family, pid_t id)
+{
+	g_hash_table_remove(family->threads, GINT_TO_POINTER(id));
+}
+
+void family_begin_run(struct family *family, struct thread *thread, pid_t process,
+		      bool began_earlier)
+{
+	struct traced_run *run = g_new(struct traced_run, 1);
+	gint64 now = g_get_monotonic_time();
+
+	*run = (struct traced_run){ family, tally_new(family->interval_ms, began_earlier), NULL,
+				    now, now + (gint64)family->interval_ms * 1000 };
+	family->runs = g_list_prepend(family->runs, run);
+	set_process(thread, process_new(process, run, space_new(thread->id, run->tally)));
+}
+
+void thread_adopt(struct thread *child, const struct thread *parent, uint64_t flags)
+{
+	struct process *from = parent->process;
+
+	if (flags & CLONE_THREAD) {
+		set_process(child, g_rc_box_acquire(from));
+		return;
+	}
+	set_process(child, process_new(child->id, from->run,
+				       flags & CLONE_VM ? from->space :
+							  space_copy(from->space, child->id)));
+	child->process->action = from->action;
+	if (flags & CLEARS_HANDLERS)
+		trap_action_reset(&child->process->action);
+}
+
+bool thread_is_at_rest(const struct thread *thread)
+{
+	struct thread_status status;
+
+	return thread->is_in_vfork || !thread_status_read(thread->id, &status) ||
+	       strchr("SZX", status.state);
+}
+
+void thread_interrupt(struct thread *thread)
+{
+	thread->is_awaited = !ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);
+}
+
+static void hold_if_sibling(G_GNUC_UNUSED void *id, void *value, void *data)
+{
+	gint64 deadline = g_get_monotonic_time() + HOLD_PATIENCE_US;
+	struct thread *other = value;
+	const struct thread *thread = data;
+	struct thread_status status;
+
+	if (other == thread || other->process != thread->process || other->is_in_vfork)
+		return;
+	while (thread_status_read(other->id, &status) && strchr("RD", status.state) &&
+	       g_get_monotonic_time() < deadline) {
+		thread_interrupt(other);
+		g_usleep(HOLD_POLL_US);
+	}
+}
+
+void family_hold_siblings(const struct family *family, const struct thread *thread)
+{
+	g_hash_table_foreach(family->threads, hold_if_sibling, (void *)thread);
+}
+
+void run_share_trap(const struct traced_run *run, const struct space *sprung_in, uint64_t address)
+{
+	for (const GList *link = run->spaces; link; link = link->next) {
+		struct space *space = link->data;
+		struct trap trap, sprung;
+
+		if (space != sprung_in && space->has_forked &&
+		    space_find_trap(space, address, &trap) &&
+		    space_find_trap(sprung_in, address, &sprung) &&
+		    trap.module->sites == sprung.module->sites && trap.site == sprung.site &&
+		    space_holds_trap(space, address))
+			space_spring(space, trap);
+	}
+}

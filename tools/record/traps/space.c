@@ -1,0 +1,332 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Traps are written through /proc/PID/mem, which gives the process a private copy
+ * of the page, so the file never changes. A trap is one byte: running threads see
+ * the old instruction or the trap, and none need be stopped.
+ */
+#include "record/traps/space.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/bitset.h"
+#include "base/file.h"
+
+#define PAGE UINT64_C(4096)
+
+static struct armed_module *module_at(const struct space *space, size_t index)
+{
+	return &g_array_index(space->modules, struct armed_module, index);
+}
+
+static uint64_t address_of(const struct armed_module *module, size_t site)
+{
+	return module->bias + sites_at(module->sites, site)->address;
+}
+
+static void module_clear(void *module)
+{
+	g_free(((struct armed_module *)module)->sprung);
+}
+
+struct space *space_new(pid_t thread, struct tally *tally)
+{
+	struct space *space = g_new0(struct space, 1);
+
+	space->memory = process_open_memory(thread);
+	space->tally = tally;
+	space->modules = g_array_new(false, false, sizeof(struct armed_module));
+	g_array_set_clear_func(space->modules, module_clear);
+	return space;
+}
+
+struct space *space_copy(struct space *parent, pid_t child)
+{
+	struct space *space = space_new(child, parent->tally);
+
+	parent->has_forked = true;
+	space->vdso = parent->vdso;
+	space->gate = parent->gate;
+	for (guint i = 0; i < parent->modules->len; i++) {
+		struct armed_module module = *module_at(parent, i);
+
+		module.sprung = g_memdup2(module.sprung, (bitset_words(module.sites->all->len) +
+							  1) * sizeof(uint64_t));
+		module.is_copy = true;
+		g_array_append_val(space->modules, module);
+	}
+	return space;
+}
+
+void space_free(struct space *space)
+{
+	descriptor_close(space->memory);
+	g_array_unref(space->modules);
+	g_free(space);
+}
+
+void space_connect(struct space *space, pid_t thread)
+{
+	g_auto(MemoryMap) map = { 0 };
+
+	descriptor_close(space->memory);
+	space->memory = process_open_memory(thread);
+	memory_map_read(&map, thread, NULL);
+	space->vdso = map.vdso;
+}
+
+struct gate space_gate(struct space *space, pid_t thread)
+{
+	struct position position;
+
+	if (!space->gate.system_call && tracee_position(thread, &position))
+		space->gate = tracee_find_gate(space->memory, position.is_32_bit, space->vdso);
+	return space->gate;
+}
+
+static size_t next_site(const struct armed_module *module, const uint64_t *chosen, size_t from)
+{
+	return chosen ? bitset_next(chosen, module->sites->all->len, from, true) : from;
+}
+
+/*
+ * Arms or disarms the chosen sites, or all, a page at a time. A byte that is not
+ * what we expect is left alone: the program has changed its own code.
+ */
+static void patch(const struct space *space, const struct armed_module *module,
+		  const uint64_t *chosen, bool arm)
+{
+	size_t count = module->sites->all->len;
+	uint8_t bytes[PAGE];
+
+	for (size_t i = next_site(module, chosen, 0); i < count;) {
+		uint64_t start = address_of(module, i), room = PAGE - start % PAGE, changed = 0;
+		bool is_read = pread(space->memory, bytes, room, (off_t)start) == (ssize_t)room;
+
+		for (; i < count && address_of(module, i) - start < room;
+		     i = next_site(module, chosen, i + 1)) {
+			uint8_t original = sites_at(module->sites, i)->original;
+			uint64_t offset = address_of(module, i) - start;
+
+			if (!is_read || bytes[offset] != (arm ? original : TRAP_INSTRUCTION))
+				continue;
+			bytes[offset] = arm ? TRAP_INSTRUCTION : original;
+			changed = offset + 1;
+		}
+		if (changed && pwrite(space->memory, bytes, changed, (off_t)start) < 0)
+			return; /* the process has ended, or the kernel forbids it */
+	}
+}
+
+static bool lies_in(const struct armed_module *module, const struct code_mapping *mapping)
+{
+	return module->inode == mapping->inode &&
+	       module->bias + module->sites->code_address - mapping->start <
+		       mapping->end - mapping->start;
+}
+
+static bool is_mapped(const struct armed_module *module, const struct memory_map *map)
+{
+	for (guint i = 0; i < map->code->len; i++)
+		if (lies_in(module, memory_map_code(map, i)))
+			return true;
+	return false;
+}
+
+static bool is_known(const struct space *space, const struct code_mapping *mapping)
+{
+	for (guint i = 0; i < space->modules->len; i++)
+		if (lies_in(module_at(space, i), mapping))
+			return true;
+	return false;
+}
+
+static void add_module(struct space *space, const struct code_mapping *mapping, pid_t thread,
+		       struct catalog *catalog, bool is_executable)
+{
+	g_autoptr(Sites) sites = catalog_find(catalog, mapping, thread, is_executable);
+	struct armed_module module;
+
+	if (!sites || sites->code_offset - mapping->offset >= mapping->end - mapping->start)
+		return;
+	module = (struct armed_module){
+		.sites = sites,
+		.tallied = tally_module(space->tally, sites, is_executable),
+		.bias = mapping->start + sites->code_offset - mapping->offset - sites->code_address,
+		.inode = mapping->inode,
+		.sprung = bitset_new(sites->all->len),
+		.is_executable = is_executable,
+	};
+	g_array_append_val(space->modules, module);
+	patch(space, &module, NULL, true);
+	if (!space_holds_trap(space, address_of(&module, 0)) && !kill(thread, 0))
+		catalog_skip(
+			catalog, sites->name,
+			"no trap could be written; the kernel's proc_mem.force_override may forbid that");
+}
+
+void space_scan(struct space *space, pid_t thread, struct catalog *catalog)
+{
+	g_autofree char *link = g_strdup_printf("/proc/%d/exe", thread);
+	g_autofree char *executable = g_file_read_link(link, NULL);
+	g_auto(MemoryMap) map = { 0 };
+
+	if (space->memory < 0 || !memory_map_read(&map, thread, NULL) || !map.code->len)
+		return;
+	space->vdso = map.vdso;
+	for (guint i = space->modules->len; i--;)
+		if (!module_at(space, i)->is_executable && !is_mapped(module_at(space, i), &map))
+			g_array_remove_index(space->modules, i);
+	for (guint i = 0; i < map.code->len; i++) {
+		const struct code_mapping *mapping = memory_map_code(&map, i);
+
+		if (!is_known(space, mapping))
+			add_module(space, mapping, thread, catalog,
+				   !g_strcmp0(mapping->path, executable));
+	}
+}
+
+void space_forget(struct space *space, uint64_t start, uint64_t size)
+{
+	for (guint i = space->modules->len; i--;) {
+		const struct armed_module *module = module_at(space, i);
+
+		if (!module->is_executable && address_of(module, 0) >= start &&
+		    address_of(module, module->sites->all->len - 1) - start < size) {
+			patch(space, module, NULL, false); /* in case the call fails */
+			g_array_remove_index(space->modules, i);
+		}
+	}
+}
+
+bool space_find_trap(const struct space *space, uint64_t address, struct trap *trap)
+{
+	for (guint i = 0; i < space->modules->len; i++) {
+		trap->module = module_at(space, i);
+		if (sites_find(trap->module->sites, address - trap->module->bias, &trap->site))
+			return true;
+	}
+	return false;
+}
+
+bool space_holds_trap(const struct space *space, uint64_t address)
+{
+	uint8_t byte;
+
+	return pread(space->memory, &byte, 1, (off_t)address) == 1 && byte == TRAP_INSTRUCTION;
+}
+
+static void note_caller(const struct space *space, const struct position *position)
+{
+	uint64_t address = 0;
+	guint function;
+
+	if (pread(space->memory, &address, position->is_32_bit ? 4 : 8, (off_t)position->stack) < 0)
+		return;
+	for (guint i = 0; i < space->modules->len; i++) {
+		const struct armed_module *module = module_at(space, i);
+
+		if (sites_find_holder(module->sites, address - module->bias, &function))
+			tally_note_caller(space->tally, module->tallied, function);
+	}
+}
+
+void space_spring(struct space *space, struct trap trap)
+{
+	if (pwrite(space->memory, &sites_at(trap.module->sites, trap.site)->original, 1,
+		   (off_t)address_of(trap.module, trap.site)) == 1)
+		bitset_add(trap.module->sprung, trap.site);
+}
+
+enum novelty space_tally(struct space *space, struct trap trap, const struct position *position)
+{
+	const struct sites *sites = trap.module->sites;
+	const struct site *site = sites_at(sites, trap.site);
+
+	if (site->kind == SITE_ENTRY &&
+	    !symbol_is_cold_part(sites_entry(sites, site->function)->symbol))
+		note_caller(space, position);
+	return tally_note_trap(space->tally, trap.module->tallied, trap.site);
+}
+
+void space_rearm(struct space *space)
+{
+	for (guint i = 0; i < space->modules->len; i++) {
+		struct armed_module *module = module_at(space, i);
+		size_t count = module->sites->all->len;
+		g_autofree uint64_t *chosen = bitset_new(count);
+
+		bitset_for_each(site, module->sprung, count)
+			if (sites_at(module->sites, site)->kind == SITE_ENTRY)
+				bitset_add(chosen, site);
+		patch(space, module, chosen, true);
+		for (size_t word = 0; word < bitset_words(count); word++)
+			module->sprung[word] &= ~chosen[word];
+	}
+}
+
+void space_restore(struct space *space)
+{
+	for (guint i = 0; i < space->modules->len; i++)
+		patch(space, module_at(space, i), NULL, false);
+}
+
+void space_discard(struct space *space, pid_t thread, int *status)
+{
+	g_autoptr(GArray) pages = g_array_new(false, false, sizeof(uint64_t));
+
+	for (guint i = 0; i < space->modules->len; i++) {
+		for (guint site = 0; site < module_at(space, i)->sites->all->len; site++) {
+			uint64_t page = address_of(module_at(space, i), site) & -PAGE;
+
+			if (!pages->len || g_array_index(pages, uint64_t, pages->len - 1) != page)
+				g_array_append_val(pages, page);
+		}
+	}
+	tracee_advise(thread, space->gate, pages, PAGE, MADV_DONTNEED, status);
+	g_array_set_size(space->modules, 0);
+}
+
+static void scrub_mapping(int memory, const struct code_mapping *mapping, pid_t thread)
+{
+	g_autofree char *path = code_mapping_find_file(mapping, thread);
+	g_auto(descriptor) file = path ? file_open(NULL, path, NULL) : -1;
+	uint8_t ours[PAGE], theirs[PAGE];
+
+	for (uint64_t at = 0; at < mapping->end - mapping->start; at += PAGE) {
+		ssize_t size = pread(file, theirs, PAGE, (off_t)(mapping->offset + at));
+		off_t address = (off_t)(mapping->start + at);
+
+		if (size <= 0 || pread(memory, ours, (size_t)size, address) != size)
+			return;
+		if (!memcmp(ours, theirs, (size_t)size))
+			continue;
+		for (ssize_t i = 0; i < size; i++)
+			if (ours[i] == TRAP_INSTRUCTION)
+				ours[i] = theirs[i];
+		if (pwrite(memory, ours, (size_t)size, address) < 0)
+			return;
+	}
+}
+
+static bool scrub_through(pid_t thread)
+{
+	g_auto(descriptor) memory = process_open_memory(thread);
+	g_auto(MemoryMap) map = { 0 };
+
+	memory_map_read(&map, thread, NULL);
+	for (guint i = 0; i < map.code->len; i++)
+		scrub_mapping(memory, memory_map_code(&map, i), thread);
+	return map.code->len;
+}
+
+void space_scrub(pid_t process)
+{
+	g_autoptr(GArray) threads = process_threads(process);
+
+	/* One that has ended shows no memory. The oldest are the least likely to end now. */
+	for (guint i = 0; i < threads->len; i++)
+		if (scrub_through(g_array_index(threads, pid_t, i)))
+			return;
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+/* The traps in one address space, which threads and vforked children share. */
+#pragma once
+
+#include "process/tracee.h"
+#include "record/traps/module-select.h"
+#include "record/traps/trap-counts.h"
+
+struct armed_module {
+	struct sites *sites; /* the tally holds them */
+	struct tally_module *tallied;
+	uint64_t bias, inode;
+	uint64_t *sprung; /* a bitset of the sites whose traps have been taken out */
+	bool is_executable;
+	bool is_copy; /* by fork, which may have come before some of the traps were taken out */
+};
+
+struct space {
+	int memory; /* -1 if we may not look into it */
+	uint64_t vdso;
+	struct gate gate;
+	struct tally *tally;
+	GArray *modules;
+	bool has_forked;
+};
+
+/* With no traps yet. */
+struct space *space_new(pid_t thread, struct tally *tally);
+struct space *space_copy(struct space *parent, pid_t child);
+void space_free(struct space *space);
+
+/* Opens its memory anew and finds its vDSO. That fails through a thread that is ending. */
+void space_connect(struct space *space, pid_t thread);
+
+static inline bool space_is_armed(const struct space *space)
+{
+	return space->modules->len;
+}
+
+/* Arms the modules that have come, and forgets the libraries that have gone. */
+void space_scan(struct space *space, pid_t thread, struct catalog *catalog);
+
+/* Before a range is unmapped. The executable stays: it may be moving to huge pages. */
+void space_forget(struct space *space, uint64_t start, uint64_t size);
+
+/* The thread is stopped. */
+struct gate space_gate(struct space *space, pid_t thread);
+
+struct trap {
+	struct armed_module *module;
+	guint site;
+};
+
+bool space_find_trap(const struct space *space, uint64_t address, struct trap *trap);
+
+/* Whether the trap instruction is there now. */
+bool space_holds_trap(const struct space *space, uint64_t address);
+
+/* Takes a trap out. */
+void space_spring(struct space *space, struct trap trap);
+
+/* Tallies it, with the caller that the top of the stack names. */
+enum novelty space_tally(struct space *space, struct trap trap, const struct position *position);
+
+/* Puts back the traps on functions' entries. One on a block has told all that it can. */
+void space_rearm(struct space *space);
+
+/* Takes all traps out. They can still be found, for threads that have just reached one. */
+void space_restore(struct space *space);
+
+/* The same for memory that we cannot write: a stopped thread drops the pages that were changed. */
+void space_discard(struct space *space, pid_t thread, int *status);
+
+/* The same with no knowledge of the traps, by comparing a process's code with its files. */
+void space_scrub(pid_t process);
