@@ -122,16 +122,34 @@ static void await_release(int socket)
 	_exit(1);
 }
 
+/* Returns the cause of its failure. */
+static int exec_as_inherited(char *const arguments[], char *const environment[])
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(changed_signals); i++)
+		sigaction(changed_signals[i], &inherited.actions[i], NULL);
+	sigprocmask(SIG_SETMASK, &inherited.mask, NULL);
+	execvpe(arguments[0], arguments, environment);
+	return errno;
+}
+
+static void set_exec_error(const char *name, int cause, GError **error)
+{
+	g_set_error(error, HOTORDER_ERROR,
+		    cause == ENOENT ? ERROR_COMMAND_NOT_FOUND : ERROR_COMMAND_NOT_EXECUTABLE,
+		    "cannot run %s: %s", name, g_strerror(cause));
+}
+
+void child_replace_us(char *const arguments[], GError **error)
+{
+	set_exec_error(arguments[0], exec_as_inherited(arguments, environ), error);
+}
+
 static _Noreturn void exec_command(char *const arguments[], char *const environment[], int socket)
 {
 	int cause;
 
 	await_release(socket);
-	for (size_t i = 0; i < G_N_ELEMENTS(changed_signals); i++)
-		sigaction(changed_signals[i], &inherited.actions[i], NULL);
-	sigprocmask(SIG_SETMASK, &inherited.mask, NULL);
-	execvpe(arguments[0], arguments, environment);
-	cause = errno;
+	cause = exec_as_inherited(arguments, environment);
 	_exit(write(socket, &cause, sizeof(cause)) < 0);
 }
 
@@ -144,8 +162,8 @@ void child_block_signals(void)
 	signal(SIGCHLD, SIG_DFL);
 }
 
-bool child_start_held(struct child *child, char *const arguments[], char *const environment[],
-		      bool quiet, GError **error)
+static bool start_held(struct child *child, char *const arguments[], char *const environment[],
+		       bool quiet, const struct child_streams *streams, GError **error)
 {
 	int ends[2];
 
@@ -159,6 +177,9 @@ bool child_start_held(struct child *child, char *const arguments[], char *const 
 		close(ends[0]);
 		if (quiet)
 			silence_streams();
+		if (streams && (dup2(streams->output, STDOUT_FILENO) < 0 ||
+				dup2(streams->errors, STDERR_FILENO) < 0))
+			_exit(1);
 		exec_command(arguments, environment, ends[1]);
 	}
 	if (child->pid < 0) {
@@ -170,6 +191,12 @@ bool child_start_held(struct child *child, char *const arguments[], char *const 
 	if (child->pid > 0)
 		start_witness(child);
 	return child->pid > 0;
+}
+
+bool child_start_held(struct child *child, char *const arguments[], char *const environment[],
+		      bool quiet, GError **error)
+{
+	return start_held(child, arguments, environment, quiet, NULL, error);
 }
 
 bool child_admit_tracer(struct child *child, pid_t tracer)
@@ -201,9 +228,7 @@ static bool check_exec(struct child *child, const char *name, GError **error)
 	child->exec_socket = -1;
 	if (socket < 0 || read(socket, &cause, sizeof(cause)) <= 0)
 		return true;
-	g_set_error(error, HOTORDER_ERROR,
-		    cause == ENOENT ? ERROR_COMMAND_NOT_FOUND : ERROR_COMMAND_NOT_EXECUTABLE,
-		    "cannot run %s: %s", name, g_strerror(cause));
+	set_exec_error(name, cause, error);
 	return false;
 }
 
@@ -218,9 +243,9 @@ bool child_run_held(struct child *child, const char *name, GError **error)
 }
 
 bool child_start(struct child *child, char *const arguments[], char *const environment[],
-		 GError **error)
+		 const struct child_streams *streams, GError **error)
 {
-	return child_start_held(child, arguments, environment, false, error) &&
+	return start_held(child, arguments, environment, false, streams, error) &&
 	       child_run_held(child, arguments[0], error);
 }
 

@@ -23,9 +23,19 @@ struct child {
 /* Notes the signal mask and dispositions that we were started with, before changing any. */
 void child_capture_signals(void);
 
-/* The signals that we pass on stay blocked from here on, so that they cannot cut our work short. */
+struct child_streams {
+	int output, errors;
+};
+
+/*
+ * The signals that we pass on stay blocked from here on, so that they cannot cut our work short.
+ * Without `streams`, the command writes to ours.
+ */
 bool child_start(struct child *child, char *const arguments[], char *const environment[],
-		 GError **error);
+		 const struct child_streams *streams, GError **error);
+
+/* Runs the command in our place, and returns only if that fails. */
+void child_replace_us(char *const arguments[], GError **error);
 
 /*
  * child_start() in steps, for a tracer, which must attach before the exec and
