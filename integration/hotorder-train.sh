@@ -93,11 +93,6 @@ enter_copy() {
 	cd "$scratch/copy/$within"
 }
 
-# What record says to do next is about a directory that is soon gone.
-drop_advice() {
-	grep --line-buffered --text -Ev '^  (To see them:|In order:|To relink:|To split:|For the fewest pages,) ' >&2
-}
-
 train() {
 	local options=()
 
@@ -106,7 +101,7 @@ train() {
 	[ -z "${MAKEFLAGS-}" ] || MAKEFLAGS=${MAKEFLAGS/--jobserver-auth=+([^ ])/}
 	sh -c "$build" || fail $? "the build failed, so $profile is unchanged"
 	[ "$mode" = instrument ] || options=("--$mode" "${modules[@]}")
-	"$hotorder" record --output "$scratch/data" "${options[@]}" -- "${command[@]}" 2> >(drop_advice) ||
+	"$hotorder" record --quiet --output "$scratch/data" "${options[@]}" -- "${command[@]}" ||
 		fail $? "the training command failed, so $profile is unchanged"
 	"$hotorder" report --input "$scratch/data" --limit 1 >/dev/null 2>&1 ||
 		fail 1 "no function was recorded, so $profile is unchanged"

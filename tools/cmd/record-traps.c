@@ -197,7 +197,7 @@ static void finish(const struct session *session)
 	if (!profile)
 		say("results are not written: %s", error->message);
 	else if (profile->run_count)
-		summary_print(profile, session->recording->directory);
+		summary_print(profile, session->recording->directory, session->recording->quiet);
 	else if (!session->keeper.status)
 		say("nothing was recorded: no function that had a trap ran");
 }

@@ -41,7 +41,7 @@ struct trap_recording {
 	const struct trap_options *options;
 	char **command; /* empty with -p */
 	const char *directory, *strategy; /* the strategy may be NULL */
-	bool append;
+	bool append, quiet;
 	uint64_t interval_ms;
 };
 

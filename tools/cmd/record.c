@@ -21,6 +21,7 @@ struct recording {
 	char **command;
 	char *program_path;
 	char **environment;
+	bool quiet;
 };
 
 static void set_variable(struct recording *recording, const char *name, const char *value)
@@ -90,7 +91,7 @@ static void finish(const struct recording *recording, const char *path)
 	else if (!profile->run_count && !profile->losses->len)
 		summary_explain_nothing(recording->command[0], recording->program_path);
 	else
-		summary_print(profile, recording->directory);
+		summary_print(profile, recording->directory, recording->quiet);
 }
 
 static int record(struct recording *recording, GError **error)
@@ -101,7 +102,7 @@ static int record(struct recording *recording, GError **error)
 
 	if (prepare_directory(&preparation, recording->directory, recording->append, error)) {
 		set_variable(recording, "HOTORDER_DIR", preparation.path);
-		if (child_start(&child, recording->command, recording->environment, error)) {
+		if (child_start(&child, recording->command, recording->environment, NULL, error)) {
 			prepare_confirm(&preparation);
 			drain_until_exit(&child, preparation.path);
 			prepare_release(&preparation);
@@ -131,7 +132,7 @@ static int record_unmodified(const struct recording *recording, const struct tra
 		&(struct trap_recording){
 			traps, recording->command, recording->directory,
 			g_environ_getenv(recording->environment, "HOTORDER_STRATEGY"),
-			recording->append,
+			recording->append, recording->quiet,
 			interval && *interval ? g_ascii_strtoull(interval, NULL, 10) :
 						RECORD_DEFAULT_INTERVAL_MS },
 		error);
@@ -191,7 +192,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 	g_autofree char *output = NULL, *interval = NULL, *strategy = NULL;
 	struct runtime_options runtime = { 0 };
 	g_auto(TrapOptions) traps = { 0 };
-	gboolean append = false;
+	gboolean append = false, quiet = false;
 	const GOptionEntry options[] = {
 		OPTION_TEXT("output", 'o', &output, "DIR",
 			    "Record into DIR (default: hotorder.data)"),
@@ -209,6 +210,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 			    "Count nothing until a program calls hotorder_resume()"),
 		OPTION_FLAG("dotnet", 0, &runtime.dotnet,
 			    "Also record the methods of .NET programs"),
+		OPTION_FLAG("quiet", 'q', &quiet, "Print only warnings and errors"),
 		G_OPTION_ENTRY_NULL,
 	};
 	g_auto(GStrv) program = NULL;
@@ -217,8 +219,9 @@ static int run(const struct command *command, char **arguments, GError **error)
 
 	log_option_complete(arguments, options);
 	program = command_parse(command, arguments, options, NULL, error);
-	recording = (struct recording){ output ? output : input_default(), append, program, NULL,
-					g_get_environ() };
+	recording = (struct recording){
+		output ? output : input_default(), append, program, NULL, g_get_environ(), quiet
+	};
 	if (program && check_arguments(&recording, &traps, error) &&
 	    set_interval(&recording, interval, error) &&
 	    set_strategy(&recording, strategy, error) && set_log_file(&recording, error))

@@ -43,7 +43,7 @@ static char *describe_totals(struct totals totals)
 			       COUNTED(totals.functions, "function"));
 }
 
-void summary_print(const struct profile *profile, const char *directory)
+void summary_print(const struct profile *profile, const char *directory, bool quiet)
 {
 	const struct module *module = busiest_module(profile);
 	struct totals totals = profile_totals(profile, NULL);
@@ -55,7 +55,7 @@ void summary_print(const struct profile *profile, const char *directory)
 					 g_strdup("");
 
 	warn_of_losses(profile);
-	if (!module)
+	if (!module || quiet)
 		return;
 	say("%s has %s, in %s, from %s", directory, content,
 	    COUNTED(profile->modules->len, "module"), COUNTED(profile->run_count, "run"));
