@@ -186,52 +186,43 @@ bool descriptor_write(int fd, const GString *content)
 	return true;
 }
 
+void descriptor_inherit_access(int fd, const struct stat *old)
+{
+	mode_t mode = old->st_mode & ACCESSPERMS;
+
+	/* What the old group was allowed is not for ours. */
+	if (fchown(fd, old->st_uid, old->st_gid) && fchown(fd, (uid_t)-1, old->st_gid))
+		mode = (mode & ~(mode_t)S_IRWXG) | (mode & S_IRWXO) << 3;
+	fchmod(fd, mode);
+}
+
+bool file_has_content(const struct folder *folder, const char *name, const GString *content)
+{
+	g_autoptr(GString) old = file_read(folder, name, content->len, NULL);
+
+	return old && g_string_equal(old, content);
+}
+
 bool file_replace(const struct folder *folder, const char *name, const GString *content,
 		  GError **error)
 {
-	g_autoptr(GString) old = file_read(folder, name, content->len, NULL);
 	g_autofree char *temporary = g_strdup_printf(TEMPORARY_PREFIX "%08x", g_random_int());
 	g_autofree char *path = folder_path(folder, name);
+	struct stat old;
 	bool written;
 	int fd;
 
-	if (old && g_string_equal(old, content))
+	if (file_has_content(folder, name, content))
 		return true;
 	fd = openat(folder->fd, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 	if (fd < 0)
 		return fail_errno(error, "cannot write %s", path);
+	if (!fstatat(folder->fd, name, &old, AT_SYMLINK_NOFOLLOW) && S_ISREG(old.st_mode))
+		descriptor_inherit_access(fd, &old);
 	written = descriptor_write(fd, content);
 	if (!close(fd) && written && !renameat(folder->fd, temporary, folder->fd, name))
 		return true;
 	error_set_errno(error, "cannot write %s", path);
 	unlinkat(folder->fd, temporary, 0);
 	return false;
-}
-
-static bool write_in_place(const char *path, const GString *content, GError **error)
-{
-	g_auto(descriptor) fd =
-		open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_CLOEXEC, 0666);
-
-	return (fd >= 0 && descriptor_write(fd, content)) ||
-	       fail_errno(error, "cannot write %s", path);
-}
-
-bool file_write_output(const char *path, const GString *content, GError **error)
-{
-	g_autofree char *directory = NULL, *name = NULL;
-	g_autoptr(Folder) folder = NULL;
-	struct stat status;
-
-	if (!path || !strcmp(path, "-"))
-		return (!fflush(stdout) && descriptor_write(STDOUT_FILENO, content)) ||
-		       fail_errno(error, "cannot write to standard output");
-	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
-		return write_in_place(path, content, error);
-	directory = g_path_get_dirname(path);
-	name = g_path_get_basename(path);
-	folder = folder_open(NULL, directory, error);
-	if (!folder)
-		g_prefix_error(error, "cannot write %s: ", path);
-	return folder && file_replace(folder, name, content, error);
 }

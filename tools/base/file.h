@@ -3,6 +3,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 
@@ -40,13 +41,14 @@ bool file_await_lock(int fd, const char *path, int (*try_lock)(int fd), GError *
 /* Leaves errno set if it fails. */
 bool descriptor_write(int fd, const GString *content);
 
+/* For a file that replaces `old`: gives it that one's mode, and its owners as far as we may. */
+void descriptor_inherit_access(int fd, const struct stat *old);
+
 /* Reads a whole file. A user's own path may also be a pipe. */
 GString *file_read(const struct folder *folder, const char *name, size_t limit, GError **error);
 bool file_starts_with(const struct folder *folder, const char *name, const char *prefix);
+bool file_has_content(const struct folder *folder, const char *name, const GString *content);
 
 /* Replaces a file in one step. One that already has the content keeps its time. */
 bool file_replace(const struct folder *folder, const char *name, const GString *content,
 		  GError **error);
-
-/* The same for a user's path, which may also be a link, a device, or NULL for standard output. */
-bool file_write_output(const char *path, const GString *content, GError **error);

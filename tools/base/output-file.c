@@ -64,7 +64,7 @@ static FILE *open_temporary(struct output_file *file, const struct stat *old)
 	file->temporary = g_steal_pointer(&name);
 	remove_if_interrupted(file->temporary);
 	if (old)
-		fchmod(fd, old->st_mode & ACCESSPERMS);
+		descriptor_inherit_access(fd, old);
 	return fdopen(fd, "w");
 }
 
@@ -111,6 +111,18 @@ bool output_file_commit(struct output_file *file, GError **error)
 	unfinished = NULL;
 	g_clear_pointer(&file->temporary, g_free);
 	return true;
+}
+
+bool output_file_write(const char *path, const GString *content, GError **error)
+{
+	g_auto(OutputFile) file = { 0 };
+
+	if (!output_file_open(&file, path, error))
+		return false;
+	if (file.target && file_has_content(NULL, file.target, content))
+		return true;
+	fwrite(content->str, 1, content->len, file.stream);
+	return output_file_commit(&file, error);
 }
 
 void output_file_clear(struct output_file *file)

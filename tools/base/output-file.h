@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Streaming to the file of -o, which keeps its old content unless all of the new is written. */
+/* Writing the file of -o, which keeps its old content unless all of the new is written. */
 #pragma once
 
 #include <stdio.h>
@@ -19,6 +19,9 @@ bool output_file_open(struct output_file *file, const char *path, GError **error
 
 /* Reports any error that the stream has had, or else puts the file in its place. */
 bool output_file_commit(struct output_file *file, GError **error);
+
+/* All in one step. A file that already has the content keeps its time, so that make rests. */
+bool output_file_write(const char *path, const GString *content, GError **error);
 
 /* Drops what was not committed. */
 void output_file_clear(struct output_file *file);

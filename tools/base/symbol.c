@@ -185,6 +185,19 @@ bool symbol_is_static_initialiser(const char *symbol)
 	       g_str_has_prefix(symbol, "__cxx_global_var_init");
 }
 
+bool symbol_is_startup_code(const char *symbol)
+{
+	static const char *const names[] = { "_start",
+					     "_dl_relocate_static_pie",
+					     "frame_dummy",
+					     "register_tm_clones",
+					     "deregister_tm_clones",
+					     "__do_global_dtors_aux",
+					     NULL };
+
+	return g_strv_contains(names, symbol);
+}
+
 bool section_is_common(const char *name)
 {
 	static const char *const common[] = { ".text",	    ".text.hot",      ".text.startup",

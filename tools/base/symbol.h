@@ -51,6 +51,9 @@ bool symbol_is_cold_part(const char *symbol);
 /* Whether it runs a file's static constructors. clang puts all of those in .text.startup. */
 bool symbol_is_static_initialiser(const char *symbol);
 
+/* Whether it is from the files that start and end any program: crt1.o and crtbegin.o. */
+bool symbol_is_startup_code(const char *symbol);
+
 /* Whether it is a name that any object may give a section, and no function's own. */
 bool section_is_common(const char *name);
 

@@ -68,10 +68,3 @@ bool parse_number(const char *text, const char *what, uint64_t least, uint64_t m
 	       fail_usage(error, "%s is \"%s\", not a whole number from %" PRIu64 " to %" PRIu64,
 			  what, text, least, most);
 }
-
-const char *variable_or(const char *name, const char *otherwise)
-{
-	const char *value = g_getenv(name);
-
-	return value && *value ? value : otherwise;
-}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/variable.h"
 
 struct command {
 	const char *name;
@@ -32,9 +33,6 @@ bool command_parse_options(const struct command *command, char **arguments,
 /* what names the option or variable. */
 bool parse_number(const char *text, const char *what, uint64_t least, uint64_t most,
 		  uint64_t *number, GError **error);
-
-/* An empty variable counts as not set. */
-const char *variable_or(const char *name, const char *otherwise);
 
 void print_version(void);
 

@@ -2,7 +2,7 @@
 /* `export --binary`: from a fitted profile to what the web page shows of it. */
 #pragma once
 
-#include "fit/fitting.h"
+#include "cmd/input.h"
 #include "fit/units.h"
 #include "layout/strategy.h"
 #include "output/export/relinking.h"

@@ -88,7 +88,7 @@ static bool export_fitted(struct request *request, GError **error)
 	g_autoptr(FitUnits) units = NULL;
 	g_autoptr(Relinking) relinking = NULL;
 
-	if (!fitting_open(&fitting, &request->input, &request->fit, error))
+	if (!input_fit(&fitting, &request->input, &request->fit, error))
 		return false;
 	units = fit_units_new(fitting.fit, true);
 	relinking = relinking_new(&(struct relinking_source){ &fitting, units, request->strategy,

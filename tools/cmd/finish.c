@@ -4,7 +4,6 @@
 #include "cmd/command.h"
 #include "cmd/input.h"
 #include "layout/strategy.h"
-#include "store/results.h"
 
 /* The runtime starts us with every signal blocked, and with the program's standard error. */
 static void reset_signals(void)
@@ -20,7 +19,7 @@ static void reset_signals(void)
 /* A program's exit gets one line at most, and only about that run. */
 static bool finish_exiting(const char *path, const char *id, GError **error)
 {
-	struct fold fold = { .write_results = results_write, .exiting_run = id };
+	struct fold fold = { .exiting_run = id };
 	const char *strategy = variable_or("HOTORDER_STRATEGY", NULL);
 	g_autoptr(Profile) profile = NULL;
 	g_autofree char *problem = NULL;
@@ -45,7 +44,7 @@ static bool finish_exiting(const char *path, const char *id, GError **error)
 static bool finish(const char *path, struct symbol_sources *sources, GError **error)
 {
 	struct fold fold = { .sources = sources,
-			     .write_results = results_write,
+
 			     .always_write = true };
 	g_autoptr(Profile) profile = directory_fold(path, &fold, error);
 

@@ -7,10 +7,6 @@
 #include "base/text.h"
 #include "cmd/command.h"
 #include "profile/format.h"
-#include "record-format.h"
-#include "store/results.h"
-
-#define MAX_LISTED 20
 
 const GOptionEntry *input_option_entries(struct input_options *options)
 {
@@ -30,11 +26,6 @@ void input_options_clear(struct input_options *options)
 {
 	g_strfreev(options->paths);
 	g_strfreev(options->symbols);
-}
-
-const char *input_default(void)
-{
-	return variable_or("HOTORDER_DIR", RECORD_DEFAULT_DIRECTORY);
 }
 
 static bool is_same_file(const char *path, const struct stat *other)
@@ -65,27 +56,6 @@ bool input_check_output(const struct input_options *options, const char *binary,
 				    output);
 	}
 	return true;
-}
-
-struct profile *input_read_one(const char *path, struct symbol_sources *sources, GError **error)
-{
-	struct fold fold = { .sources = sources, .write_results = results_write };
-	struct profile *profile;
-
-	if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-		g_set_error(
-			error, HOTORDER_ERROR, ERROR_FAILED,
-			"there is no %s; run `hotorder record -- COMMAND` first, or name the data with -i",
-			path);
-		return NULL;
-	}
-	if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-		return profile_read(NULL, path, error);
-	profile = directory_fold(path, &fold, error);
-	if (fold.not_saved)
-		say("the results in %s are not up to date: %s", path, fold.not_saved->message);
-	g_clear_error(&fold.not_saved);
-	return profile;
 }
 
 struct profile *input_read(const struct input_options *options, GError **error)
@@ -138,53 +108,24 @@ void warn_of_unlogged(const struct log_set *set, const struct profile *profile)
 		    GROUPED(set->calls), COUNTED(all, "call"));
 }
 
-char *loss_describe(const struct loss *loss)
-{
-	return g_strdup_printf("%s of %s %s missing: %s",
-			       loss->calls == ABSENT ? "the calls" : COUNTED(loss->calls, "call"),
-			       COUNTED(loss->runs, "run"), loss->calls == 1 ? "is" : "are",
-			       loss->cause);
-}
-
-void warn_of_losses(const struct profile *profile)
-{
-	for (guint i = 0; i < MIN(profile->losses->len, MAX_LISTED); i++) {
-		g_autofree char *text =
-			loss_describe(&g_array_index(profile->losses, struct loss, i));
-
-		say("the profile is incomplete: %s", text);
-	}
-	if (profile->losses->len > MAX_LISTED)
-		say_more("`hotorder info` lists %u more.", profile->losses->len - MAX_LISTED);
-}
-
 struct profile *input_read_functions(const struct input_options *options, GError **error)
 {
 	g_autoptr(Profile) profile = input_read(options, error);
 
-	if (!profile)
-		return NULL;
-	warn_of_losses(profile);
-	if (profile->functions->len)
-		return g_steal_pointer(&profile);
-	g_set_error(
-		error, HOTORDER_ERROR, ERROR_FAILED, "there are no functions to show%s",
-		profile->losses->len ?
-			"" :
-			": nothing was recorded; build the program with -finstrument-functions, or "
-			"use `hotorder record --no-rebuild` on one with symbols");
-	return NULL;
+	return profile && input_check_functions(profile, error) ? g_steal_pointer(&profile) : NULL;
 }
 
-void set_module_error(const struct profile *profile, const char *problem, GError **error)
+bool input_fit(struct fitting *fitting, const struct input_options *input,
+	       const struct fit_options *options, GError **error)
 {
-	g_autoptr(GString) list = g_string_new(NULL);
+	g_autoptr(SymbolSources) sources = symbol_sources_new(input->symbols, error);
 
-	for (guint i = 0; i < MIN(profile->modules->len, MAX_LISTED); i++)
-		g_string_append_printf(list, "%s%s", i ? ", " : "",
-				       ((const struct module *)profile->modules->pdata[i])->name);
-	if (profile->modules->len > MAX_LISTED)
-		g_string_append(list, " and more that `hotorder info` lists");
-	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "%s; the modules are %s", problem,
-		    list->str);
+	fitting->profile = sources ? input_read_functions(input, error) : NULL;
+	if (!fitting->profile)
+		return false;
+	fitting->release = release_open(options->binary, sources, error);
+	return fitting->release &&
+	       (!options->link_map ||
+		release_read_link_map(fitting->release, options->link_map, error)) &&
+	       fitting_match(fitting, options, error);
 }

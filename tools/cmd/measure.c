@@ -4,6 +4,7 @@
 
 #include "base/choice.h"
 #include "base/file.h"
+#include "base/output-file.h"
 #include "cmd/command.h"
 #include "measure/follow.h"
 #include "measure/timing.h"
@@ -183,7 +184,7 @@ static int measure(const struct request *request, char **arguments, GError **err
 		return -1;
 	request->format->write(out, &trial.measurement,
 			       request->baseline ? &baseline.measurement : NULL);
-	return file_write_output(request->output, out, error) ? trial.status : -1;
+	return output_file_write(request->output, out, error) ? trial.status : -1;
 }
 
 /* Before the command runs, since that may take long and change things. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include <string.h>
 
+#include "base/output-file.h"
 #include "base/text.h"
 #include "cmd/command.h"
 #include "cmd/input.h"
@@ -70,7 +71,7 @@ static bool merge(char **plain, char **weighted, char **symbols, const char *out
 		return fail(error,
 			    "the profile would pass the limit of %s or 1 GiB; merge fewer programs",
 			    COUNTED(MAX_FUNCTIONS, "function"));
-	return file_write_output(strcmp(output, "-") ? output : NULL, content, error);
+	return output_file_write(output, content, error);
 }
 
 static int run(const struct command *command, char **arguments, GError **error)

@@ -4,11 +4,13 @@
 #include <string.h>
 
 #include "base/choice.h"
+#include "base/output-file.h"
 #include "base/text.h"
 #include "cmd/command.h"
-#include "fit/fitting.h"
+#include "cmd/input.h"
 #include "fit/splitting.h"
 #include "fit/units.h"
+#include "output/order/clang-blocks.h"
 
 static const struct format {
 	const char *name;
@@ -42,7 +44,7 @@ static bool write_order(const struct request *request, struct order *order, GErr
 
 	order->huge_pages = request->huge_pages;
 	request->format->write(out, order);
-	return file_write_output(request->output, out, error);
+	return output_file_write(request->output, out, error);
 }
 
 static bool order_modules(const struct request *request, const struct profile *profile,
@@ -78,7 +80,7 @@ static bool write_splits(const struct request *request, const struct splitting *
 	g_autoptr(GString) out = g_string_new(NULL);
 
 	output_clang_blocks(out, splitting->splits);
-	return file_write_output(request->output, out, error);
+	return output_file_write(request->output, out, error);
 }
 
 static bool split_modules(const struct request *request, const struct profile *profile,
@@ -224,7 +226,7 @@ static bool order_fitted(const struct request *request, GError **error)
 	g_autoptr(GArray) sequence = NULL;
 	g_auto(Order) order = { 0 };
 
-	if (!fitting_open(&fitting, &request->input, &request->fit, error))
+	if (!input_fit(&fitting, &request->input, &request->fit, error))
 		return false;
 	if (!request->format->write)
 		return split_fitted(request, &fitting, error);

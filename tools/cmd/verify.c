@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "cmd/command.h"
-#include "fit/fitting.h"
+#include "cmd/input.h"
 #include "fit/link-check.h"
 #include "fit/splitting.h"
 #include "fit/units.h"
@@ -160,7 +160,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 	if (g_strv_length(rest) != 1)
 		return fail_usage(error, "name one binary to check: hotorder verify BINARY");
 	fit.binary = *rest;
-	if (!fitting_open(&fitting, &input, &fit, error))
+	if (!input_fit(&fitting, &input, &fit, error))
 		return -1;
 	return verify(&fitting, threshold) ? 0 : 1;
 }

@@ -12,7 +12,6 @@
 #include <string.h>
 
 #include "elf/ranges.h"
-#include "profile/profile.h"
 
 #define CODE_FLAGS (SHF_ALLOC | SHF_EXECINSTR)
 

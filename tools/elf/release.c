@@ -160,11 +160,20 @@ static void describe_routine(struct release *release, uint32_t index)
 		routine->shares_section =
 			holds_a_neighbour(release, index, stretch.start, stretch.end);
 	}
-	routine->section = link_map_section_at(release->link_map, routine->address);
-	if (routine->section)
-		routine->shares_section =
-			holds_a_neighbour(release, index, routine->section->address,
-					  routine->section->address + routine->section->size);
+}
+
+void release_set_link_map(struct release *release, struct link_map *map)
+{
+	release->link_map = map;
+	for (uint32_t i = 0; i < release->routines->len; i++) {
+		struct routine *routine = release_routine(release, i);
+		const struct input_section *section = link_map_section_at(map, routine->address);
+
+		routine->section = section;
+		if (section)
+			routine->shares_section = holds_a_neighbour(
+				release, i, section->address, section->address + section->size);
+	}
 }
 
 static bool fits_its_section(const struct routine *routine)
@@ -210,6 +219,15 @@ static bool check_link_map(const struct release *release, const char *path, GErr
 		    path, release->path);
 }
 
+bool release_read_link_map(struct release *release, const char *path, GError **error)
+{
+	struct link_map *map = link_map_read(path, error);
+
+	if (map)
+		release_set_link_map(release, map);
+	return map && check_link_map(release, path, error);
+}
+
 static void identify(struct release *release, const struct elf_file *file,
 		     struct symbol_sources *sources)
 {
@@ -229,8 +247,7 @@ static void identify(struct release *release, const struct elf_file *file,
 	}
 }
 
-static bool read_release(struct release *release, const struct elf_file *file, const char *link_map,
-			 GError **error)
+static bool read_release(struct release *release, const struct elf_file *file, GError **error)
 {
 	g_autoptr(GArray) sections = read_sections(release, file);
 
@@ -248,12 +265,10 @@ static bool read_release(struct release *release, const struct elf_file *file, c
 			error,
 			"%s has no code with symbols; if it is a debug file, name the binary itself",
 			file->path);
-	if (link_map && !(release->link_map = link_map_read(link_map, error)))
-		return false;
 	for (uint32_t i = 0; i < release->routines->len; i++)
 		describe_routine(release, i);
 	release_find_references(release, file);
-	return !link_map || check_link_map(release, link_map, error);
+	return true;
 }
 
 /* libtool leaves a script where the program would be. */
@@ -272,8 +287,7 @@ static struct elf_file *open_binary(const char *path, GError **error)
 	return file;
 }
 
-struct release *release_open(const char *path, const char *link_map, struct symbol_sources *sources,
-			     GError **error)
+struct release *release_open(const char *path, struct symbol_sources *sources, GError **error)
 {
 	g_autoptr(ElfFile) file = open_binary(path, error);
 	g_autoptr(Release) release = NULL;
@@ -287,7 +301,7 @@ struct release *release_open(const char *path, const char *link_map, struct symb
 	release->text_start = UINT64_MAX;
 	string_pool_init(&release->pool);
 	identify(release, file, sources);
-	return read_release(release, file, link_map, error) ? g_steal_pointer(&release) : NULL;
+	return read_release(release, file, error) ? g_steal_pointer(&release) : NULL;
 }
 
 void release_free(struct release *release)

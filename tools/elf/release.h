@@ -2,11 +2,11 @@
 /* The code of a release binary: its functions, what is inlined in them, and what they call. */
 #pragma once
 
+#include "base/extent.h"
 #include "elf/dwarf.h"
 #include "elf/link-map.h"
 #include "elf/search.h"
 #include "elf/symbols.h"
-#include "layout/pages.h"
 
 /* The machine code at one address, under all of its symbols. */
 struct routine {
@@ -46,9 +46,15 @@ struct release {
 	struct string_pool pool;
 };
 
-/* A stripped binary needs its debug file. link_map is a path, or NULL. */
-struct release *release_open(const char *path, const char *link_map, struct symbol_sources *sources,
-			     GError **error);
+/* A stripped binary needs its debug file. */
+struct release *release_open(const char *path, struct symbol_sources *sources, GError **error);
+
+/* Tells the routines their input sections. Takes the map. */
+void release_set_link_map(struct release *release, struct link_map *map);
+
+/* The same from a file, which must prove to be this binary's map. */
+bool release_read_link_map(struct release *release, const char *path, GError **error);
+
 void release_free(struct release *release);
 typedef struct release Release;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Release, release_free)

@@ -7,12 +7,26 @@
 
 #define LISTED_SYMBOLS 3
 #define LISTED_MODULES 8
+#define OFFERED_MODULES 20
 #define LISTED_NAME_CHARACTERS 60
 
 void fit_options_clear(struct fit_options *options)
 {
 	g_free(options->link_map);
 	g_strfreev(options->modules);
+}
+
+static void set_module_error(const struct profile *profile, const char *problem, GError **error)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	for (guint i = 0; i < MIN(profile->modules->len, OFFERED_MODULES); i++)
+		g_string_append_printf(list, "%s%s", i ? ", " : "",
+				       ((const struct module *)profile->modules->pdata[i])->name);
+	if (profile->modules->len > OFFERED_MODULES)
+		g_string_append(list, " and more that `hotorder info` lists");
+	g_set_error(error, HOTORDER_ERROR, ERROR_NO_MATCH, "%s; the modules are %s", problem,
+		    list->str);
 }
 
 GPtrArray *select_modules(const struct profile *profile, char *const *globs, GError **error)
@@ -72,19 +86,11 @@ static void add_up_shares(struct fitting *fitting)
 	}
 }
 
-bool fitting_open(struct fitting *fitting, const struct input_options *input,
-		  const struct fit_options *options, GError **error)
+bool fitting_match(struct fitting *fitting, const struct fit_options *options, GError **error)
 {
-	g_autoptr(SymbolSources) sources = symbol_sources_new(input->symbols, error);
 	g_autoptr(GPtrArray) modules = NULL;
 	bool is_sure = true;
 
-	fitting->profile = sources ? input_read_functions(input, error) : NULL;
-	if (!fitting->profile)
-		return false;
-	fitting->release = release_open(options->binary, options->link_map, sources, error);
-	if (!fitting->release)
-		return false;
 	modules = options->modules ? select_modules(fitting->profile, options->modules, error) :
 				     g_ptr_array_new();
 	if (!modules)

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* What `order` and `verify` share: choosing modules, fitting them, and saying how well that went.
- */
+/* Choosing the modules of a profile, fitting them to a binary, and saying how well that went. */
 #pragma once
 
 #include "base/text.h"
-#include "cmd/input.h"
 #include "fit/fit.h"
+#include "layout/pages.h"
 
 /* A profile is stale when more than this much of it, by weight, is missing from the binary. */
 #define STALE_PERCENT 20
@@ -21,14 +20,6 @@ typedef struct fit_options FitOptions;
 
 void fit_options_clear(struct fit_options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FitOptions, fit_options_clear)
-
-#define FIT_OPTION_ENTRIES(options)                                                          \
-	OPTION_LIST("module", 0, &(options).modules, "GLOB",                                 \
-		    "Take these modules (default: the binary's, or the executable)"),        \
-		OPTION_FLAG("only-modules", 0, &(options).only_modules,                      \
-			    "Ignore what other modules recorded of the binary's functions"), \
-		OPTION_TEXT("link-map", 0, &(options).link_map, "FILE",                      \
-			    "The binary's map, from -Wl,-Map,FILE")
 
 /* The modules of --module, or else the only executable, or the only module. */
 GPtrArray *select_modules(const struct profile *profile, char *const *globs, GError **error);
@@ -49,8 +40,8 @@ struct fitting {
 
 typedef struct fitting Fitting;
 
-bool fitting_open(struct fitting *fitting, const struct input_options *input,
-		  const struct fit_options *options, GError **error);
+/* Goes on from the profile and the release. Fails with ERROR_NO_MATCH if they are strangers. */
+bool fitting_match(struct fitting *fitting, const struct fit_options *options, GError **error);
 void fitting_clear(struct fitting *fitting);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fitting, fitting_clear)
 

@@ -3,7 +3,12 @@
 #pragma once
 
 #include "fit/fitting.h"
-#include "output/order/clang-blocks.h"
+
+/* A function of the profile, and those of its blocks that stay in it. */
+struct split {
+	const struct function *function;
+	const struct block_set *set;
+};
 
 struct splitting {
 	GArray *splits;

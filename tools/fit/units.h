@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fit/fit.h"
+#include "layout/pages.h"
 
 struct fit_unit {
 	GArray *routines; /* all that move with it, by address */

@@ -4,12 +4,6 @@
 
 #include "layout/workload.h"
 
-/* The code of one function. */
-struct extent {
-	uint32_t unit; /* NONE for what every run executes, such as the PLT */
-	uint64_t address, size;
-};
-
 struct footprint {
 	double pages, windows;
 };

@@ -2,13 +2,8 @@
 /* What a layout works on: pieces of code, and which of them are needed together. */
 #pragma once
 
+#include "base/extent.h"
 #include "profile/profile.h"
-
-#define PAGE_BYTES UINT64_C(4096)
-#define WINDOW_BYTES UINT64_C(65536) /* what Linux maps around a fault */
-#define USUAL_ALIGNMENT 16
-
-#define NONE UINT32_MAX
 
 /* Code that the linker moves as one. */
 struct unit {
@@ -66,11 +61,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 static inline struct unit *workload_unit(const struct workload *workload, size_t index)
 {
 	return &g_array_index(workload->units, struct unit, index);
-}
-
-static inline uint64_t round_up(uint64_t value, uint64_t alignment)
-{
-	return (value + alignment - 1) / alignment * alignment;
 }
 
 static inline uint64_t unit_room(const struct unit *unit)

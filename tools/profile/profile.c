@@ -291,19 +291,6 @@ struct run *profile_add_run(struct profile *profile, const struct run *fields)
 	return run;
 }
 
-bool symbol_is_startup_code(const char *symbol)
-{
-	static const char *const names[] = { "_start",
-					     "_dl_relocate_static_pie",
-					     "frame_dummy",
-					     "register_tm_clones",
-					     "deregister_tm_clones",
-					     "__do_global_dtors_aux",
-					     NULL };
-
-	return g_strv_contains(names, symbol);
-}
-
 uint64_t count_add(uint64_t a, uint64_t b)
 {
 	if (a == ABSENT || b == ABSENT)

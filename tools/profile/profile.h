@@ -164,9 +164,6 @@ static inline uint64_t count_or_zero(uint64_t count)
 	return count == ABSENT ? 0 : count;
 }
 
-/* Whether it is from the files that start and end any program: crt1.o and crtbegin.o. */
-bool symbol_is_startup_code(const char *symbol);
-
 uint64_t count_add(uint64_t a, uint64_t b);
 
 struct totals {

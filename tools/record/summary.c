@@ -5,10 +5,10 @@
 #include <sys/wait.h>
 
 #include "base/text.h"
-#include "cmd/input.h"
 #include "elf/program.h"
 #include "log/format.h"
 #include "record/preload.h"
+#include "store/input.h"
 #include "store/results.h"
 
 static const struct module *busiest_module(const struct profile *profile)

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: MIT
 tools_libcore_a_SOURCES += \
 	tools/store/directory.c tools/store/directory.h \
+	tools/store/files.h \
+	tools/store/input.c tools/store/input.h \
 	tools/store/intervals.c tools/store/intervals.h \
 	tools/store/names.c tools/store/names.h \
 	tools/store/prepare.c tools/store/prepare.h \

@@ -18,6 +18,7 @@
 #include "base/text.h"
 #include "log/store.h"
 #include "profile/format.h"
+#include "store/results.h"
 #include "store/snapshot.h"
 
 #define FOLDED_LINE "x-folded"
@@ -200,7 +201,7 @@ static bool publish(struct folding *folding, GError **error)
 		strategy = stored->str;
 	return format_total(folding, error) &&
 	       file_replace(folding->top, PROFILE_FILE, folding->text, error) &&
-	       folding->fold->write_results(folding->top, folding->total, strategy, error);
+	       results_write(folding->top, folding->total, strategy, error);
 }
 
 static void fold_and_publish(struct folding *folding, const GPtrArray *names)

@@ -5,22 +5,10 @@
 #include "base/file.h"
 #include "elf/search.h"
 #include "profile/profile.h"
-
-#define PROFILE_FILE "profile"
-#define CALLS_FILE "calls.log"
-#define SCRIPT_SUFFIX ".ld"
-#define SCRIPT_MAGIC "/* Function order by hotorder"
-#define SNAPSHOT_SUFFIX ".snapshot"
-#define TOTAL_FILE "total"
-#define STRATEGY_FILE "strategy"
-
-/* Writes what is derived from the profile. strategy is the user's last choice, or NULL. */
-typedef bool results_writer(const struct folder *directory, const struct profile *profile,
-			    const char *strategy, GError **error);
+#include "store/files.h"
 
 struct fold {
 	struct symbol_sources *sources;
-	results_writer *write_results;
 	/* The run that is waiting for us to exit, if any. Other live runs are then left as they
 	 * are. */
 	const char *exiting_run;

@@ -10,6 +10,7 @@
 
 #include "log/format.h"
 #include "log/store.h"
+#include "output/order/order.h"
 #include "store/directory.h"
 #include "store/names.h"
 

@@ -4,7 +4,8 @@
 #include <limits.h>
 #include <string.h>
 
-#include "cmd/command.h"
+#include "base/output-file.h"
+#include "base/variable.h"
 #include "layout/strategy.h"
 #include "output/log/excerpt.h"
 #include "output/order/order.h"
@@ -56,7 +57,7 @@ static bool write_calls(const struct folder *directory, const struct profile *pr
 	output_log_excerpt(log, directory, excerpt_bytes);
 	g_array_sort(rows, function_compare_by_calls);
 	output_call_counts(log, &(struct report){ .profile = profile, .rows = rows });
-	return moved ? file_write_output(moved, log, error) :
+	return moved ? output_file_write(moved, log, error) :
 		       file_replace(directory, CALLS_FILE, log, error);
 }
 

@@ -2,8 +2,12 @@
 /* The files that a data directory derives from its profile. */
 #pragma once
 
-#include "store/directory.h"
+#include "base/file.h"
+#include "profile/profile.h"
+#include "store/files.h"
 
-results_writer results_write;
+/* strategy is the user's last choice, or NULL. */
+bool results_write(const struct folder *directory, const struct profile *profile,
+		   const char *strategy, GError **error);
 
 char *results_script_name(const struct module *module);

@@ -8,7 +8,7 @@
 
 #include "log/names.h"
 #include "profile/format.h"
-#include "store/directory.h"
+#include "store/files.h"
 #include "store/resolve.h"
 
 #define PROGRESS_LINE "x-progress"

@@ -11,7 +11,6 @@
 
 #include "base/text.h"
 #include "output/order/order.h"
-#include "store/directory.h"
 
 #define HUGE_PAGE "0x200000"
 

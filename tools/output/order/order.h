@@ -4,6 +4,8 @@
 
 #include "layout/strategy.h"
 
+#define SCRIPT_MAGIC "/* Function order by hotorder"
+
 /* A function, or an input section that holds several. */
 struct placement {
 	const char *symbol;
