@@ -17,9 +17,11 @@ cli_tests = \
 	tests/cli/install.sh \
 	tests/cli/killed-finisher.sh \
 	tests/cli/links.sh \
+	tests/cli/live.sh \
 	tests/cli/manual.sh \
 	tests/cli/modules.sh \
 	tests/cli/odd-names.sh \
+	tests/cli/output-mode.sh \
 	tests/cli/overwrite.sh \
 	tests/cli/preload.sh \
 	tests/cli/record-foreign.sh \

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -114,6 +114,11 @@ int file_open_with(const struct folder *folder, const char *name, int flags, GEr
 	path = folder_path(folder, name);
 	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "%s is not a regular file", path);
 	return -1;
+}
+
+int file_try_lock(int fd)
+{
+	return flock(fd, LOCK_EX | LOCK_NB);
 }
 
 /* A holder that is stopped must not keep a program from exiting for ever. */

@@ -35,6 +35,9 @@ GPtrArray *folder_list(const struct folder *folder, GError **error);
 int file_open(const struct folder *folder, const char *name, GError **error);
 int file_open_with(const struct folder *folder, const char *name, int flags, GError **error);
 
+/* Takes an exclusive flock() if that needs no waiting. Returns 0 if so. */
+int file_try_lock(int fd);
+
 /* Calls try_lock(), which fails as flock() does, until it succeeds or we lose patience. */
 bool file_await_lock(int fd, const char *path, int (*try_lock)(int fd), GError **error);
 

@@ -4,6 +4,7 @@ tools_libcore_a_SOURCES += \
 	tools/store/files.h \
 	tools/store/input.c tools/store/input.h \
 	tools/store/intervals.c tools/store/intervals.h \
+	tools/store/live.c tools/store/live.h \
 	tools/store/names.c tools/store/names.h \
 	tools/store/prepare.c tools/store/prepare.h \
 	tools/store/raw.c tools/store/raw.h \

@@ -11,7 +11,6 @@
 #include "store/directory.h"
 
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,11 +35,6 @@ struct folding {
 	GPtrArray *ended; /* the IDs that are in the total and still have files */
 	guint newly_ended;
 };
-
-static int try_lock(int fd)
-{
-	return flock(fd, LOCK_EX | LOCK_NB);
-}
 
 static bool has_own_file(const struct folder *folder, const char *name)
 {
@@ -237,7 +231,7 @@ static GPtrArray *folding_begin(struct folding *folding, const char *path, GErro
 	folding->context.raw = folding->raw;
 	folding->context.names = name_store_new(folding->raw, folding->fold->sources);
 	if (!folding->raw ||
-	    !file_await_lock(folding->raw->fd, folding->raw->path, try_lock, error))
+	    !file_await_lock(folding->raw->fd, folding->raw->path, file_try_lock, error))
 		return NULL;
 	return folder_list(folding->raw, error);
 }

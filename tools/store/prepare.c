@@ -11,7 +11,9 @@
 #include "log/format.h"
 #include "log/store.h"
 #include "output/order/order.h"
-#include "store/directory.h"
+#include "profile/format.h"
+#include "store/files.h"
+#include "store/live.h"
 #include "store/names.h"
 
 enum content { CONTENT_ABSENT, CONTENT_NOTHING, CONTENT_DATA, CONTENT_REFUSED };
@@ -117,14 +119,25 @@ static bool move(const char *from, const char *to, GError **error)
 	return !rename(from, to) || fail_errno(error, "cannot rename %s to %s", from, to);
 }
 
+static bool refuse_live(const char *path, GError **error)
+{
+	return fail(error,
+		    "%s is still being recorded into; add to it with --append, or name another "
+		    "directory with -o",
+		    path);
+}
+
 static bool set_aside(struct preparation *preparation, GError **error)
 {
 	g_autofree char *previous = g_strconcat(preparation->path, ".old", NULL);
 	g_autofree char *expired = g_strdup_printf("%s.%08x", previous, g_random_int());
 	enum content content = inspect(previous, error);
+	g_auto(descriptor) claim = -1;
 
 	if (content == CONTENT_REFUSED)
 		return false;
+	if (content != CONTENT_ABSENT && !live_claim(previous, &claim))
+		return refuse_live(previous, error);
 	if (content != CONTENT_ABSENT) {
 		if (!move(previous, expired, error))
 			return false;
@@ -147,6 +160,7 @@ static bool create(struct preparation *preparation, GError **error)
 	top = folder_open(NULL, preparation->path, error);
 	if (!top)
 		return false;
+	preparation->presence = live_join(top);
 	if ((mkdirat(top->fd, RECORD_DIRECTORY, 0777) && errno != EEXIST) ||
 	    faccessat(top->fd, ".", W_OK, 0))
 		return fail_errno(error, "cannot write in %s", preparation->path);
@@ -181,16 +195,24 @@ static char *absolute_path(const char *path)
 bool prepare_directory(struct preparation *preparation, const char *path, bool append,
 		       GError **error)
 {
+	g_auto(descriptor) claim = -1;
 	enum content content;
+	bool is_free;
 
-	*preparation = (struct preparation){ .path = absolute_path(path), .recorder_lock = -1 };
+	*preparation = (struct preparation){ .path = absolute_path(path),
+					     .recorder_lock = -1,
+					     .presence = -1 };
 	if (!preparation->path)
 		return fail_errno(error, "cannot create %s", path);
 	content = append ? CONTENT_NOTHING : inspect(preparation->path, error);
 	if (content == CONTENT_REFUSED)
 		return false;
-	if ((content != CONTENT_DATA || set_aside(preparation, error)) &&
-	    create(preparation, error))
+	if (!append && !live_claim(preparation->path, &claim))
+		return refuse_live(path, error);
+	is_free = content != CONTENT_DATA || set_aside(preparation, error);
+	descriptor_close(claim);
+	claim = -1;
+	if (is_free && create(preparation, error))
 		return true;
 	prepare_undo(preparation);
 	return false;
@@ -224,6 +246,7 @@ void prepare_release(struct preparation *preparation)
 void prepare_clear(struct preparation *preparation)
 {
 	prepare_release(preparation);
+	descriptor_close(preparation->presence);
 	g_free(preparation->path);
 	g_free(preparation->previous);
 	g_free(preparation->expired);

@@ -11,6 +11,7 @@ struct preparation {
 	char *expired; /* the data before that, until it is certain that it can go */
 	bool created;
 	int recorder_lock; /* tells exiting processes that we will finish for them */
+	int presence; /* tells another `record` that the directory is in use */
 };
 
 bool prepare_directory(struct preparation *preparation, const char *path, bool append,

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "log/names.h"
@@ -114,7 +113,7 @@ static struct run_state refresh(struct snapshot_context *context, const char *id
 /* The runtime's shared lock lasts for as long as any process has the record mapped. */
 static bool has_ended(int fd)
 {
-	return !flock(fd, LOCK_EX | LOCK_NB);
+	return !file_try_lock(fd);
 }
 
 struct run_state snapshot_run(struct snapshot_context *context, const char *id, bool hurry)
