@@ -13,6 +13,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/sorted.h"
 #include "base/text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -146,17 +147,11 @@ void link_map_free(struct link_map *map)
 	g_free(map);
 }
 
-static int compare_with_section(const void *key, const void *element)
-{
-	const struct input_section *section = element;
-	uint64_t address = *(const uint64_t *)key;
-
-	return address < section->address ? -1 : address - section->address >= section->size;
-}
-
 const struct input_section *link_map_section_at(const struct link_map *map, uint64_t address)
 {
-	return map ? bsearch(&address, map->sections->data, map->sections->len,
-			     sizeof(struct input_section), compare_with_section) :
-		     NULL;
+	guint count = map ? COUNT_UP_TO(map->sections, struct input_section, address) : 0;
+	const struct input_section *section =
+		count ? link_map_section(map->sections, count - 1) : NULL;
+
+	return section && address - section->address < section->size ? section : NULL;
 }

@@ -23,5 +23,10 @@ struct link_map *link_map_parse(GString *content, const char *path, GError **err
 struct link_map *link_map_read(const char *path, GError **error);
 void link_map_free(struct link_map *map);
 
+static inline const struct input_section *link_map_section(const GArray *sections, size_t index)
+{
+	return &g_array_index(sections, struct input_section, index);
+}
+
 /* Returns NULL if there is none. The map may be NULL. */
 const struct input_section *link_map_section_at(const struct link_map *map, uint64_t address);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "elf/ranges.h"
 
+#include "base/sorted.h"
 #include "base/text.h"
 
 GArray *ranges_new(void)
@@ -42,18 +43,9 @@ void ranges_sort(GArray *ranges)
 
 const struct range *ranges_holding(const GArray *ranges, uint64_t address)
 {
-	uint32_t low = 0, high = ranges->len;
+	uint32_t found = first_holding(ranges, COUNT_UP_TO(ranges, struct range, address), address);
 
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-
-		if (g_array_index(ranges, struct range, middle).start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	low = first_holding(ranges, low, address);
-	return low ? &g_array_index(ranges, struct range, low - 1) : NULL;
+	return found ? &g_array_index(ranges, struct range, found - 1) : NULL;
 }
 
 void *ranges_find(const GArray *ranges, uint64_t address)

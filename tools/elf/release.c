@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/sorted.h"
 #include "base/text.h"
 
 #define MAX_ALIGNMENT 4096
@@ -122,19 +123,10 @@ static void add_routines(struct release *release, const GArray *sections)
 
 uint32_t release_routine_at(const struct release *release, uint64_t address)
 {
-	uint32_t low = 0, high = release->routines->len;
-	const struct routine *routine;
+	uint32_t count = COUNT_UP_TO(release->routines, struct routine, address);
+	const struct routine *routine = count ? release_routine(release, count - 1) : NULL;
 
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-
-		if (release_routine(release, middle)->address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	routine = low ? release_routine(release, low - 1) : NULL;
-	return routine && address - routine->address < routine->size ? low - 1 : NONE;
+	return routine && address - routine->address < routine->size ? count - 1 : NONE;
 }
 
 static bool holds_a_neighbour(const struct release *release, uint32_t index, uint64_t start,

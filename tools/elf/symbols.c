@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/sorted.h"
 #include "base/text.h"
 
 /* Without DWARF, a/util.c and b/util.c are both "util.c", so later ones get a number. */
@@ -106,17 +107,7 @@ static const struct symbol *symbol_at(const struct symbol_table *table, size_t i
 
 static size_t count_below(const struct symbol_table *table, uint64_t address)
 {
-	size_t low = 0, high = table->symbols->len;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (symbol_at(table, middle)->address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return address ? COUNT_UP_TO(table->symbols, struct symbol, address - 1) : 0;
 }
 
 const struct symbol *symbol_table_starting_at(const struct symbol_table *table, uint64_t address)

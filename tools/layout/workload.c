@@ -2,6 +2,7 @@
 #include "layout/workload.h"
 
 #include "base/bitset.h"
+#include "base/sorted.h"
 #include "base/text.h"
 
 #define KEPT_INTERVALS 128
@@ -277,20 +278,15 @@ void workload_add_needs(struct workload *workload, const struct profile *profile
 	add_intervals(&gathering);
 }
 
+static bool has_earlier_caller(const void *edge, uint64_t function)
+{
+	return ((const struct call_edge *)edge)->caller->index < function;
+}
+
 static guint first_edge_from(const struct profile *profile, uint32_t function)
 {
-	guint low = 0, high = profile->edges->len;
-
-	while (low < high) {
-		guint middle = low + (high - low) / 2;
-
-		if (g_array_index(profile->edges, struct call_edge, middle).caller->index <
-		    function)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return sorted_count_before(profile->edges, sizeof(struct call_edge), function,
+				   has_earlier_caller);
 }
 
 static void add_calls(struct workload *workload, const struct profile *profile,
