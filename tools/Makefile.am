@@ -24,6 +24,7 @@ include tools/store/Makefile.am
 include tools/process/Makefile.am
 include tools/record/Makefile.am
 include tools/measure/Makefile.am
+include tools/link/Makefile.am
 include tools/cmd/Makefile.am
 
 # The web page's files, as C strings. Its scripts are joined in this order.

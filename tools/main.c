@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cmd/command.h"
+#include "link/link.h"
 #include "process/child.h"
 
 enum {
@@ -16,9 +17,9 @@ enum {
 };
 
 static const struct command *const commands[] = {
-	&command_record, &command_report,  &command_log,    &command_order,
-	&command_verify, &command_measure, &command_export, &command_merge,
-	&command_info,	 &command_finish,  &command_config,
+	&command_record, &command_link, &command_verify, &command_measure,
+	&command_report, &command_log,	&command_export, &command_order,
+	&command_merge,	 &command_info, &command_finish, &command_config,
 };
 
 static void print_help(FILE *stream)
@@ -30,9 +31,9 @@ static void print_help(FILE *stream)
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
 		fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
 	fputs("\nTo start:\n"
-	      "  cc -O2 -g -finstrument-functions prog.c -o prog\n"
-	      "  hotorder record -- ./prog\n"
-	      "  cc -O2 -ffunction-sections prog.c -o prog -Wl,-T,hotorder.data/prog.ld\n"
+	      "  cc -O2 -g -ffunction-sections -c prog.c && cc prog.o -o prog\n"
+	      "  hotorder record --no-rebuild -- ./prog\n"
+	      "  hotorder link cc prog.o -o prog\n"
 	      "  hotorder verify prog\n\n"
 	      "See `hotorder COMMAND --help`, `hotorder --version` and hotorder(1).\n",
 	      stream);
@@ -69,6 +70,10 @@ int main(int argc, char **argv)
 	child_capture_signals();
 	signal(SIGXFSZ, SIG_IGN); /* so that a size limit is an error that we can report */
 	setlocale(LC_CTYPE, "");
+	if (argc && link_is_stand_in(*argv))
+		return link_stand_in(argv);
+	if (g_str_has_suffix(program_invocation_short_name, "hotorder-link"))
+		return run(&command_link, argv);
 	if (!name) {
 		print_help(stderr);
 		return STATUS_USAGE;

@@ -39,7 +39,7 @@ END
 
 # Each case is a line to type, and the words that must appear.
 cases=(
-	'hotorder order --format |ld-ordering gold lld mold'
+	'hotorder order --format |ld-ordering gold lld msvc'
 	'hotorder order --format=go|gold'
 	'hotorder report --sort |calls hits first name'
 	'hotorder record --strategy |working-set startup callgraph'

@@ -3,7 +3,7 @@
 # shellcheck source=tests/integration/common.bash
 . "$TOP_SRCDIR/tests/integration/common.bash"
 
-need meson ninja
+need meson ninja ld.gold ld.lld mold
 exits 0 without_hotorder meson setup plain
 contains out 'hotorder is not installed'
 ninja -C plain
@@ -24,7 +24,6 @@ ninja -C release
 ordered release/calc release/libsteps.so.1
 
 for linker in gold lld mold; do
-	command -v ld.$linker || continue
 	CC_LD=$linker meson setup $linker
 	ninja -C $linker
 	linked_by $linker/calc $linker

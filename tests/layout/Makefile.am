@@ -17,7 +17,6 @@ layout_tests = \
 	tests/layout/measure-count.sh \
 	tests/layout/measure-harmless.sh \
 	tests/layout/merge.sh \
-	tests/layout/mold.sh \
 	tests/layout/relink-c.sh \
 	tests/layout/relink-cxx.sh \
 	tests/layout/script-names.sh \

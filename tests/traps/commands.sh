@@ -50,7 +50,7 @@ for input in traps both; do
 		gcc prog.o -o ordered -Wl,-T,order.ld
 		hotorder verify -i $input ordered
 	done
-	for format in ld ld-ordering gold lld lld-callgraph mold msvc; do
+	for format in ld ld-ordering gold lld lld-callgraph msvc; do
 		hotorder order -i $input --format $format >out
 		contains out second
 		lacks out 'unused|18446744073709551'

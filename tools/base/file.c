@@ -137,7 +137,7 @@ bool file_await_lock(int fd, const char *path, int (*try_lock)(int fd), GError *
 	return true;
 }
 
-static bool read_all(int fd, const char *path, size_t limit, GString *content, GError **error)
+bool descriptor_read(int fd, const char *path, size_t limit, GString *content, GError **error)
 {
 	struct stat status;
 	size_t step = fstat(fd, &status) ? 0 : (size_t)status.st_size;
@@ -165,8 +165,9 @@ GString *file_read(const struct folder *folder, const char *name, size_t limit, 
 	g_autofree char *path = folder_path(folder, name);
 	g_autoptr(GString) content = g_string_new(NULL);
 
-	return fd >= 0 && read_all(fd, path, limit, content, error) ? g_steal_pointer(&content) :
-								      NULL;
+	return fd >= 0 && descriptor_read(fd, path, limit, content, error) ?
+		       g_steal_pointer(&content) :
+		       NULL;
 }
 
 bool file_starts_with(const struct folder *folder, const char *name, const char *prefix)

@@ -41,6 +41,9 @@ int file_try_lock(int fd);
 /* Calls try_lock(), which fails as flock() does, until it succeeds or we lose patience. */
 bool file_await_lock(int fd, const char *path, int (*try_lock)(int fd), GError **error);
 
+/* Appends the rest of it. path is for messages. */
+bool descriptor_read(int fd, const char *path, size_t limit, GString *content, GError **error);
+
 /* Leaves errno set if it fails. */
 bool descriptor_write(int fd, const GString *content);
 

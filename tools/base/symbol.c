@@ -198,10 +198,29 @@ bool symbol_is_startup_code(const char *symbol)
 	return g_strv_contains(names, symbol);
 }
 
+bool section_is_text(const char *name)
+{
+	return g_str_has_prefix(name, ".text") || g_str_has_prefix(name, RENAMED_SECTION_MARK);
+}
+
+const char *section_home(const char *output_section)
+{
+	return g_str_has_prefix(output_section, RENAMED_SECTION_MARK) ? ".text" : output_section;
+}
+
+/* clang ends a group's name with a dot under -fno-unique-section-names. */
 bool section_is_common(const char *name)
 {
-	static const char *const common[] = { ".text",	    ".text.hot",      ".text.startup",
-					      ".text.exit", ".text.unlikely", NULL };
+	static const char *const groups[] = {
+		".hot", ".startup", ".exit", ".unlikely", ".split", ""
+	};
 
-	return g_strv_contains(common, name);
+	for (size_t i = 0; g_str_has_prefix(name, ".text") && i < G_N_ELEMENTS(groups); i++) {
+		const char *group = name + strlen(".text");
+
+		if (g_str_has_prefix(group, groups[i]) &&
+		    (!group[strlen(groups[i])] || !strcmp(group + strlen(groups[i]), ".")))
+			return true;
+	}
+	return strstr(name, RENAMED_SECTION_MARK);
 }

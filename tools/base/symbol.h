@@ -54,6 +54,15 @@ bool symbol_is_static_initialiser(const char *symbol);
 /* Whether it is from the files that start and end any program: crt1.o and crtbegin.o. */
 bool symbol_is_startup_code(const char *symbol);
 
+/* A number follows this in each section that `link` renames. For mold, it is all of the name. */
+#define RENAMED_SECTION_MARK ".hotorder."
+
+/* Whether it holds ordinary code, which an order can move. */
+bool section_is_text(const char *name);
+
+/* The same name, but ".text" for a tier that `link` has made for mold. */
+const char *section_home(const char *output_section);
+
 /* Whether it is a name that any object may give a section, and no function's own. */
 bool section_is_common(const char *name);
 

@@ -7,6 +7,7 @@ tools_libcore_a_SOURCES += \
 	tools/cmd/finish.c \
 	tools/cmd/info.c \
 	tools/cmd/input.c tools/cmd/input.h \
+	tools/cmd/link.c \
 	tools/cmd/log.c \
 	tools/cmd/log-option.c tools/cmd/log-option.h \
 	tools/cmd/measure.c \

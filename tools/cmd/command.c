@@ -36,7 +36,7 @@ char **command_parse(const struct command *command, char **arguments, const GOpt
 	g_set_prgname(name);
 	g_option_context_set_summary(context, command->summary);
 	g_option_context_set_description(context, manual);
-	g_option_context_set_strict_posix(context, command->runs_program);
+	g_option_context_set_strict_posix(context, command->takes_command || command->runs_program);
 	if (more_options)
 		g_option_context_add_main_entries(context, more_options, NULL);
 	g_option_context_add_main_entries(context, options, NULL);

@@ -11,11 +11,12 @@ struct command {
 	const char *summary;
 	/* Returns the exit status, which is ignored if it sets an error. */
 	int (*run)(const struct command *command, char **arguments, GError **error);
+	bool takes_command; /* its options end at the first other word */
 	bool runs_program; /* then low exit statuses are the program's */
 };
 
 extern const struct command command_record, command_report, command_log, command_order,
-	command_verify, command_measure, command_export, command_merge, command_info,
+	command_link, command_verify, command_measure, command_export, command_merge, command_info,
 	command_finish, command_config;
 
 /*

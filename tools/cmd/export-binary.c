@@ -1,62 +1,35 @@
 /* SPDX-License-Identifier: MIT */
 #include "cmd/export-binary.h"
 
-static bool is_needed(const struct fit *fit, uint32_t routine)
-{
-	return fit->routines[routine].verdict == VERDICT_RAN ||
-	       routine_is_startup_code(release_routine(fit->release, routine));
-}
-
-static void add_code(struct relinking *relinking, const struct routine *routine, uint32_t unit,
-		     uint64_t new_address)
-{
-	struct moved_code code = {
-		routine->symbol, unit, routine->size, { routine->address, new_address }
-	};
-
-	g_array_append_val(relinking->code, code);
-}
-
-/* This places code as fit_units_predict() does, and keeps its names. */
-static void add_ordered_code(struct relinking *relinking, const struct fit_units *units,
-			     const GArray *sequence)
+static void add_code(struct relinking *relinking, const struct fit_units *units,
+		     const GArray *sequence)
 {
 	const struct release *release = units->fit->release;
-	g_autofree uint64_t *bases = pages_place(units->workload, sequence, release->text_start);
+	g_auto(Places) after = { 0 };
 
-	for (uint32_t unit = 0; unit < units->workload->units->len; unit++) {
-		const GArray *routines = fit_unit_at(units, unit)->routines;
-		uint64_t offset = 0;
+	places_in_order(&after, units, sequence, true);
+	for (guint i = 0; i < after.fixed_code->len; i++) {
+		struct extent before =
+			g_array_index(release->sections.fixed_code, struct extent, i);
+		struct moved_code code = {
+			NULL,
+			NONE,
+			before.size,
+			{ before.address,
+			  g_array_index(after.fixed_code, struct extent, i).address }
+		};
 
-		for (guint i = 0; i < routines->len; i++) {
-			uint32_t index = g_array_index(routines, uint32_t, i);
-			const struct routine *routine = release_routine(release, index);
-
-			offset = round_up(offset, routine->alignment);
-			if (is_needed(units->fit, index))
-				add_code(relinking, routine, unit, bases[unit] + offset);
-			offset += routine->size;
-		}
-	}
-}
-
-static void add_fixed_code(struct relinking *relinking, const struct fit *fit)
-{
-	const struct release *release = fit->release;
-
-	for (guint i = 0; i < release->fixed_code->len; i++) {
-		struct extent extent = g_array_index(release->fixed_code, struct extent, i);
-		bool is_fini = extent.address == release->fini_address;
-
-		add_code(relinking,
-			 &(struct routine){ .address = extent.address, .size = extent.size }, NONE,
-			 is_fini ? release->text_start : extent.address);
+		g_array_append_val(relinking->code, code);
 	}
 	for (uint32_t i = 0; i < release->routines->len; i++) {
 		const struct routine *routine = release_routine(release, i);
+		struct moved_code code = { routine->symbol,
+					   units->unit_of[i],
+					   routine->size,
+					   { routine->address, after.addresses[i] } };
 
-		if (routine->outside_text && is_needed(fit, i))
-			add_code(relinking, routine, NONE, routine->address);
+		if (fit_needs(units->fit, i))
+			g_array_append_val(relinking->code, code);
 	}
 }
 
@@ -154,27 +127,6 @@ static void add_commands(GPtrArray *commands, const struct relinking_source *sou
 	g_ptr_array_add(commands, g_strdup_printf("hotorder verify%s relinked", shared->str));
 }
 
-static void add_warnings(GPtrArray *warnings, const struct fitting *fitting)
-{
-	double missing = fitting_missing_percent(fitting), immovable = 0;
-	g_autofree char *names = fitting_list_missing(fitting);
-
-	if (missing > STALE_PERCENT)
-		g_ptr_array_add(
-			warnings,
-			g_strdup_printf("The profile is stale: the binary lacks %.0f%% of it "
-					"by weight (%s). Record it again.",
-					missing, names));
-	for (uint32_t i = 0; i < fitting->release->routines->len; i++)
-		if (release_routine(fitting->release, i)->shares_section)
-			immovable += fitting->fit->routines[i].weight;
-	if (2 * immovable > fitting->total.weight)
-		g_ptr_array_add(
-			warnings,
-			g_strdup("Most of the code that ran shares its section, so no linker "
-				 "can move it. Compile it with -ffunction-sections."));
-}
-
 struct relinking *relinking_new(const struct relinking_source *source)
 {
 	const struct fit_units *units = source->units;
@@ -187,7 +139,7 @@ struct relinking *relinking_new(const struct relinking_source *source)
 		.strategy = source->strategy->name,
 		.commands = g_ptr_array_new_with_free_func(g_free),
 		.notes = fitting_describe(source->fitting),
-		.warnings = g_ptr_array_new_with_free_func(g_free),
+		.warnings = fitting_warnings(source->fitting),
 		.run_count = units->workload->runs->len,
 		.footprints = { fit_units_predict(units, NULL, false),
 				fit_units_predict(units, sequence, true) },
@@ -200,9 +152,7 @@ struct relinking *relinking_new(const struct relinking_source *source)
 		.carriers = g_array_new(false, false, sizeof(struct carrier)),
 	};
 	add_commands(relinking->commands, source);
-	add_warnings(relinking->warnings, source->fitting);
-	add_ordered_code(relinking, units, sequence);
-	add_fixed_code(relinking, fit);
+	add_code(relinking, units, sequence);
 	add_pages(relinking, fit->release);
 	add_subjects(relinking, units);
 	relinking_weigh_pages(relinking);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cmd/input.h"
-#include "fit/units.h"
+#include "fit/places.h"
 #include "layout/strategy.h"
 #include "output/export/relinking.h"
 

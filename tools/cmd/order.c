@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "cmd/command.h"
 #include "cmd/input.h"
+#include "fit/places.h"
 #include "fit/splitting.h"
-#include "fit/units.h"
 #include "output/order/clang-blocks.h"
 
 static const struct format {
@@ -24,7 +24,6 @@ static const struct format {
 	{ "gold", output_gold, .needs_exact_names = true },
 	{ "lld", output_lld, .needs_exact_names = true },
 	{ "lld-callgraph", output_lld_callgraph, .has_calls = true, .needs_exact_names = true },
-	{ "mold", output_mold, .names_files = false },
 	{ "msvc", output_msvc, .names_files = false },
 	{ "clang-blocks", NULL, .names_files = false },
 };
@@ -66,6 +65,8 @@ static bool order_modules(const struct request *request, const struct profile *p
 		g_ptr_array_add(symbols, (char *)function->name.symbol);
 		all_exact &= function_is_exact(function);
 	}
+	if (modules_are_go(profile, modules))
+		say("warning: " GO_WARNING);
 	if (request->format->has_calls)
 		order_add_calls(&order, workload, symbols);
 	if (request->format->needs_exact_names && !all_exact && !request->quiet)
@@ -178,36 +179,11 @@ static void add_fitted(struct order *order, const struct fit_units *units, const
 		order_add_calls(order, units->workload, symbols);
 }
 
-static void warn_of_shared_sections(const struct fitting *fitting)
-{
-	const struct release *release = fitting->release;
-	double shared = 0, all = fitting->total.weight;
-
-	for (uint32_t i = 0; i < release->routines->len; i++) {
-		if (routine_is_startup_code(release_routine(release, i)))
-			all -= fitting->fit->routines[i].weight;
-		else if (release_routine(release, i)->shares_section)
-			shared += fitting->fit->routines[i].weight;
-	}
-	if (shared > 0 && percent_of(shared, all) > 50)
-		say("warning: most of the code that ran shares its section with other functions, "
-		    "so no linker can part it; compile it with -ffunction-sections");
-}
-
 static void print_summary(const struct request *request, const struct fitting *fitting,
 			  const struct fit_units *units, const GArray *sequence)
 {
-	g_autoptr(GPtrArray) lines = fitting_describe(fitting);
-	struct footprint before = fit_units_predict(units, NULL, false);
-	struct footprint after =
-		fit_units_predict(units, sequence, request->format->write == output_ld);
-	guint runs = units->workload->runs->len;
-
-	say("fitted %s to %s, by %s", fitting->title, request->fit.binary, request->strategy->name);
-	for (guint i = 0; i < lines->len; i++)
-		say_more("%s", (char *)lines->pdata[i]);
-	say_more("Predicted: %s before, %s after%s", footprint_describe(before).text,
-		 footprint_describe(after).text, runs > 1 ? " (mean per run)" : "");
+	fitting_say_gain(fitting, request->strategy->name, units,
+			 fit_units_predict(units, sequence, request->format->write == output_ld));
 	if (!request->fit.link_map)
 		say_more(
 			"           This assumes a section for each function; --link-map would tell.");
@@ -238,13 +214,7 @@ static bool order_fitted(const struct request *request, GError **error)
 		return false;
 	if (!request->quiet)
 		print_summary(request, &fitting, units, sequence);
-	warn_of_shared_sections(&fitting);
-	if (fitting_missing_percent(&fitting) > STALE_PERCENT) {
-		g_autofree char *missing = fitting_list_missing(&fitting);
-
-		say("warning: the profile is stale: %s lacks %.0f%% of it by weight (%s); record it again",
-		    request->fit.binary, fitting_missing_percent(&fitting), missing);
-	}
+	fitting_warn(&fitting);
 	return true;
 }
 
@@ -274,7 +244,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 			    "working-set (the default), startup, callgraph, hits or calls"),
 		OPTION_TEXT(
 			"format", 0, &format, "FORMAT",
-			"ld (the default), ld-ordering, gold, lld, lld-callgraph, mold, msvc or clang-blocks"),
+			"ld (the default), ld-ordering, gold, lld, lld-callgraph, msvc or clang-blocks"),
 		OPTION_FLAG("huge-pages", 0, &request.huge_pages,
 			    "Start and end the ordered code at multiples of 2 MiB"),
 		OPTION_TEXT("output", 'o', &request.output, "FILE",

@@ -2,10 +2,14 @@
 tools_libcore_a_SOURCES += \
 	tools/elf/block-map.c tools/elf/block-map.h \
 	tools/elf/code-layout.c tools/elf/code-layout.h \
+	tools/elf/code-sections.c tools/elf/code-sections.h \
 	tools/elf/dwarf.c tools/elf/dwarf.h \
 	tools/elf/entries.c tools/elf/entries.h \
 	tools/elf/file.c tools/elf/file.h \
+	tools/elf/frames.c tools/elf/frames.h \
 	tools/elf/link-map.c tools/elf/link-map.h \
+	tools/elf/object.c tools/elf/object.h \
+	tools/elf/outline.c tools/elf/outline.h \
 	tools/elf/program.c tools/elf/program.h \
 	tools/elf/ranges.c tools/elf/ranges.h \
 	tools/elf/references.c \

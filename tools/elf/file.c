@@ -24,6 +24,7 @@ static bool read_headers(struct elf_file *file, GError **error)
 	if (fstat(file->fd, &status) || file->header.e_shoff > (uint64_t)status.st_size ||
 	    (file->header.e_shoff && !sections))
 		return fail(error, "%s is a malformed ELF file: it is cut short", file->path);
+	file->size = (uint64_t)status.st_size;
 	return true;
 }
 
@@ -54,16 +55,22 @@ Elf_Scn *elf_file_section(const struct elf_file *file, GElf_Word type, GElf_Shdr
 	return NULL;
 }
 
+const char *elf_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header)
+{
+	size_t names;
+
+	return gelf_getshdr(section, header) && !elf_getshdrstrndx(elf, &names) ?
+		       elf_strptr(elf, names, header->sh_name) :
+		       NULL;
+}
+
 Elf_Scn *elf_file_next_section(const struct elf_file *file, Elf_Scn *section, const char *name)
 {
 	GElf_Shdr header;
-	size_t names;
 
-	if (elf_getshdrstrndx(file->elf, &names))
-		return NULL;
 	while ((section = elf_nextscn(file->elf, section)))
-		if (gelf_getshdr(section, &header) && header.sh_type != SHT_NOBITS &&
-		    !g_strcmp0(elf_strptr(file->elf, names, header.sh_name), name))
+		if (!g_strcmp0(elf_section_name(file->elf, section, &header), name) &&
+		    header.sh_type != SHT_NOBITS)
 			break;
 	return section;
 }

@@ -9,6 +9,7 @@
 struct elf_file {
 	char *path;
 	int fd;
+	uint64_t size;
 	Elf *elf;
 	GElf_Ehdr header;
 };
@@ -28,6 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfFile, elf_file_free)
 /* These return NULL, or false, where the file has no such thing. */
 Elf_Scn *elf_file_section(const struct elf_file *file, GElf_Word type, GElf_Shdr *header);
 Elf_Scn *elf_file_next_section(const struct elf_file *file, Elf_Scn *after, const char *name);
+const char *elf_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header);
 bool elf_file_segment(const struct elf_file *file, GElf_Word type, GElf_Phdr *segment);
 
 /* In hexadecimal: the build ID, and the hash that the runtime uses for want of one. */

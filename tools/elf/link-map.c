@@ -7,6 +7,8 @@
  * lld and mold put it last, after the address, load address (lld), size and alignment:
  *
  *       1040     1040       2b    16         main.o:(.text.main)
+ *
+ * In each, a section's symbols follow it, on lines that go from an address to a name.
  */
 #include "elf/link-map.h"
 
@@ -20,6 +22,8 @@
 
 struct parser {
 	struct link_map *map;
+	GArray *labels;
+	struct input_section last;
 	const char *pending_name; /* it stood alone on the line before */
 	bool has_load_address; /* the columns are lld's */
 };
@@ -38,14 +42,19 @@ static bool take_number(char **text, unsigned int base, uint64_t *number)
 }
 
 /* What a linker discarded is listed at address 0. */
-static void add_section(struct link_map *map, struct input_section section)
+static void add_section(struct parser *parser, struct input_section section)
 {
-	if (!section.address || !section.size || section.size > UINT64_MAX - section.address ||
-	    !*section.object || !g_str_has_prefix(section.name, ".text"))
+	struct link_map *map = parser->map;
+
+	if (!section.address || section.size > UINT64_MAX - section.address || !*section.object ||
+	    !section_is_text(section.name))
 		return;
 	section.name = string_pool_add(&map->pool, section.name);
-	section.object = string_pool_share(&map->pool, section.object);
-	g_array_append_val(map->sections, section);
+	section.object = g_strcmp0(section.object, parser->last.object) ?
+				 string_pool_share(&map->pool, section.object) :
+				 parser->last.object;
+	g_array_append_val(section.size ? map->sections : map->empty_sections, section);
+	parser->last = section;
 }
 
 static void parse_after_name(struct parser *parser, const char *name, char *rest)
@@ -55,7 +64,7 @@ static void parse_after_name(struct parser *parser, const char *name, char *rest
 	if (!take_number(&rest, 16, &section.address) || !take_number(&rest, 16, &section.size))
 		return;
 	section.object = rest;
-	add_section(parser->map, section);
+	add_section(parser, section);
 }
 
 static void parse_name_first(struct parser *parser, char *name)
@@ -83,7 +92,34 @@ static void parse_name_last(struct parser *parser, char *line, char *mark)
 	    !take_number(&line, 10, &unused))
 		return;
 	section.object = line;
-	add_section(parser->map, section);
+	add_section(parser, section);
+}
+
+static void parse_symbol(struct parser *parser, char *text)
+{
+	const char *name = strrchr(text, ' ');
+	uint64_t address;
+
+	if (!name || !take_number(&text, 16, &address) ||
+	    address - parser->last.address > parser->last.size)
+		return;
+	for (guint i = COUNT_UP_TO(parser->labels, struct map_label, address); i--;) {
+		struct map_label *label = &g_array_index(parser->labels, struct map_label, i);
+
+		if (label->address != address)
+			break;
+		if (!strcmp(label->name, name + 1) && !strchr(text, '='))
+			label->owner = parser->last;
+	}
+}
+
+static char *find_name_last(char *text)
+{
+	char *mark = g_str_has_suffix(text, ")") ? strstr(text, ":(.") : NULL;
+
+	while (mark && !section_is_text(mark + strlen(":(")))
+		mark = strstr(mark + 1, ":(.");
+	return mark;
 }
 
 static void parse_line(struct parser *parser, char *line)
@@ -97,8 +133,10 @@ static void parse_line(struct parser *parser, char *line)
 		parse_after_name(parser, pending_name, text);
 	else if (g_str_has_prefix(text, "VMA "))
 		parser->has_load_address = strstr(text, " LMA ");
-	else if (g_str_has_suffix(text, ")") && (mark = strstr(text, ":(.text")))
+	else if ((mark = find_name_last(text)))
 		parse_name_last(parser, text, mark);
+	else if (parser->labels && parser->labels->len)
+		parse_symbol(parser, text);
 }
 
 static int compare_sections(const void *a, const void *b)
@@ -107,12 +145,13 @@ static int compare_sections(const void *a, const void *b)
 		       ((const struct input_section *)b)->address);
 }
 
-struct link_map *link_map_parse(GString *content, const char *path, GError **error)
+struct link_map *link_map_parse(GString *content, const char *path, GArray *labels, GError **error)
 {
 	struct link_map *map = g_new(struct link_map, 1);
-	struct parser parser = { .map = map };
+	struct parser parser = { .map = map, .labels = labels };
 
 	map->sections = g_array_new(false, false, sizeof(struct input_section));
+	map->empty_sections = g_array_new(false, false, sizeof(struct input_section));
 	string_pool_init(&map->pool);
 	if (g_str_has_prefix(content->str, BYTE_ORDER_MARK))
 		g_string_erase(content, 0, strlen(BYTE_ORDER_MARK));
@@ -123,6 +162,7 @@ struct link_map *link_map_parse(GString *content, const char *path, GError **err
 			parse_line(&parser, line);
 	}
 	g_array_sort(map->sections, compare_sections);
+	g_array_sort(map->empty_sections, compare_sections);
 	if (map->sections->len)
 		return map;
 	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,
@@ -131,11 +171,11 @@ struct link_map *link_map_parse(GString *content, const char *path, GError **err
 	return NULL;
 }
 
-struct link_map *link_map_read(const char *path, GError **error)
+struct link_map *link_map_read(const char *path, GArray *labels, GError **error)
 {
 	g_autoptr(GString) content = file_read(NULL, path, MAX_LINK_MAP_BYTES, error);
 
-	return content ? link_map_parse(content, path, error) : NULL;
+	return content ? link_map_parse(content, path, labels, error) : NULL;
 }
 
 void link_map_free(struct link_map *map)
@@ -143,6 +183,7 @@ void link_map_free(struct link_map *map)
 	if (!map)
 		return;
 	g_array_unref(map->sections);
+	g_array_unref(map->empty_sections);
 	string_pool_clear(&map->pool);
 	g_free(map);
 }
@@ -154,4 +195,21 @@ const struct input_section *link_map_section_at(const struct link_map *map, uint
 		count ? link_map_section(map->sections, count - 1) : NULL;
 
 	return section && address - section->address < section->size ? section : NULL;
+}
+
+char *object_split(const char *object, char **member)
+{
+	const char *bracket = g_str_has_suffix(object, ")") ? strrchr(object, '(') : NULL;
+
+	*member = bracket ? g_strndup(bracket + 1, strlen(bracket) - strlen("()")) : NULL;
+	return bracket ? g_strndup(object, (size_t)(bracket - object)) : g_strdup(object);
+}
+
+bool object_is_lasting(const char *object)
+{
+	g_autofree char *base = g_path_get_basename(object);
+
+	return !strstr(object, ".ltrans") && !g_str_has_prefix(base, "lto-llvm-") &&
+	       !(g_str_has_prefix(object, g_get_tmp_dir()) &&
+		 g_regex_match_simple("^(cc\\w{6}|.*-[0-9a-f]{6})\\.o$", base, G_REGEX_RAW, 0));
 }

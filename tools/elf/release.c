@@ -8,63 +8,6 @@
 
 #define MAX_ALIGNMENT 4096
 
-struct code_section {
-	uint64_t start, end;
-	bool is_text;
-};
-
-static bool is_fixed_code(const char *name)
-{
-	return !strcmp(name, ".init") || !strcmp(name, ".fini") || !strcmp(name, ".iplt") ||
-	       g_str_has_prefix(name, ".plt");
-}
-
-/* A header may claim any size; only bytes that the file really has count. */
-static GArray *read_sections(struct release *release, const struct elf_file *file)
-{
-	GArray *sections = g_array_new(false, false, sizeof(struct code_section));
-	size_t names = 0;
-	GElf_Shdr header;
-
-	elf_getshdrstrndx(file->elf, &names);
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
-		const char *name = gelf_getshdr(scn, &header) ?
-					   elf_strptr(file->elf, names, header.sh_name) :
-					   NULL;
-		struct code_section section;
-
-		if (!name || !(header.sh_flags & SHF_EXECINSTR) || header.sh_type != SHT_PROGBITS ||
-		    header.sh_addr > UINT64_MAX - UINT32_MAX || header.sh_size > INT32_MAX ||
-		    !elf_rawdata(scn, NULL))
-			continue;
-		section = (struct code_section){ header.sh_addr, header.sh_addr + header.sh_size,
-						 g_str_has_prefix(name, ".text") };
-		if (section.is_text)
-			release->text_start = MIN(release->text_start, section.start);
-		if (!strcmp(name, ".fini"))
-			release->fini_address = section.start;
-		if (is_fixed_code(name))
-			g_array_append_vals(
-				release->fixed_code,
-				&(struct extent){ NONE, header.sh_addr, header.sh_size }, 1);
-		else
-			g_array_append_val(sections, section);
-	}
-	return sections;
-}
-
-static const struct code_section *section_at(const GArray *sections, uint64_t address)
-{
-	for (guint i = 0; i < sections->len; i++) {
-		const struct code_section *section =
-			&g_array_index(sections, struct code_section, i);
-
-		if (section->start <= address && address < section->end)
-			return section;
-	}
-	return NULL;
-}
-
 static struct routine routine_of(struct release *release, const struct symbol *group, size_t count)
 {
 	g_autoptr(GPtrArray) aliases = g_ptr_array_new();
@@ -94,14 +37,15 @@ static uint64_t alignment_of(uint64_t address, uint64_t padding)
 	return CLAMP(most, 1, alignment);
 }
 
-static void add_routines(struct release *release, const GArray *sections)
+static void add_routines(struct release *release)
 {
 	const GArray *symbols = release->symbols->symbols;
 	uint64_t end = 0;
 
 	for (size_t i = 0, count; i < symbols->len; i += count) {
 		const struct symbol *group = &g_array_index(symbols, struct symbol, i);
-		const struct code_section *section = section_at(sections, group->address);
+		const struct code_section *section =
+			code_section_at(&release->sections, group->address);
 		struct routine routine;
 		uint64_t room;
 
@@ -115,6 +59,7 @@ static void add_routines(struct release *release, const GArray *sections)
 		routine.size = routine.size ? MIN(routine.size, room) : MIN(room, PAGE_BYTES);
 		routine.alignment = alignment_of(routine.address,
 						 end > section->start ? routine.address - end : 0);
+		routine.output_section = section->name;
 		routine.outside_text = !section->is_text;
 		end = routine.address + routine.size;
 		g_array_append_val(release->routines, routine);
@@ -148,6 +93,7 @@ static void describe_routine(struct release *release, uint32_t index)
 	routine->is_described =
 		debug_info_stretch_at(release->debug_info, routine->address, &stretch);
 	if (routine->is_described) {
+		routine->unit_start = stretch.start;
 		routine->is_assembly = stretch.is_assembly;
 		routine->shares_section =
 			holds_a_neighbour(release, index, stretch.start, stretch.end);
@@ -162,6 +108,7 @@ void release_set_link_map(struct release *release, struct link_map *map)
 		const struct input_section *section = link_map_section_at(map, routine->address);
 
 		routine->section = section;
+		routine->joins_previous = section && i && section == routine[-1].section;
 		if (section)
 			routine->shares_section = holds_a_neighbour(
 				release, i, section->address, section->address + section->size);
@@ -213,7 +160,7 @@ static bool check_link_map(const struct release *release, const char *path, GErr
 
 bool release_read_link_map(struct release *release, const char *path, GError **error)
 {
-	struct link_map *map = link_map_read(path, error);
+	struct link_map *map = link_map_read(path, NULL, error);
 
 	if (map)
 		release_set_link_map(release, map);
@@ -241,8 +188,6 @@ static void identify(struct release *release, const struct elf_file *file,
 
 static bool read_release(struct release *release, const struct elf_file *file, GError **error)
 {
-	g_autoptr(GArray) sections = read_sections(release, file);
-
 	if (file->header.e_type != ET_EXEC && file->header.e_type != ET_DYN)
 		return fail(error, "%s is not linked; name an executable or a shared library",
 			    file->path);
@@ -251,7 +196,8 @@ static bool read_release(struct release *release, const struct elf_file *file, G
 			error,
 			"%s is stripped; name it as it was before strip, or pass its debug file to --symbols",
 			file->path);
-	add_routines(release, sections);
+	code_sections_read(&release->sections, file);
+	add_routines(release);
 	if (!release->routines->len)
 		return fail(
 			error,
@@ -260,6 +206,7 @@ static bool read_release(struct release *release, const struct elf_file *file, G
 	for (uint32_t i = 0; i < release->routines->len; i++)
 		describe_routine(release, i);
 	release_find_references(release, file);
+	release->frames = frames_read(file);
 	return true;
 }
 
@@ -289,8 +236,6 @@ struct release *release_open(const char *path, struct symbol_sources *sources, G
 	release = g_new0(struct release, 1);
 	release->routines = g_array_new(false, false, sizeof(struct routine));
 	release->calls = g_array_new(false, false, sizeof(struct direct_call));
-	release->fixed_code = g_array_new(false, false, sizeof(struct extent));
-	release->text_start = UINT64_MAX;
 	string_pool_init(&release->pool);
 	identify(release, file, sources);
 	return read_release(release, file, error) ? g_steal_pointer(&release) : NULL;
@@ -302,7 +247,8 @@ void release_free(struct release *release)
 		return;
 	g_array_unref(release->routines);
 	g_array_unref(release->calls);
-	g_array_unref(release->fixed_code);
+	g_clear_pointer(&release->frames, g_array_unref);
+	code_sections_clear(&release->sections);
 	link_map_free(release->link_map);
 	debug_info_free(release->debug_info);
 	symbol_table_free(release->symbols);

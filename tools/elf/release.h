@@ -2,8 +2,9 @@
 /* The code of a release binary: its functions, what is inlined in them, and what they call. */
 #pragma once
 
-#include "base/extent.h"
+#include "elf/code-sections.h"
 #include "elf/dwarf.h"
+#include "elf/frames.h"
 #include "elf/link-map.h"
 #include "elf/search.h"
 #include "elf/symbols.h"
@@ -11,16 +12,19 @@
 /* The machine code at one address, under all of its symbols. */
 struct routine {
 	uint64_t address, size, alignment;
+	uint64_t unit_start; /* of the stretch of its DWARF unit that holds it, or 0 */
 	const char *symbol;
 	const char *const *aliases;
 	const char *unit_source; /* the source that the symbol table gives a local one, or NULL */
 	const struct scope *scope; /* NULL without DWARF */
 	const struct input_section *section; /* NULL without a link map */
+	const char *output_section;
 	uint32_t first_call, call_count; /* its stretch of the release's calls */
 	bool escapes; /* it is exported, or its address is taken */
 	bool outside_text; /* in an output section that no order reaches */
 	bool is_described; /* DWARF has its unit */
 	bool is_assembly;
+	bool joins_previous; /* it is known to be in the section of the routine before it */
 	bool shares_section; /* as far as DWARF or the link map tell */
 };
 
@@ -36,8 +40,8 @@ struct release {
 	const char *id;
 	GArray *routines; /* by address */
 	GArray *calls;
-	GArray *fixed_code; /* the extents of the PLT, .init and .fini */
-	uint64_t text_start, fini_address;
+	struct code_sections sections;
+	GArray *frames; /* see frames.h */
 	struct debug_info *debug_info; /* or NULL */
 	struct symbol_table *symbols;
 	struct link_map *link_map; /* or NULL */

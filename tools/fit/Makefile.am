@@ -3,9 +3,14 @@ tools_libcore_a_SOURCES += \
 	tools/fit/fit.c tools/fit/fit.h \
 	tools/fit/fitting.c tools/fit/fitting.h \
 	tools/fit/graph.c tools/fit/graph.h \
-	tools/fit/guess.c \
-	tools/fit/link-check.c tools/fit/link-check.h \
+	tools/fit/guess.c tools/fit/guess.h \
+	tools/fit/indivisible.c tools/fit/indivisible.h \
+	tools/fit/judgement.c tools/fit/judgement.h \
+	tools/fit/match.c tools/fit/match.h \
+	tools/fit/model.h \
+	tools/fit/places.c tools/fit/places.h \
 	tools/fit/splitting.c tools/fit/splitting.h \
+	tools/fit/strays.c tools/fit/strays.h \
 	tools/fit/subjects.c tools/fit/subjects.h \
 	tools/fit/units.c tools/fit/units.h \
 	tools/fit/walk.c tools/fit/walk.h

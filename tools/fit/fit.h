@@ -1,43 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* A profile, fitted to a release binary: which of its routines ran, and for which functions. */
+/* Fitting a profile to a release binary. */
 #pragma once
 
-#include "elf/release.h"
-#include "fit/subjects.h"
-
-/* What became of a recorded function in the release, from the worst to the best. */
-enum fate {
-	FATE_MISSING,
-	FATE_PRESUMED_INLINED, /* there is no trace of it, but its caller has room for it */
-	FATE_INLINED,
-	FATE_OWN_CODE,
-};
-
-enum verdict {
-	VERDICT_COLD,
-	VERDICT_SPARE, /* by the call edges it did not run, but they can be wrong */
-	VERDICT_RAN,
-};
-
-struct fitted_routine {
-	uint32_t first_match, match_count; /* its stretch of the fit's matches */
-	uint32_t line_mate; /* a subject on its line, if it has no match but may be one's copy */
-	enum verdict verdict;
-	uint64_t calls, hits, first;
-	double weight; /* its share of its subjects' */
-};
-
-struct fit {
-	const struct profile *profile;
-	struct release *release;
-	GPtrArray *modules; /* the binary's own, then the others that it may borrow from */
-	struct subjects subjects;
-	GArray *matches;
-	struct fitted_routine *routines;
-	uint32_t *scope_nodes; /* by scope: what names it in the call graph, or NONE */
-	enum fate *fates; /* by subject */
-	GArray *carriers, *calls; /* as a workload's, with routines for units */
-};
+#include "fit/model.h"
 
 /* With `borrow`, what the other modules recorded of the same source functions counts too. */
 struct fit *fit_new(const struct profile *profile, struct release *release,
@@ -45,25 +10,3 @@ struct fit *fit_new(const struct profile *profile, struct release *release,
 void fit_free(struct fit *fit);
 typedef struct fit Fit;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fit, fit_free)
-
-/* The module that is a build of this binary, or NULL. *is_sure: more than `main` tells so. */
-const struct module *fit_find_module(const struct profile *profile, const struct release *release,
-				     bool *is_sure);
-
-static inline uint32_t fit_subject(const struct fit *fit, const struct fitted_routine *routine,
-				   size_t index)
-{
-	return g_array_index(fit->matches, struct match, routine->first_match + index).subject;
-}
-
-/*
- * A node is a subject, or a line: gcc's DWARF has no symbol for a C++ function
- * that is local, so only its line is known, and a template has several there.
- */
-static inline uint32_t fit_line_node(const struct fit *fit, uint32_t line_mate)
-{
-	return line_mate == NONE ? NONE : fit->subjects.all->len + line_mate;
-}
-
-/* The second step of fit_new(): from the matches to the verdicts and fates. */
-void fit_follow_calls(struct fit *fit);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "fit/match.h"
 
 #define LISTED_SYMBOLS 3
 #define LISTED_MODULES 8
@@ -205,9 +206,9 @@ static int compare_weights(const void *a, const void *b)
 		       subject_weight(*(const struct subject *const *)a));
 }
 
-char *fitting_list_missing(const struct fitting *fitting)
+GPtrArray *fitting_missing_symbols(const struct fitting *fitting)
 {
-	g_autoptr(GPtrArray) missing = g_ptr_array_new();
+	GPtrArray *missing = g_ptr_array_new();
 	const struct fit *fit = fitting->fit;
 
 	for (uint32_t i = 0; i < fit->subjects.all->len; i++)
@@ -217,7 +218,7 @@ char *fitting_list_missing(const struct fitting *fitting)
 	for (guint i = 0; i < missing->len; i++)
 		missing->pdata[i] =
 			(char *)((struct subject *)missing->pdata[i])->function->name.symbol;
-	return list_symbols(missing);
+	return missing;
 }
 
 struct short_text footprint_describe(struct footprint footprint)
@@ -228,4 +229,103 @@ struct short_text footprint_describe(struct footprint footprint)
 		   COUNTED((uint64_t)llround(footprint.pages), "page"),
 		   COUNTED((uint64_t)llround(footprint.windows), "window"));
 	return result;
+}
+
+void fitting_say_gain(const struct fitting *fitting, const char *strategy,
+		      const struct fit_units *units, struct footprint after)
+{
+	g_autoptr(GPtrArray) lines = fitting_describe(fitting);
+
+	say("fitted %s to %s, by %s", fitting->title, fitting->release->path, strategy);
+	for (guint i = 0; i < lines->len; i++)
+		say_more("%s", (char *)lines->pdata[i]);
+	say_more("Predicted: %s before, %s after%s",
+		 footprint_describe(fit_units_predict(units, NULL, false)).text,
+		 footprint_describe(after).text,
+		 units->workload->runs->len > 1 ? " (mean per run)" : "");
+}
+
+/* Such as libc.a, which is not the user's to compile. */
+static bool is_from_the_system(const struct routine *routine)
+{
+	return routine->section && (g_str_has_prefix(routine->section->object, "/usr/lib") ||
+				    g_str_has_prefix(routine->section->object, "/usr/bin/../lib") ||
+				    g_str_has_prefix(routine->section->object, "/lib"));
+}
+
+bool fit_lacks_function_sections(const struct fit *fit)
+{
+	double shared = 0, all = 0;
+
+	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
+		const struct routine *routine = release_routine(fit->release, i);
+
+		if (routine_is_startup_code(routine))
+			continue;
+		all += fit->routines[i].weight;
+		if (routine->shares_section && !is_from_the_system(routine))
+			shared += fit->routines[i].weight;
+	}
+	return percent_of(shared, all) > 50;
+}
+
+bool modules_are_go(const struct profile *profile, const GPtrArray *modules)
+{
+	const struct module *module = modules->pdata[0];
+
+	for (uint32_t i = 0; i < module->function_count; i++) {
+		const struct function *function =
+			profile->functions->pdata[module->first_function + i];
+
+		if (g_str_equal(function->name.symbol, "runtime.schedinit"))
+			return true;
+	}
+	return false;
+}
+
+GPtrArray *fitting_warnings(const struct fitting *fitting)
+{
+	GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+	double missing = fitting_missing_percent(fitting);
+	g_autoptr(GPtrArray) symbols = fitting_missing_symbols(fitting);
+	g_autofree char *names = missing > STALE_PERCENT ? list_symbols(symbols) : NULL;
+
+	if (modules_are_go(fitting->profile, fitting->fit->modules))
+		g_ptr_array_add(warnings, g_strdup(GO_WARNING));
+	else if (fit_lacks_function_sections(fitting->fit))
+		g_ptr_array_add(
+			warnings,
+			g_strdup(
+				"most of the code that ran shares its section with other "
+				"functions, so no linker can part it; compile it with -ffunction-sections"));
+	if (names)
+		g_ptr_array_add(
+			warnings,
+			g_strdup_printf(
+				"the profile is stale: %s lacks %.0f%% of it by weight (%s); record it again",
+				fitting->release->path, missing, names));
+	return warnings;
+}
+
+void fitting_warn(const struct fitting *fitting)
+{
+	g_autoptr(GPtrArray) warnings = fitting_warnings(fitting);
+
+	for (guint i = 0; i < warnings->len; i++)
+		say("warning: %s", (char *)warnings->pdata[i]);
+}
+
+char *fit_list_text_sections(const struct fit *fit)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
+		const struct routine *routine = release_routine(fit->release, i);
+		const char *name = section_home(routine->output_section);
+
+		if (fit_needs(fit, i) && !routine->outside_text &&
+		    !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+			g_ptr_array_add(names, (char *)name);
+	}
+	return names->len > 1 ? list_symbols(names) : NULL;
 }

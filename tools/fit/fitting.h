@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "fit/fit.h"
-#include "layout/pages.h"
+#include "fit/places.h"
 
 /* A profile is stale when more than this much of it, by weight, is missing from the binary. */
 #define STALE_PERCENT 20
@@ -61,8 +61,26 @@ double fitting_missing_percent(const struct fitting *fitting);
 /* Lines on how much matched, and on the modules that contributed. */
 GPtrArray *fitting_describe(const struct fitting *fitting);
 
-/* "foo, bar() and 3 more": the weightiest of the functions that the binary lacks. */
-char *fitting_list_missing(const struct fitting *fitting);
+/* The functions that the binary lacks, the weightiest first. */
+GPtrArray *fitting_missing_symbols(const struct fitting *fitting);
 
-/* The same for any symbols, of which the first come first. */
+/* "foo, bar() and 3 more" */
 char *list_symbols(const GPtrArray *symbols);
+
+/* Says what was fitted, and the pages that the release needs before and after. */
+void fitting_say_gain(const struct fitting *fitting, const char *strategy,
+		      const struct fit_units *units, struct footprint after);
+
+#define GO_WARNING "Go cannot be ordered: its linker lays out its own code, and takes no order"
+
+bool modules_are_go(const struct profile *profile, const GPtrArray *modules);
+
+/* Whether most of the code that ran is known to share its section. */
+bool fit_lacks_function_sections(const struct fit *fit);
+
+/* What keeps an order from working: a stale profile, or functions with no sections of their own. */
+GPtrArray *fitting_warnings(const struct fitting *fitting);
+void fitting_warn(const struct fitting *fitting);
+
+/* ".text, .text.hot": the output sections of the code that ran. NULL if it has only one. */
+char *fit_list_text_sections(const struct fit *fit);

@@ -2,11 +2,12 @@
 /* The recorded call graph, laid over the release's code. */
 #pragma once
 
-#include "fit/fit.h"
+#include "fit/model.h"
 
 struct fit_edge {
 	uint32_t caller, callee; /* subjects */
 	uint64_t count;
+	uint32_t site_count; /* the direct calls in routines that ran which may have made it */
 	bool explained; /* the release has this call, direct or inlined */
 	bool explained_hot; /* and not only in a cold part */
 };

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* The last step of fitting: the best guess where the release leaves no trace of a function. */
+#include "fit/guess.h"
+
 #include "base/text.h"
-#include "fit/walk.h"
 
 #define MAX_SHRINKAGE 16 /* of instrumented code, when it is inlined */
 #define CALL_BYTES 5
@@ -188,7 +188,7 @@ static void find_spares(struct walk *walk, uint32_t index)
 	}
 }
 
-void walk_account_for_the_rest(struct walk *walk)
+void guess_the_rest(struct walk *walk)
 {
 	account_for_all(walk);
 	for (uint32_t i = 0; i < walk->fit->release->routines->len; i++)

@@ -7,12 +7,6 @@
 
 #define MAX_BYSTANDERS 64
 
-static bool ran(const struct fit *fit, uint32_t routine)
-{
-	return fit->routines[routine].verdict == VERDICT_RAN ||
-	       routine_is_startup_code(release_routine(fit->release, routine));
-}
-
 /*
  * What ran comes first, by first call and name: nothing that a link changes. The
  * spares go by size, so that the page after it holds as many as it can.
@@ -23,9 +17,9 @@ static int compare_routines(const void *left, const void *right, void *data)
 	uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
 	const struct routine *x = release_routine(fit->release, a);
 	const struct routine *y = release_routine(fit->release, b);
-	int order = COMPARE(ran(fit, b), ran(fit, a));
+	int order = COMPARE(fit_needs(fit, b), fit_needs(fit, a));
 
-	if (!order && !ran(fit, a))
+	if (!order && !fit_needs(fit, a))
 		order = COMPARE(x->size, y->size);
 	if (!order)
 		order = COMPARE(fit->routines[a].first, fit->routines[b].first);
@@ -52,25 +46,27 @@ static GHashTable *routines_by_symbol(const struct release *release)
 	return table;
 }
 
-static bool share_a_section(const struct routine *a, const struct routine *b)
+static bool joins_previous(const struct release *release, uint32_t index)
 {
-	if (routine_is_startup_code(a) && routine_is_startup_code(b))
-		return a->unit_source == b->unit_source;
-	return a->section && a->section == b->section;
+	const struct routine *routine = release_routine(release, index), *previous;
+
+	if (!index)
+		return false;
+	previous = release_routine(release, index - 1);
+	if (routine_is_startup_code(routine) && routine_is_startup_code(previous))
+		return routine->unit_source == previous->unit_source;
+	return routine->joins_previous;
 }
 
 static void take_section(struct fit_units *units, struct fit_unit *unit, uint32_t index)
 {
 	const struct release *release = units->fit->release;
-	const struct routine *routine = release_routine(release, index);
 	uint32_t first = index;
 
-	while (first && share_a_section(routine, release_routine(release, first - 1)))
+	while (joins_previous(release, first))
 		first--;
 	for (uint32_t i = first;
-	     i < release->routines->len &&
-	     (i == index || share_a_section(routine, release_routine(release, i)));
-	     i++) {
+	     i < release->routines->len && (i == first || joins_previous(release, i)); i++) {
 		if (units->unit_of[i] != NONE)
 			continue;
 		units->unit_of[i] = units->all->len;
@@ -94,13 +90,13 @@ static bool can_stay_behind(const struct fit *fit, const GArray *namesakes, uint
 {
 	g_autofree char *stem = plain_stem(release_routine(fit->release, index));
 
-	if (!stem || ran(fit, index) || namesakes->len > MAX_BYSTANDERS)
+	if (!stem || fit_needs(fit, index) || namesakes->len > MAX_BYSTANDERS)
 		return false;
 	for (guint i = 0; i < namesakes->len; i++) {
 		uint32_t other = g_array_index(namesakes, uint32_t, i);
 		g_autofree char *other_stem = plain_stem(release_routine(fit->release, other));
 
-		if (ran(fit, other) && (!other_stem || g_str_has_suffix(other_stem, stem)))
+		if (fit_needs(fit, other) && (!other_stem || g_str_has_suffix(other_stem, stem)))
 			return false;
 	}
 	return true;
@@ -123,8 +119,9 @@ static void take_namesakes(struct fit_units *units, struct fit_unit *unit, const
 	strings_sort_unique(unit->bystanders);
 }
 
-static struct unit measure_unit(const struct fit *fit, const struct fit_unit *unit)
+static struct unit measure_unit(struct fit_units *units, const struct fit_unit *unit)
 {
+	const struct fit *fit = units->fit;
 	struct unit sum = { .alignment = 1, .first = ABSENT };
 
 	for (guint i = 0; i < unit->routines->len; i++) {
@@ -132,9 +129,16 @@ static struct unit measure_unit(const struct fit *fit, const struct fit_unit *un
 		const struct routine *routine = release_routine(fit->release, index);
 		const struct fitted_routine *fitted = &fit->routines[index];
 
-		sum.size = round_up(sum.size, routine->alignment) + routine->size;
+		/* What lies between the functions of one section, such as a table, moves too. */
+		if (routine->joins_previous && i &&
+		    g_array_index(unit->routines, uint32_t, i - 1) == index - 1)
+			units->offsets[index] =
+				units->offsets[index - 1] + routine->address - routine[-1].address;
+		else
+			units->offsets[index] = round_up(sum.size, routine->alignment);
+		sum.size = units->offsets[index] + routine->size;
 		sum.alignment = MAX(sum.alignment, routine->alignment);
-		if (!ran(fit, index))
+		if (!fit_needs(fit, index))
 			continue;
 		sum.calls = count_add(sum.calls, fitted->calls);
 		sum.hits = MAX(sum.hits, fitted->hits);
@@ -145,16 +149,6 @@ static struct unit measure_unit(const struct fit *fit, const struct fit_unit *un
 	return sum;
 }
 
-/* The compiler driver names its temporary objects anew for each link. */
-static bool is_lasting(const char *object)
-{
-	g_autofree char *base = g_path_get_basename(object);
-
-	return !strstr(object, ".ltrans") && !g_str_has_prefix(base, "lto-llvm-") &&
-	       !(g_str_has_prefix(object, g_get_tmp_dir()) &&
-		 g_regex_match_simple("^(cc\\w{6}|.*-[0-9a-f]{6})\\.o$", base, G_REGEX_RAW, 0));
-}
-
 static void gather(struct fit_units *units, struct fit_unit *unit, const GArray *namesakes,
 		   bool by_file)
 {
@@ -163,10 +157,12 @@ static void gather(struct fit_units *units, struct fit_unit *unit, const GArray 
 	bool is_common = section && section_is_common(section->name);
 
 	take_section(units, unit, unit->leader);
-	if (section && by_file && (is_common || namesakes->len > 1) && is_lasting(section->object))
+	if (section && by_file && (is_common || namesakes->len > 1) &&
+	    object_is_lasting(section->object))
 		unit->object = section->object;
 	else
-		take_namesakes(units, unit, namesakes, by_file && ran(units->fit, unit->leader));
+		take_namesakes(units, unit, namesakes,
+			       by_file && fit_needs(units->fit, unit->leader));
 	/* Namesakes that move along may have other prefixes. */
 	if (section && (unit->object || (!is_common && namesakes->len == 1)))
 		unit->section = section->name;
@@ -183,8 +179,8 @@ static void add_unit(struct fit_units *units, uint32_t leader, GHashTable *by_sy
 	gather(units, &unit, g_hash_table_lookup(by_symbol, routine->symbol), by_file);
 	g_ptr_array_add(unit.bystanders, NULL);
 	g_array_append_val(units->all, unit);
-	if (ran(fit, leader)) {
-		struct unit measured = measure_unit(fit, &unit);
+	if (fit_needs(fit, leader)) {
+		struct unit measured = measure_unit(units, &unit);
 
 		g_array_append_val(units->workload->units, measured);
 	}
@@ -201,7 +197,7 @@ static void add_units(struct fit_units *units, bool by_file)
 
 		units->unit_of[i] = NONE;
 		if (!routine->outside_text &&
-		    (ran(fit, i) || fit->routines[i].verdict == VERDICT_SPARE))
+		    (fit_needs(fit, i) || fit->routines[i].verdict == VERDICT_SPARE))
 			g_array_append_val(wanted, i);
 		if (g_str_has_suffix(routine->symbol, ".cold"))
 			g_hash_table_add(units->split,
@@ -252,9 +248,11 @@ struct fit_units *fit_units_new(const struct fit *fit, bool by_file)
 {
 	struct fit_units *units = g_new(struct fit_units, 1);
 
-	*units = (struct fit_units){ fit, workload_new(),
+	*units = (struct fit_units){ fit,
+				     workload_new(),
 				     g_array_new(false, false, sizeof(struct fit_unit)),
 				     g_new0(uint32_t, fit->release->routines->len),
+				     g_new0(uint64_t, fit->release->routines->len),
 				     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
 	g_array_set_clear_func(units->all, unit_clear);
 	add_units(units, by_file);
@@ -269,50 +267,7 @@ void fit_units_free(struct fit_units *units)
 	workload_free(units->workload);
 	g_array_unref(units->all);
 	g_free(units->unit_of);
+	g_free(units->offsets);
 	g_hash_table_unref(units->split);
 	g_free(units);
-}
-
-/* base is where the unit is moved to, or 0 if it stays. */
-static void add_extents(const struct fit_units *units, uint32_t unit, uint64_t base,
-			GArray *extents)
-{
-	const GArray *routines = fit_unit_at(units, unit)->routines;
-	uint64_t offset = 0;
-
-	for (guint i = 0; i < routines->len; i++) {
-		uint32_t index = g_array_index(routines, uint32_t, i);
-		const struct routine *routine = release_routine(units->fit->release, index);
-		struct extent extent = { unit, routine->address, routine->size };
-
-		offset = round_up(offset, routine->alignment);
-		if (base)
-			extent.address = base + offset;
-		if (ran(units->fit, index))
-			g_array_append_val(extents, extent);
-		offset += routine->size;
-	}
-}
-
-struct footprint fit_units_predict(const struct fit_units *units, const GArray *order,
-				   bool fini_first)
-{
-	const struct release *release = units->fit->release;
-	g_autoptr(GArray) extents = g_array_copy(release->fixed_code);
-	g_autofree uint64_t *bases =
-		order ? pages_place(units->workload, order, release->text_start) : NULL;
-
-	for (guint i = 0; fini_first && i < extents->len; i++)
-		if (g_array_index(extents, struct extent, i).address == release->fini_address)
-			g_array_index(extents, struct extent, i).address = release->text_start;
-	for (uint32_t i = 0; i < units->workload->units->len; i++)
-		add_extents(units, i, bases ? bases[i] : 0, extents);
-	for (uint32_t i = 0; i < release->routines->len; i++) {
-		const struct routine *routine = release_routine(release, i);
-		struct extent extent = { NONE, routine->address, routine->size };
-
-		if (routine->outside_text && ran(units->fit, i))
-			g_array_append_val(extents, extent);
-	}
-	return pages_predict(units->workload, extents);
 }

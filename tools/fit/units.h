@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* From a fit to the units that a linker can move, and from their order to a prediction. */
+/* From a fit to the units that a linker can move. */
 #pragma once
 
-#include "fit/fit.h"
-#include "layout/pages.h"
+#include "fit/model.h"
 
 struct fit_unit {
 	GArray *routines; /* all that move with it, by address */
@@ -17,6 +16,7 @@ struct fit_units {
 	struct workload *workload; /* of the units that ran */
 	GArray *all; /* the workload's, then the spares in their order */
 	uint32_t *unit_of; /* by routine; NONE if it is not moved */
+	uint64_t *offsets; /* by routine, in its unit */
 	GHashTable *split; /* the symbols that have a cold part */
 };
 
@@ -33,10 +33,3 @@ static inline struct fit_unit *fit_unit_at(const struct fit_units *units, size_t
 {
 	return &g_array_index(units->all, struct fit_unit, index);
 }
-
-/*
- * For the binary as it is if order is NULL, or else for one that is linked in that order.
- * With `fini_first`, .fini is linked ahead of that.
- */
-struct footprint fit_units_predict(const struct fit_units *units, const GArray *order,
-				   bool fini_first);

@@ -15,6 +15,12 @@
 
 #include <string.h>
 
+/* One of the fit's calls, and the recorded edge that it is an instruction of. */
+struct site {
+	uint32_t call;
+	struct fit_edge *edge;
+};
+
 void walk_hold(struct walk *walk, uint32_t subject, uint32_t routine, enum fate fate)
 {
 	struct trace *trace = &walk->traces[subject];
@@ -114,6 +120,30 @@ static void add_call(struct walk *walk, uint32_t caller, uint32_t callee, uint64
 	g_array_append_val(walk->fit->calls, call);
 }
 
+static void add_site(struct walk *walk, uint32_t caller, uint32_t callee, struct fit_edge *edge)
+{
+	struct site site = { walk->fit->calls->len, edge };
+
+	g_array_append_val(walk->sites, site);
+	edge->site_count++;
+	add_call(walk, caller, callee, 0);
+}
+
+/* The profile does not say which site made which call, so they share an edge's calls evenly. */
+static void share_calls_among_sites(struct walk *walk)
+{
+	for (guint i = 0; i < walk->sites->len; i++) {
+		const struct site *site = &g_array_index(walk->sites, struct site, i);
+		struct fit_edge *edge = site->edge;
+		uint64_t share =
+			edge->count / edge->site_count + !!(edge->count % edge->site_count);
+
+		edge->count -= share;
+		edge->site_count--;
+		g_array_index(walk->fit->calls, struct unit_call, site->call).count = share;
+	}
+}
+
 static void enter_part(struct walk *walk, uint32_t from, uint32_t part)
 {
 	const struct fitted_routine *fitted = &walk->fit->routines[part];
@@ -155,7 +185,7 @@ static void enter_if_loose(struct walk *walk, uint32_t from, uint32_t target)
 static void follow_call(struct walk *walk, uint32_t from, const struct direct_call *call)
 {
 	struct frame site = fit_graph_site(&walk->graph, from, call);
-	const struct fit_edge *edge =
+	struct fit_edge *edge =
 		site.reached ? fit_graph_call(&walk->graph, site.caller, call->target) : NULL;
 
 	if (symbol_is_cold_part(routine_of(walk, call->target)->symbol) ||
@@ -165,7 +195,7 @@ static void follow_call(struct walk *walk, uint32_t from, const struct direct_ca
 		/* A line stands for several callers, of which the edge has only one. */
 		walk_mark(walk, call->target, edge->callee,
 			  site.caller == edge->caller ? edge->caller : NONE);
-		add_call(walk, from, call->target, edge->count);
+		add_site(walk, from, call->target, edge);
 	} else {
 		enter_if_loose(walk, from, call->target);
 	}
@@ -285,25 +315,34 @@ static void add_carriers_and_weights(struct walk *walk)
 	}
 }
 
-void fit_follow_calls(struct fit *fit)
+void walk_begin(struct walk *walk, struct fit *fit)
 {
-	guint subjects = fit->subjects.all->len, routines = fit->release->routines->len;
-	g_autofree struct trace *traces = g_new0(struct trace, subjects + 1);
-	g_autofree struct notes *notes = g_new0(struct notes, routines);
-	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(uint32_t));
-	struct walk walk = { fit, { 0 }, traces, notes, queue };
+	guint subjects = fit->subjects.all->len;
 
+	*walk = (struct walk){ .fit = fit,
+			       .traces = g_new0(struct trace, subjects + 1),
+			       .notes = g_new0(struct notes, fit->release->routines->len),
+			       .queue = g_array_new(false, false, sizeof(uint32_t)),
+			       .sites = g_array_new(false, false, sizeof(struct site)) };
 	for (guint i = 0; i < subjects; i++)
-		traces[i].holder = NONE;
-	fit_graph_init(&walk.graph, fit);
-	find_strangers(&walk);
-	mark_entries(&walk);
-	walk_follow_queue(&walk);
-	walk_account_for_the_rest(&walk);
-	add_carriers_and_weights(&walk);
-	for (guint i = 0; i < subjects; i++) {
-		g_clear_pointer(&traces[i].copies, g_array_unref);
-		g_clear_pointer(&traces[i].strangers, g_array_unref);
+		walk->traces[i].holder = NONE;
+	fit_graph_init(&walk->graph, fit);
+	find_strangers(walk);
+	mark_entries(walk);
+	walk_follow_queue(walk);
+}
+
+void walk_end(struct walk *walk)
+{
+	add_carriers_and_weights(walk);
+	share_calls_among_sites(walk);
+	for (guint i = 0; i < walk->fit->subjects.all->len; i++) {
+		g_clear_pointer(&walk->traces[i].copies, g_array_unref);
+		g_clear_pointer(&walk->traces[i].strangers, g_array_unref);
 	}
-	fit_graph_clear(&walk.graph);
+	fit_graph_clear(&walk->graph);
+	g_free(walk->traces);
+	g_free(walk->notes);
+	g_array_unref(walk->queue);
+	g_array_unref(walk->sites);
 }

@@ -27,6 +27,7 @@ struct walk {
 	struct trace *traces; /* by subject */
 	struct notes *notes; /* by routine */
 	GArray *queue;
+	GArray *sites;
 };
 
 static inline struct subject *subject_of(const struct walk *walk, uint32_t subject)
@@ -39,6 +40,12 @@ static inline const struct routine *routine_of(const struct walk *walk, uint32_t
 	return release_routine(walk->fit->release, routine);
 }
 
+/* Replays the calls, as far as the release shows them. */
+void walk_begin(struct walk *walk, struct fit *fit);
+
+/* Gives the fit its weights and carriers, and frees the rest. */
+void walk_end(struct walk *walk);
+
 /* The subject's code is in this routine. */
 void walk_hold(struct walk *walk, uint32_t subject, uint32_t routine, enum fate fate);
 
@@ -47,9 +54,6 @@ void walk_mark(struct walk *walk, uint32_t routine, uint32_t subject, uint32_t v
 
 /* Follows the calls of the routines that were marked. */
 void walk_follow_queue(struct walk *walk);
-
-/* Decides on the subjects that the replay has not come to, and chooses the spares. */
-void walk_account_for_the_rest(struct walk *walk);
 
 /* Whether it is from a header, or a lambda, or had no code of its own even when instrumented. */
 bool is_meant_to_be_inlined(const struct function_name *name);

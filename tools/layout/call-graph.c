@@ -66,7 +66,7 @@ GArray *calls_between_units(const struct workload *workload)
 	for (guint i = 0; i < array->len; i++) {
 		if (kept && !compare_ends(&calls[kept - 1], &calls[i]))
 			calls[kept - 1].count = count_add(calls[kept - 1].count, calls[i].count);
-		else if (calls[i].caller != calls[i].callee)
+		else if (calls[i].caller != calls[i].callee && calls[i].count)
 			calls[kept++] = calls[i];
 	}
 	g_array_set_size(array, kept);

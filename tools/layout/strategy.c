@@ -75,6 +75,11 @@ const struct strategy *strategy_find(const char *name, GError **error)
 	return CHOOSE(strategies, "strategy", name, error);
 }
 
+const struct strategy *strategy_after(const struct strategy *strategy)
+{
+	return strategy + 1 < strategies + G_N_ELEMENTS(strategies) ? strategy + 1 : NULL;
+}
+
 GArray *strategy_order(const struct strategy *strategy, const struct workload *workload)
 {
 	GArray *order = g_array_sized_new(false, false, sizeof(uint32_t), workload->units->len);
@@ -85,23 +90,4 @@ GArray *strategy_order(const struct strategy *strategy, const struct workload *w
 	if (strategy->arrange && order->len > 1)
 		strategy->arrange(workload, order);
 	return order;
-}
-
-double strategy_best_agreement(const struct workload *workload, const GArray *sequence)
-{
-	g_autofree uint32_t *ranks = g_new0(uint32_t, workload->units->len + 1);
-	guint best = 0;
-
-	for (size_t s = 0; s < G_N_ELEMENTS(strategies); s++) {
-		g_autoptr(GArray) order = strategy_order(&strategies[s], workload);
-		guint agreeing = 0;
-
-		for (guint i = 0; i < order->len; i++)
-			ranks[g_array_index(order, uint32_t, i)] = i;
-		for (guint i = 1; i < sequence->len; i++)
-			agreeing += ranks[g_array_index(sequence, uint32_t, i - 1)] <=
-				    ranks[g_array_index(sequence, uint32_t, i)];
-		best = MAX(best, agreeing);
-	}
-	return sequence->len > 1 ? (double)best / (sequence->len - 1) : 1;
 }

@@ -13,12 +13,11 @@ struct strategy {
 /* NULL gives the default. */
 const struct strategy *strategy_find(const char *name, GError **error);
 
+/* From the default on, this goes through all of them, up to a NULL. */
+const struct strategy *strategy_after(const struct strategy *strategy);
+
 /* The numbers of the units, as uint32_t, in the order in which they should be linked. */
 GArray *strategy_order(const struct strategy *strategy, const struct workload *workload);
-
-/* The most of a sequence's neighbouring units that any strategy puts that way round, from 0 to 1.
- */
-double strategy_best_agreement(const struct workload *workload, const GArray *sequence);
 
 void arrange_by_working_set(const struct workload *workload, GArray *order);
 void arrange_by_call_graph(const struct workload *workload, GArray *order);

@@ -10,7 +10,7 @@ tools_libcore_a_SOURCES += \
 	tools/output/export/inclusive.c tools/output/export/inclusive.h \
 	tools/output/export/relinking.c tools/output/export/relinking.h \
 	tools/output/graph.c tools/output/graph.h \
-	tools/output/json-value.h \
+	tools/output/json-value.c tools/output/json-value.h \
 	tools/output/log/classic.c \
 	tools/output/log/excerpt.c tools/output/log/excerpt.h \
 	tools/output/log/printer.c tools/output/log/printer.h \
@@ -25,4 +25,5 @@ tools_libcore_a_SOURCES += \
 	tools/output/report/json.c \
 	tools/output/report/measurement.c tools/output/report/measurement.h \
 	tools/output/report/report.h \
-	tools/output/report/table.c
+	tools/output/report/table.c \
+	tools/output/report/verdict.c tools/output/report/verdict.h

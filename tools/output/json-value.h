@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 #pragma once
 
+#include <glib.h>
 #include <json.h>
 #include <stdint.h>
 #include <stdio.h>
 
 /* NULL text and ABSENT counts become null. Bytes that are not UTF-8 become U+FFFD. */
+json_object *json_text(const char *text);
+json_object *json_texts(const GPtrArray *texts);
 void json_put_text(json_object *object, const char *key, const char *text);
 void json_put_count(json_object *object, const char *key, uint64_t count);
 

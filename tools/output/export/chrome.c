@@ -21,10 +21,9 @@ struct tracer {
 	bool has_events;
 };
 
-static char *json_text(const char *text)
+static char *as_json_string(const char *text)
 {
-	g_autofree char *valid = g_utf8_make_valid(text, -1);
-	json_object *string = json_object_new_string(valid);
+	json_object *string = json_text(text);
 	char *quoted =
 		g_strdup(json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE));
 
@@ -37,8 +36,8 @@ static const char *label_of(struct tracer *tracer, uint32_t function)
 	const struct log_names *names = &tracer->run->names;
 
 	if (!tracer->labels[function]) {
-		g_autofree char *name = json_text(log_function_display(names, function));
-		g_autofree char *module = json_text(log_function_at(names, function)->module);
+		g_autofree char *name = as_json_string(log_function_display(names, function));
+		g_autofree char *module = as_json_string(log_function_at(names, function)->module);
 
 		tracer->labels[function] =
 			g_strdup_printf("\"ph\":\"X\",\"name\":%s,\"cat\":%s", name, module);
@@ -115,7 +114,7 @@ static void lose(struct log_sink *sink, const struct log_loss *loss)
 
 static void trace_thread(struct tracer *tracer, const struct log_thread *thread)
 {
-	g_autofree char *program = json_text(tracer->run->names.program);
+	g_autofree char *program = as_json_string(tracer->run->names.program);
 	g_autofree char *place = g_strdup_printf(",\"pid\":%u,\"tid\":%u",
 						 thread->tid ? thread->pid : tracer->run->number,
 						 thread->tid ? thread->tid : thread->number);

@@ -8,7 +8,10 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "base/text.h"
+
+#define FIRST_LINE "v1\n"
 
 static bool can_write(const char *symbol)
 {
@@ -68,7 +71,7 @@ void output_clang_blocks(GString *out, const GArray *splits)
 	g_autoptr(GArray) sorted = g_array_copy((GArray *)splits);
 
 	g_array_sort(sorted, compare_splits);
-	g_string_append(out, "v1\n");
+	g_string_append(out, FIRST_LINE);
 	for (guint i = 0; i < sorted->len; i++) {
 		const struct split *split = &g_array_index(sorted, struct split, i);
 
@@ -79,4 +82,9 @@ void output_clang_blocks(GString *out, const GArray *splits)
 			put_blocks(out, blocks);
 		g_array_set_size(blocks, 0);
 	}
+}
+
+bool clang_blocks_is_list(const char *path)
+{
+	return file_starts_with(NULL, path, FIRST_LINE);
 }

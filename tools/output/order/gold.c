@@ -5,7 +5,7 @@
 #include "output/order/order.h"
 
 /* A line that has any of "*?[" is a glob, and "?" then stands for what a line cannot hold. */
-static void put_section(GString *out, const char *name, GHashTable *listed)
+void gold_put_section(GString *out, const char *name, GHashTable *listed)
 {
 	/* Of two lines that are the same, the last would count. */
 	if (!g_hash_table_add(listed, g_strdup(name)))
@@ -29,7 +29,7 @@ static void put_placements(GString *out, const struct order *order, guint first,
 
 		for (guint j = 0; !placement->is_startup_file && j < sections->len; j++)
 			if (strcmp(sections->pdata[j], ".text") != 0)
-				put_section(out, sections->pdata[j], listed);
+				gold_put_section(out, sections->pdata[j], listed);
 	}
 }
 

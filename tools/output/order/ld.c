@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "elf/link-map.h"
 #include "output/order/order.h"
 
 #define HUGE_PAGE "0x200000"
@@ -103,15 +104,13 @@ static void put_guesses(GString *out, const struct placement *placement, GHashTa
 /* "dir/libz.a(crc32.o)" or "dir/crc32.o". ld would open a name that has no wildcard. */
 static void put_object(GString *out, const char *object)
 {
-	g_autofree char *path = g_strdup(object);
-	char *member = g_str_has_suffix(path, ")") ? strrchr(path, '(') : NULL;
+	g_autofree char *member = NULL;
+	g_autofree char *path = object_split(object, &member);
 
 	g_string_append(out, " \"*");
 	if (!member) {
 		put_literal(out, g_strdelimit(path, ":", '"'));
 	} else {
-		*member++ = '\0';
-		member[strlen(member) - 1] = '\0';
 		put_literal(out, strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
 		g_string_append_c(out, ':');
 		put_literal(out, member);
@@ -143,6 +142,11 @@ static void put_section(GString *out, const struct placement *placement, const c
 	g_string_append_c(out, '"');
 	put_literal(out, section);
 	g_string_append(out, "\")");
+}
+
+void ld_put_section(GString *out, const char *object, const char *section)
+{
+	put_section(out, &(struct placement){ .object = object }, section);
 }
 
 static void put_sections(GString *out, const struct placement *placement, GHashTable *listed)
@@ -210,14 +214,4 @@ void output_ld_ordering(GString *out, const struct order *order)
 	g_string_append(out, ".text : {\n");
 	put_placements(out, order);
 	g_string_append(out, "}\n");
-}
-
-void output_mold(GString *out, const struct order *order)
-{
-	put_header(out, order,
-		   "join its objects with\n"
-		   " * `ld.bfd -r -T THIS_FILE *.o -o all.o`. Then link all.o with mold.\n");
-	g_string_append(out, "SECTIONS {\n  .text.hot : {\n");
-	put_placements(out, order);
-	g_string_append(out, "  }\n}\n");
 }

@@ -14,6 +14,11 @@ static bool can_write(const char *symbol, bool spaces)
 	return true;
 }
 
+bool lld_can_name(const char *symbol)
+{
+	return can_write(symbol, true);
+}
+
 /* lld warns of a symbol that is listed twice. Any one symbol of a section moves it. */
 void output_lld(GString *out, const struct order *order)
 {
@@ -26,7 +31,7 @@ void output_lld(GString *out, const struct order *order)
 		for (guint j = 0; j < (placement->is_exact ? 1 : names->len); j++) {
 			const char *name = names->pdata[j];
 
-			if (can_write(name, true) && g_hash_table_add(listed, g_strdup(name)))
+			if (lld_can_name(name) && g_hash_table_add(listed, g_strdup(name)))
 				g_string_append_printf(out, "%s\n", name);
 		}
 	}

@@ -65,8 +65,12 @@ extern const char *const section_prefixes[];
 
 void output_ld(GString *out, const struct order *order);
 void output_ld_ordering(GString *out, const struct order *order);
-void output_mold(GString *out, const struct order *order);
 void output_gold(GString *out, const struct order *order);
 void output_lld(GString *out, const struct order *order);
 void output_lld_callgraph(GString *out, const struct order *order);
 void output_msvc(GString *out, const struct order *order);
+
+/* The parts that `link` makes its own files of. The object may be NULL. */
+void ld_put_section(GString *out, const char *object, const char *section);
+void gold_put_section(GString *out, const char *name, GHashTable *listed);
+bool lld_can_name(const char *symbol);

@@ -46,8 +46,9 @@ function showWarnings({ losses, relinking }) {
 
 	if (losses.length > MOST_LOSSES)
 		warnings.push(`hotorder info lists ${grouped(losses.length - MOST_LOSSES)} more losses.`);
-	fill('warnings', ...warnings.concat(relinking ? relinking.warnings : [])
-		.map(warning => make('li', warning)));
+	for (const text of relinking ? relinking.warnings : [])
+		warnings.push(`${text[0].toUpperCase()}${text.slice(1)}.`);
+	fill('warnings', ...warnings.map(warning => make('li', warning)));
 }
 
 /** @param {Recording} recording */

@@ -2,25 +2,6 @@
 #include "output/json-value.h"
 #include "output/report/report.h"
 
-void json_put_text(json_object *object, const char *key, const char *text)
-{
-	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-
-	json_object_object_add(object, key, valid ? json_object_new_string(valid) : NULL);
-}
-
-void json_put_count(json_object *object, const char *key, uint64_t count)
-{
-	json_object_object_add(object, key, count == ABSENT ? NULL : json_object_new_uint64(count));
-}
-
-void json_print(FILE *stream, json_object *value, int flags)
-{
-	fputs(json_object_to_json_string_ext(value, flags | JSON_C_TO_STRING_NOSLASHESCAPE),
-	      stream);
-	json_object_put(value);
-}
-
 static json_object *function_object(const struct function *function)
 {
 	json_object *object = json_object_new_object();

@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: MIT */
+/* With -###, gcc and clang run nothing, and print each command on a line that begins with a space.
+ */
+#include "link/driver.h"
+
+#include <string.h>
+
+#include "link/step.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define LINKER_NAME "(^|[-/])(ld(\\.(bfd|gold|lld|mold))?|mold)(-[0-9]+)?$"
+
+bool driver_can_repeat(char *const *command)
+{
+	struct stat status;
+
+	for (char *const *word = command + 1; *word; word++) {
+		const char *path = *word + (**word == '@');
+
+		if (!strcmp(path, "-") || !strcmp(path, "/dev/stdin") ||
+		    (!stat(path, &status) && S_ISFIFO(status.st_mode)))
+			return false;
+	}
+	return true;
+}
+
+static bool is_object(const char *word)
+{
+	return *word != '-' && (g_str_has_suffix(word, ".o") || g_str_has_suffix(word, ".a"));
+}
+
+/*
+ * Given a response file, gcc hides the link's arguments in one of its own. So it
+ * gets the words, with one object of each row, or they might not fit in a command.
+ */
+static char **question_for(char *const *command)
+{
+	g_auto(GStrv) words = response_files_expand(command);
+	g_autoptr(GStrvBuilder) question = g_strv_builder_new();
+
+	for (size_t i = 0; words[i]; i++)
+		if (i < 2 || !is_object(words[i]) || !is_object(words[i - 1]) ||
+		    !is_object(words[i - 2]))
+			g_strv_builder_add(question,
+					   words[i] + (g_str_has_prefix(words[i], BYTE_ORDER_MARK) ?
+							       strlen(BYTE_ORDER_MARK) :
+							       0));
+	g_strv_builder_add(question, "-###");
+	return g_strv_builder_end(question);
+}
+
+static bool is_link(const struct driver *driver, const char *const *words)
+{
+	if (driver->kind == DRIVER_GCC)
+		return g_str_has_suffix(*words, "/collect2");
+	return g_strv_contains(words, "-m") && !g_str_has_prefix(words[1], "-cc1");
+}
+
+static void take_link(struct driver *driver, char *const *words)
+{
+	line_clear(&driver->line);
+	line_parse(&driver->line, *words, words);
+	driver->links = !line_value(&driver->line, ARGUMENT_NO_PROGRAM);
+}
+
+static void read_answer(struct driver *driver, const char *answer)
+{
+	g_auto(GStrv) lines = g_strsplit(answer, "\n", 0);
+
+	for (char **line = lines; *line; line++) {
+		g_auto(GStrv) words = NULL;
+
+		if (g_str_has_prefix(*line, "COLLECT_GCC="))
+			driver->kind = DRIVER_GCC;
+		else if (g_str_has_prefix(*line, "InstalledDir:"))
+			driver->kind = DRIVER_CLANG;
+		if (!driver->kind || **line != ' ' ||
+		    !g_shell_parse_argv(*line, NULL, &words, NULL) || !words[1] ||
+		    !is_link(driver, (const char *const *)words))
+			continue;
+		take_link(driver, words);
+	}
+}
+
+bool driver_ask(struct driver *driver, char *const *command, char *const *environment,
+		GError **error)
+{
+	g_auto(GStrv) question = question_for(command);
+	g_auto(Step) step = { 0 };
+
+	if (g_regex_match_simple(LINKER_NAME, *command, G_REGEX_RAW, 0)) {
+		*driver = (struct driver){ .kind = DRIVER_NONE, .chooses_function_sections = true };
+		take_link(driver, command);
+		return true;
+	}
+	if (!step_run(&step, question, environment, true, error))
+		return false;
+	read_answer(driver, step.errors->str);
+	driver->chooses_function_sections =
+		strstr(step.errors->str, "-ffunction-sections") ||
+		g_strv_contains((const char *const *)question, "-ffunction-sections") ||
+		g_strv_contains((const char *const *)question, "-fno-function-sections");
+	return true;
+}
+
+char **driver_command_with(const struct driver *driver, char *const *command, const char *stand_in,
+			   bool add_function_sections)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autofree char *directory = g_path_get_dirname(stand_in);
+	g_autofree char *option = driver->kind == DRIVER_GCC ?
+					  g_strconcat("-B", directory, "/", NULL) :
+					  g_strconcat("--ld-path=", stand_in, NULL);
+
+	g_strv_builder_add(builder, driver->kind == DRIVER_NONE ? stand_in : *command);
+	g_strv_builder_addv(builder, (const char **)command + 1);
+	if (driver->kind != DRIVER_NONE)
+		g_strv_builder_add_many(builder, option,
+					add_function_sections ? "-ffunction-sections" : NULL, NULL);
+	return g_strv_builder_end(builder);
+}
+
+void driver_clear(struct driver *driver)
+{
+	line_clear(&driver->line);
+}

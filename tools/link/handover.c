@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: MIT */
+#include "link/handover.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/file.h>
+
+#include "base/file.h"
+
+#define ASSIGNMENT_FILE "assignment"
+#define OUTCOME_FILE "outcome"
+#define MAX_MESSAGE_BYTES (16 << 20)
+#define MAX_OPEN_DIRECTORIES 16
+
+bool scratch_write(const char *path, const GString *content, GError **error)
+{
+	g_auto(descriptor) fd = file_open_with(NULL, path, O_WRONLY | O_CREAT | O_TRUNC, error);
+
+	return fd >= 0 &&
+	       (descriptor_write(fd, content) || fail_errno(error, "cannot write %s", path));
+}
+
+static bool put(const char *scratch, const char *name, GVariant *floating, GError **error)
+{
+	g_autoptr(GVariant) message = g_variant_ref_sink(floating);
+	g_autoptr(GString) text = g_variant_print_string(message, NULL, true);
+	g_autofree char *path = g_build_filename(scratch, name, NULL);
+
+	return scratch_write(path, text, error);
+}
+
+static GVariant *take(const char *scratch, const char *name, GError **error)
+{
+	g_autofree char *path = g_build_filename(scratch, name, NULL);
+	g_autoptr(GString) text = file_read(NULL, path, MAX_MESSAGE_BYTES, error);
+
+	return text ? g_variant_parse(NULL, text->str, NULL, NULL, error) : NULL;
+}
+
+bool assignment_write(const char *scratch, const struct assignment *assignment, GError **error)
+{
+	return put(scratch, ASSIGNMENT_FILE,
+		   g_variant_new("(^ay^ay^aybb)", assignment->linker, assignment->input,
+				 assignment->strategy, assignment->quiet,
+				 assignment->added_function_sections),
+		   error);
+}
+
+bool assignment_read(const char *scratch, struct assignment *assignment, GError **error)
+{
+	g_autoptr(GVariant) message = take(scratch, ASSIGNMENT_FILE, error);
+
+	if (!message)
+		return false;
+	g_variant_get(message, "(^ay^ay^aybb)", &assignment->linker, &assignment->input,
+		      &assignment->strategy, &assignment->quiet,
+		      &assignment->added_function_sections);
+	/* Held until we exit, since a driver that is killed does not wait for us. */
+	flock(open(scratch, O_RDONLY | O_CLOEXEC), LOCK_SH);
+	return true;
+}
+
+void assignment_clear(struct assignment *assignment)
+{
+	g_free(assignment->linker);
+	g_free(assignment->input);
+	g_free(assignment->strategy);
+}
+
+bool outcome_write(const char *scratch, const struct outcome *outcome, GError **error)
+{
+	return put(scratch, OUTCOME_FILE,
+		   g_variant_new("(u^ay)", outcome->kind, outcome->reason ? outcome->reason : ""),
+		   error);
+}
+
+bool outcome_read(const char *scratch, struct outcome *outcome)
+{
+	g_auto(descriptor) fd = open(scratch, O_RDONLY | O_CLOEXEC);
+	g_autoptr(GVariant) message = NULL;
+	guint32 kind;
+
+	file_await_lock(fd, scratch, file_try_lock, NULL);
+	message = take(scratch, OUTCOME_FILE, NULL);
+	if (!message)
+		return false;
+	g_variant_get(message, "(u^ay)", &kind, &outcome->reason);
+	outcome->kind = kind;
+	return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+			int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+	remove(path);
+	return 0;
+}
+
+void scratch_remove(const char *scratch)
+{
+	nftw(scratch, remove_entry, MAX_OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
+}

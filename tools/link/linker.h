@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* The four linkers, and how each is made to follow a plan. */
+#pragma once
+
+#include "elf/outline.h"
+#include "link/line.h"
+#include "link/plan.h"
+
+struct briefing {
+	struct linker_line *line; /* to be changed */
+	const GArray *moves; /* those that cannot be made get an obstacle */
+	const GArray *markers;
+	const struct link_map *map;
+	const struct outline *plain;
+	const char *verbose; /* what the plain link printed */
+	const char *scratch, *order_file;
+};
+
+struct linker {
+	const char *name; /* as --version gives it */
+	bool (*instruct)(const struct briefing *briefing, GError **error);
+	const char *plain_option; /* what the plain link must be given for that, or NULL */
+	bool tells_objects_apart;
+};
+
+/* Asks the line's linker which it is. */
+const struct linker *linker_identify(const struct linker_line *line, char *const *environment,
+				     GError **error);

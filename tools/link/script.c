@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * ld gives a section to the first pattern that matches it. So the order goes just
+ * before the patterns for all remaining code, and whatever a script places by name,
+ * in an INSERT too, has been placed by then.
+ */
+#include "link/script.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "link/handover.h"
+
+#define MAX_SCRIPT_BYTES (256 << 20)
+#define RULE "==================================================\n"
+
+/* The statements for the compiler's groups, and then the one for any .text.NAME. */
+#define GROUP_NAME \
+	"\\.text(?:\\.\\*_unlikely|\\.(?:unlikely|exit|startup|hot|sorted)(?:\\.?\\*)?)?(?![\\w.*])"
+#define GROUP                                                               \
+	"\\*\\s*\\((?:\\s*(?:" GROUP_NAME "|SORT\\w*\\s*\\(\\s*" GROUP_NAME \
+	"\\s*\\)))+\\s*\\)[\\s;]*"
+#define ALL_THE_REST "(?:KEEP\\s*\\(\\s*)?\\*\\s*\\((?:[^()]*\\s)?\\.text\\.?\\*[\\s)]"
+#define REMAINING_CODE "(?<=[\\s{;])(?:" GROUP ")*" ALL_THE_REST
+
+#define FINI_THEN "(?s)(  \\.text +:\\n.*?)(  \\.fini +:\\n.*?\\}\\n)"
+
+bool script_may_place_code(const struct linker_line *line)
+{
+	for (guint i = 0; i < line->arguments->len; i++) {
+		const struct argument *argument = line_argument(line, i);
+		g_autoptr(GString) script = NULL;
+
+		if (argument->kind != ARGUMENT_SCRIPT)
+			continue;
+		if (g_file_test(argument->value, G_FILE_TEST_IS_REGULAR))
+			script = file_read(NULL, argument->value, MAX_SCRIPT_BYTES, NULL);
+		if (!script || strstr(script->str, "INCLUDE") ||
+		    g_regex_match_simple("[(\\s]\\.text[\\s)]", script->str, G_REGEX_RAW, 0))
+			return true;
+	}
+	return false;
+}
+
+static char *without_comments(const char *script)
+{
+	char *text = g_strdup(script);
+
+	for (char *start = text, *end;
+	     (start = strstr(start, "/*")) && (end = strstr(start + 2, "*/"));) {
+		/* In a pattern for files, it begins no comment. */
+		if (start > text && !g_ascii_isspace(start[-1]) && !strchr(";{})", start[-1]))
+			start++;
+		else
+			memset(start, ' ', (size_t)(end - start) + strlen("*/"));
+	}
+	return text;
+}
+
+static int find_remaining_code(const char *script)
+{
+	g_autoptr(GRegex) regex = g_regex_new(REMAINING_CODE, G_REGEX_RAW, 0, NULL);
+	g_autofree char *text = without_comments(script);
+	g_autoptr(GMatchInfo) match = NULL;
+	int start = -1;
+
+	if (g_regex_match(regex, text, 0, &match))
+		g_match_info_fetch_pos(match, 0, &start, NULL);
+	return start;
+}
+
+/* .fini runs at every exit, and behind the cold code it costs a window of its own. */
+static char *with_fini_first(const char *script)
+{
+	g_autoptr(GRegex) regex = g_regex_new(FINI_THEN, G_REGEX_RAW, 0, NULL);
+
+	return g_regex_replace(regex, script, -1, 0, "\\2\\1", 0, NULL);
+}
+
+/* The option whose script ld printed. One that it found through -L is taken to be the last. */
+static struct argument *argument_with(const struct linker_line *line, const char *script)
+{
+	struct argument *last = NULL;
+
+	for (guint i = 0; i < line->arguments->len; i++) {
+		struct argument *argument = line_argument(line, i);
+		g_autoptr(GString) content = NULL;
+
+		if (argument->kind != ARGUMENT_SCRIPT)
+			continue;
+		content = file_read(NULL, argument->value, MAX_SCRIPT_BYTES, NULL);
+		if (content && !strcmp(content->str, script))
+			return argument;
+		last = argument;
+	}
+	return last;
+}
+
+bool script_insert_order(struct linker_line *line, const struct script_edit *edit, GError **error)
+{
+	const char *start = strstr(edit->verbose, "\n" RULE);
+	const char *end = start ? g_strrstr(start + 1, "\n" RULE) : NULL;
+	bool is_built_in = strstr(edit->verbose, "using internal linker script");
+	g_autofree char *old = end ? g_strndup(start + 1 + strlen(RULE),
+					       (size_t)(end - start) - 1 - strlen(RULE)) :
+				     NULL;
+	struct argument *argument = old && !is_built_in ? argument_with(line, old) : NULL;
+	g_autofree char *base = NULL;
+	g_autoptr(GString) script = NULL;
+	int place;
+
+	if (!old || (!is_built_in && !argument))
+		return fail(error, "the linker does not say which script it uses");
+	base = edit->may_move_fini && !line_value(line, ARGUMENT_SCRIPT) ? with_fini_first(old) :
+									   g_strdup(old);
+	place = find_remaining_code(base);
+	if (place < 0)
+		return fail(error,
+			    "its linker script has no *(.text.*) that an order could go before");
+	script = g_string_insert(g_string_new(base), place, edit->patterns);
+	if (argument)
+		line_replace_file(line, argument, edit->path);
+	else
+		line_add(line, "-dT", edit->path);
+	return scratch_write(edit->path, script, error);
+}

@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Here we are the driver's linker, so the objects that it compiled last through
+ * all our links, and the command is the linker's own. The real linker runs:
+ *
+ *   1. plainly, with a map, which gives the binary that the profile is fitted to;
+ *   2. in order, after which the two outputs are compared;
+ *   3. once more if the command strips, since the first two need their symbols.
+ *
+ * We always exit 0: a driver deletes what it takes for the output of a failed link.
+ */
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "link/account.h"
+#include "link/compare.h"
+#include "link/copies.h"
+#include "link/handover.h"
+#include "link/link.h"
+#include "link/linker.h"
+#include "link/markers.h"
+#include "link/step.h"
+#include "store/input.h"
+
+struct attempt {
+	const char *scratch;
+	struct assignment assignment;
+	struct linker_line line;
+	const char *output;
+	char **c_environment; /* for what we read of the linker's words */
+	const struct linker *linker;
+	struct fitting fitting;
+	struct outline *plain;
+	GArray *markers;
+	struct step plain_step;
+};
+
+static char *scratch_file(const struct attempt *attempt, const char *name)
+{
+	return g_build_filename(attempt->scratch, name, NULL);
+}
+
+static bool run_linker(const struct attempt *attempt, bool may_strip, const char *const *more,
+		       struct step *step, GError **error)
+{
+	g_autofree char *response_file = scratch_file(attempt, "arguments");
+	g_auto(GStrv) command = line_command(&attempt->line, may_strip, more, response_file, error);
+	bool is_plain = step == &attempt->plain_step;
+	g_autofree char *complaint = NULL;
+
+	step_clear(step);
+	if (!command ||
+	    !step_run(step, command, is_plain ? attempt->c_environment : environ, true, error))
+		return false;
+	if (!step->status)
+		return true;
+	complaint = step_complaint(step);
+	return fail(error, "the link fails %s: %s", is_plain ? "with a map" : "in order",
+		    complaint);
+}
+
+/* With -ffunction-sections, the functions of a source leave the labels that stood among them. */
+static bool check_compiled_markers(const struct attempt *attempt, GError **error)
+{
+	for (guint i = 0; attempt->assignment.added_function_sections && i < attempt->markers->len;
+	     i++) {
+		const struct map_label *marker = marker_at(attempt->markers, i);
+		g_autoptr(GPtrArray) anchors =
+			marker_anchors(marker, attempt->fitting.release->link_map);
+
+		for (guint j = 0; j < anchors->len; j++)
+			if (!object_is_lasting(
+				    ((const struct input_section *)anchors->pdata[j])->object))
+				return fail(
+					error,
+					"the label %s marks a place among functions that are compiled "
+					"without -ffunction-sections",
+					marker->name);
+	}
+	return true;
+}
+
+static bool has_functions(const struct outline *outline)
+{
+	for (guint i = 0; i < outline->symbols->len; i++)
+		if (outline_symbol(outline->symbols, i)->type == STT_FUNC &&
+		    outline_symbol(outline->symbols, i)->is_in_text)
+			return true;
+	return false;
+}
+
+static bool has_no_order(GError **error, const char *reason, const char *detail)
+{
+	g_set_error(error, HOTORDER_ERROR, ERROR_NO_MATCH, "%s%s", detail, reason);
+	return false;
+}
+
+static bool fit_plain_output(struct attempt *attempt, const char *map_path, GError **error)
+{
+	struct fitting *fitting = &attempt->fitting;
+	g_autoptr(GArray) labels = markers_candidates(attempt->plain);
+	struct link_map *map;
+
+	if (!has_functions(attempt->plain))
+		return has_no_order(error, "it has no functions", "");
+	fitting->release = release_open(attempt->output, NULL, error);
+	map = fitting->release ? link_map_read(map_path, labels, error) : NULL;
+	if (!map)
+		return false;
+	release_set_link_map(fitting->release, map);
+	if (!fitting_match(fitting, &(struct fit_options){ 0 }, NULL))
+		return has_no_order(error, " is of other programs, or stale; train again",
+				    attempt->assignment.input);
+	attempt->markers = markers_choose(labels, attempt->plain, fitting->release);
+	return check_compiled_markers(attempt, error);
+}
+
+static bool link_plainly(struct attempt *attempt, GError **error)
+{
+	g_autofree char *map = scratch_file(attempt, "map");
+	const char *more[] = { "-Map", map, "--no-demangle", attempt->linker->plain_option, NULL };
+	struct witness output = witness_file(attempt->output);
+
+	if (!run_linker(attempt, false, more, &attempt->plain_step, error))
+		return false;
+	if (!witness_saw_writing(&output))
+		return fail(error, "the linker wrote no file of that name");
+	attempt->plain = outline_read(attempt->output, error);
+	return attempt->plain && fit_plain_output(attempt, map, error);
+}
+
+static bool instruct_linker(struct attempt *attempt, const GArray *moves, GError **error)
+{
+	g_autofree char *order_file = scratch_file(attempt, "order");
+	g_autofree char *unused = scratch_file(attempt, "dependencies");
+	struct briefing briefing = {
+		.line = &attempt->line,
+		.moves = moves,
+		.markers = attempt->markers,
+		.map = attempt->fitting.release->link_map,
+		.plain = attempt->plain,
+		.verbose = attempt->plain_step.output->str,
+		.scratch = attempt->scratch,
+		.order_file = order_file,
+	};
+
+	/* The plain link's list stands: it names none of our files. */
+	if (line_value(&attempt->line, ARGUMENT_DEPENDENCY_FILE))
+		line_add(&attempt->line, "--dependency-file", unused);
+	return attempt->linker->instruct(&briefing, error) &&
+	       account_check_obstacles(moves, attempt->linker->name, error);
+}
+
+static bool link_in_order(struct attempt *attempt, GError **error)
+{
+	const struct strategy *strategy = strategy_find(attempt->assignment.strategy, NULL);
+	g_autoptr(FitUnits) units =
+		fit_units_new(attempt->fitting.fit, attempt->linker->tells_objects_apart);
+	g_autoptr(GArray) sequence = strategy_order(strategy, units->workload);
+	g_autoptr(GArray) moves = plan_moves(units, sequence, attempt->markers);
+	const char *map = line_value(&attempt->line, ARGUMENT_MAP), *none[] = { NULL };
+	g_autoptr(Outline) ordered = NULL;
+	g_auto(Step) step = { 0 };
+
+	if (!instruct_linker(attempt, moves, error) ||
+	    !run_linker(attempt, false, none, &step, error))
+		return false;
+	ordered = outline_read(attempt->output, error);
+	if (!ordered || !outlines_agree(attempt->plain, ordered, attempt->markers, error))
+		return false;
+	if (line_value(&attempt->line, ARGUMENT_STRIP) &&
+	    !run_linker(attempt, true, none, &step, error))
+		return false;
+	if (map)
+		copies_hide_in_map(map, attempt->scratch);
+	step_replay(&step);
+	if (!attempt->assignment.quiet)
+		fitting_say_gain(&attempt->fitting, strategy->name, units,
+				 account_footprint(units, attempt->plain, ordered));
+	account_warn(units, moves, attempt->linker->name);
+	fitting_warn(&attempt->fitting);
+	return true;
+}
+
+static enum outcome_kind try_linking(struct attempt *attempt, GError **error)
+{
+	attempt->fitting.profile = input_read_one(attempt->assignment.input, NULL, error);
+	if (!attempt->fitting.profile || !input_check_functions(attempt->fitting.profile, error))
+		return OUTCOME_BAD_PROFILE;
+	if (line_value(&attempt->line, ARGUMENT_ORDER)) {
+		has_no_order(error, "the command has an ordering file of its own", "");
+		return OUTCOME_NOTHING_TO_DO;
+	}
+	attempt->linker = linker_identify(&attempt->line, attempt->c_environment, error);
+	if (attempt->linker && link_plainly(attempt, error) && link_in_order(attempt, error))
+		return OUTCOME_ORDERED;
+	return error_is(*error, ERROR_NO_MATCH) ? OUTCOME_NOTHING_TO_DO : OUTCOME_FAILED;
+}
+
+static void attempt_clear(struct attempt *attempt)
+{
+	assignment_clear(&attempt->assignment);
+	line_clear(&attempt->line);
+	g_strfreev(attempt->c_environment);
+	fitting_clear(&attempt->fitting);
+	outline_free(attempt->plain);
+	g_clear_pointer(&attempt->markers, g_array_unref);
+	step_clear(&attempt->plain_step);
+}
+
+bool link_is_stand_in(const char *name)
+{
+	const char *scratch = g_getenv(LINKING_VARIABLE);
+
+	return scratch && *scratch == '/' && g_str_has_prefix(name, scratch);
+}
+
+int link_stand_in(char *const *arguments)
+{
+	struct attempt attempt = { .scratch = g_getenv(LINKING_VARIABLE) };
+	struct outcome outcome = { OUTCOME_FAILED, NULL };
+	g_autoptr(GError) error = NULL;
+
+	/* A driver passes no signal on. And a linker that looks for itself must not find us. */
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	unlink(*arguments);
+	if (assignment_read(attempt.scratch, &attempt.assignment, &error)) {
+		line_parse(&attempt.line, attempt.assignment.linker, arguments);
+		attempt.output = line_output(&attempt.line);
+		attempt.c_environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
+		outcome.kind = try_linking(&attempt, &error);
+	}
+	outcome.reason = error ? error->message : NULL;
+	outcome_write(attempt.scratch, &outcome, NULL);
+	attempt_clear(&attempt);
+	return 0;
+}
