@@ -20,3 +20,12 @@ for fit in --binary=plain --quiet; do
 	hotorder order $fit --format lld-callgraph >graph
 	contains graph '^loop_6 leaf_6 6000$'
 done
+
+# An edge weighs what was recorded, however many instructions make that call.
+echo '__attribute__((noinline)) void leaf(void) { __asm__ volatile(""); }
+int main(void) { for (volatile int i = 0; i < 1000; i++) { leaf(); leaf(); if (i) leaf(); } }' >sites.c
+instrument gcc sites.c -o sites
+hotorder record -- ./sites
+release gcc sites.c -o sites
+hotorder order --binary sites --format lld-callgraph -o graph
+contains graph '^main leaf 2999$'

@@ -1,0 +1,81 @@
+# SPDX-License-Identifier: MIT
+# Whatever works alone works through it, and no file is removed that it did not write.
+# shellcheck source=tests/link/common.bash
+. "$TOP_SRCDIR/tests/link/common.bash"
+
+train gcc main.o fill.o
+echo 'main.o fill.o -o prog' >inner
+echo @inner >nested
+printf '%s\r\n' main.o fill.o -o prog >crlf
+printf '\xef\xbb\xbfmain.o fill.o -o prog' >marked
+echo '-o prog' >for-linker
+for compiler in gcc clang; do
+	for output in -oprog --output=prog '--output prog' -Wl,-o,prog -Wl,--output=prog '-o other -Wl,-oprog' \
+		-Wl,@for-linker @nested @crlf; do
+		[[ $output = @* ]] || output="main.o fill.o $output"
+		rm prog
+		echo mine | tee a.out >other
+		# shellcheck disable=SC2086 # several words
+		exits 0 hotorder link --strict -q $compiler $output
+		equal "$(cat err a.out other)" $'mine\nmine'
+		gathered prog
+	done
+done
+hotorder link --strict clang @marked
+gathered prog
+
+# same COMMAND...: its status, its messages and the file `result` are those that it gives alone.
+same() {
+	local status=0
+
+	rm -f result expected-result
+	"$@" >expected-out 2>expected-err || status=$?
+	[ ! -e result ] || mv result expected-result
+	exits $status hotorder link -q "$@"
+	cmp out expected-out
+	sed '/^hotorder: result is not ordered/d' err | cmp - expected-err
+	if [ -e expected-result ]; then cmp result expected-result; else test ! -e result; fi
+}
+
+echo 'int table[] = { 1 };' | tee data.c >header.h
+same gcc -shared -nostdlib data.c -o result
+same gcc -r main.o fill.o -o result
+same gcc -nostdlib -no-pie -Wl,-r main.o fill.o -o result
+same clang -x c-header header.h -o result
+same gcc -E header.h
+same gcc main.o fill.o -o /dev/null
+same gcc main.o -o result
+same gcc missing.o -o result
+same clang --no-such-option main.o -o result
+echo busy_1 >own-order
+same gcc -fuse-ld=lld main.o fill.o -Wl,--symbol-ordering-file,own-order -o result
+hotorder link gcc header.h -o header.h.gch
+test -s header.h.gch
+
+# The linker's own warning comes once, and we add none.
+echo 'char *gets(char *); void unused(char *line) { gets(line); }' >warned.c
+gcc -w -c warned.c
+exits 0 hotorder link -q gcc main.o fill.o warned.o -o prog
+equal "$(grep -c dangerous err)" 1
+echo 'static __attribute__((noinline)) void error(void) { __asm__ volatile(""); }
+static __attribute__((noinline)) void twin(void) { __asm__ volatile("nop"); }
+void run_hot(void); int main(void) { error(); twin(); run_hot(); }' >main.c
+echo 'static volatile int twin = 1, other = 2; int read_both(void) { return other + twin; }' >variables.c
+release gcc -fdata-sections -c main.c variables.c
+for linker in "${linkers[@]}"; do
+	orders gcc -fuse-ld="$linker" main.o fill.o variables.o -Wl,--fatal-warnings,--gc-sections,-u,read_both
+	objcopy -O binary -j .text -j '.hotorder*' prog code
+	echo "-s -fuse-ld=$linker main.o fill.o variables.o -Wl,--gc-sections,-u,read_both" >stripping
+	relink gcc @stripping
+	exits 0 nm prog
+	contains err 'no symbols'
+	objcopy -O binary -j .text -j '.hotorder*' prog stripped-code
+	cmp code stripped-code
+done
+
+# The command may be the linker itself.
+echo 'void run_hot(void); void _start(void) { run_hot(); __asm__("syscall" :: "a"(60), "D"(0)); }' >start.c
+release gcc -c start.c
+for linker in "${linkers[@]}"; do
+	orders "ld.$linker" start.o fill.o
+done

@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: MIT
+# Every function stays between the same labels, or the user gets the plain link and the cause.
+# shellcheck source=tests/link/common.bash
+. "$TOP_SRCDIR/tests/link/common.bash"
+
+label() {
+	printf '.text\n.globl %s\n%s:\n%s\n.section .note.GNU-stack,"",@progbits\n' "$1" "$1" "${2-}" >"$1.s"
+	gcc -c "$1.s"
+}
+
+label text_begin
+label text_end nop
+echo '__attribute__((noinline)) int outside(void) { return 7; }' >outside.c
+cat >main.c <<'END'
+#include <stdio.h>
+extern char text_begin[], text_end[], etext[];
+void run_hot(void), busy_7(void), cold_7(void);
+int outside(void);
+static int zone(void *code)
+{
+	return ((char *)code >= text_begin) + ((char *)code >= text_end) + ((char *)code >= etext);
+}
+int main(void)
+{
+	run_hot();
+	printf("%d %d %d %d\n", zone(busy_7), zone(cold_7), zone(outside), outside());
+}
+END
+release gcc -c main.c outside.c
+for linker in "${linkers[@]}"; do
+	orders gcc -fuse-ld="$linker" text_begin.o main.o fill.o text_end.o outside.o
+	equal "$(cat expected)" '1 1 2 7'
+done
+
+# Labels that are local, and that the flag which we add would part from their function.
+cat >inline.c <<'END'
+#include <stdio.h>
+void run_hot(void);
+extern char from[], to[];
+__asm__(".text\nfrom:");
+__attribute__((noinline)) int inside(void) { return 1; }
+__asm__(".text\nto:");
+int main(void) { run_hot(); printf("%d\n", from <= (char *)inside && (char *)inside < to && inside()); }
+END
+for linker in "${linkers[@]}"; do
+	link=(gcc -O1 -fno-toplevel-reorder -fuse-ld="$linker" inline.c fill.o)
+	train "${link[@]}"
+	exits 0 hotorder link "${link[@]}" -o prog
+	contains err 'warning: prog is not ordered: the label (from|to) '
+	equal "$(./prog)" 1
+done

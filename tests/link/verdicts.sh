@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: MIT
+# verify judges by pages and windows, against the best order of the same sections.
+# shellcheck source=tests/link/common.bash
+. "$TOP_SRCDIR/tests/link/common.bash"
+
+verdict() {
+	hotorder verify --format json "${@:2}" >verdict.json || contains verdict.json '"pass": false'
+	jq -c "$1" verdict.json
+}
+
+# The start-up is scattered, and then a few neighbours run for long.
+write_functions 200 >wide.c
+echo 'int usleep(int); int main(void) { run_hot(); for (int i = 0; i < 50; i++) { busy_1(); busy_2(); usleep(5000); } }' >>wide.c
+release gcc -fno-toplevel-reorder -c wide.c
+gcc wide.o -o prog
+hotorder record --no-rebuild --interval 2 -- ./prog
+exits 1 hotorder verify prog
+equal "$(verdict '[.pass, .predicted.unseen, [.causes[].id]]' prog)" '[false,null,["not-ordered"]]'
+equal "$(verdict '.predicted.trained.pages > 1.5 * .best.pages' prog)" true
+hotorder link gcc wide.o -o prog
+equal "$(verdict '[.pass, .causes, .predicted.trained.pages - .best.pages < 2]' prog)" '[true,[],true]'
+equal "$(verdict '.predicted.trained.pages - '"$(measured pages ./prog)"' | fabs < 2' prog)" true
+
+# Most of what runs comes from archives that have no function sections.
+echo '#include <stdio.h>
+#include <zlib.h>
+void run_hot(void);
+int main(void)
+{
+	unsigned char packed[99];
+	uLongf size = sizeof(packed);
+
+	run_hot();
+	printf("%d %g\n", compress(packed, &size, (const Bytef *)"text", 4), 0.5);
+}' >main.c
+for debug in -g -g0; do
+	release gcc $debug -fno-toplevel-reorder -c main.c fill.c
+	for linker in "${linkers[@]}"; do
+		link=(gcc -fuse-ld="$linker" -static main.o fill.o -lz "-Wl,-Map,map")
+		train "${link[@]}"
+		exits 1 hotorder verify prog
+		exits 1 hotorder verify --link-map map prog
+		relink "${link[@]}"
+		for map in '' --link-map=map; do
+			exits 0 hotorder verify $map prog
+			lacks out 'Cause|FAIL'
+		done
+	done
+done
