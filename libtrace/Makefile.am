@@ -113,6 +113,7 @@ runtime_sources = \
 	libtrace/record-format.h \
 	libtrace/record-space.c \
 	libtrace/record.h \
+	libtrace/registered.c libtrace/registered.h \
 	libtrace/registry.c libtrace/registry.h \
 	libtrace/run-file.c libtrace/run-file.h \
 	libtrace/run.c libtrace/run.h \

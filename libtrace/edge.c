@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "edge.h"
 
-#include "api/functions.h"
 #include "clock.h"
 #include "lane.h"
 #include "log/log.h"
 #include "module.h"
+#include "registered.h"
 #include "registry.h"
 
 /* Every one of the first intervals is sampled, then this many for each doubling of their number. */
@@ -58,7 +58,7 @@ static struct edge_cell *edge_of(const struct call *call, bool *lasting)
 	*lasting = true;
 	if (!err)
 		function = call->function == CALL_BY_ID ?
-				   functions_registered(call->site, lasting) :
+				   registered_find_or_unknown(call->site, lasting) :
 				   native_function(call, key.words);
 	if (function) {
 		key.words[EDGE_FUNCTION] = record_unit_of(function);

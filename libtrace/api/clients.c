@@ -166,6 +166,16 @@ bool clients_exist(void)
 	return load(&slots_used);
 }
 
+void clients_forget_function(hotorder_id id)
+{
+	for (uint32_t slot = 0; clients_exist() && slot < MAX_CLIENTS; slot++) {
+		struct idmap_entry *entry = idmap_find(IDMAP_CLIENT + slot, id);
+
+		if (entry)
+			store(&entry->state, 0);
+	}
+}
+
 static void shut_down_at_exit(void *unused)
 {
 	(void)unused;

@@ -23,3 +23,6 @@ int clients_add(const struct hotorder_client *callbacks);
 /* Shuts down the clients with code between these addresses. */
 void clients_shut_down(uintptr_t start, uintptr_t end);
 bool clients_exist(void);
+
+/* For an ID that now means another function: each client's mapper is asked again. */
+void clients_forget_function(hotorder_id id);

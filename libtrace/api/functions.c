@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "api/clients.h"
 #include "api/context.h"
 #include "api/idmap.h"
 #include "api/modules.h"
@@ -10,9 +11,9 @@
 #include "edge.h"
 #include "lane.h"
 #include "module.h"
+#include "registered.h"
 #include "registry.h"
 
-#define UNKNOWN "unknown"
 #define MAX_NAME_BYTES 65535
 #define MAX_STUB_OFFSET 17 /* endbr64, and the longest way that compilers write the call */
 
@@ -20,40 +21,6 @@ struct counts {
 	uint64_t calls, hits;
 	bool found;
 };
-
-static struct function_cell *named_cell(const char *module, const char *name)
-{
-	size_t module_size = strlen(module) + 1, name_size = strlen(name) + 1;
-	uint64_t hash = record_hash(0, module, module_size);
-	struct cell_key key = { CELL_FUNCTION,
-				{ [FUNCTION_PLACE] = record_hash(hash, name, name_size),
-				  [FUNCTION_CHECK] = record_hash(~hash, name, name_size) } };
-	struct function_cell *cell = registry_find(&key);
-
-	if (cell)
-		return cell;
-	cell = record_allocate(sizeof(*cell) + module_size + name_size, CELL_ESSENTIAL);
-	if (!cell)
-		return NULL;
-	memcpy(cell->names, module, module_size);
-	memcpy(cell->names + module_size, name, name_size);
-	return registry_add(&key, &cell->cell);
-}
-
-static struct function_cell *registered_cell(hotorder_id id)
-{
-	struct idmap_entry *entry = idmap_find(IDMAP_REGISTERED, id);
-
-	return entry ? load(&entry->value) : NULL;
-}
-
-struct function_cell *functions_registered(hotorder_id id, bool *known)
-{
-	struct function_cell *cell = registered_cell(id);
-
-	*known = cell;
-	return cell ? cell : named_cell(UNKNOWN, UNKNOWN);
-}
 
 int hotorder_register_function(hotorder_id function, const char *module, const char *name)
 {
@@ -68,13 +35,13 @@ int hotorder_register_function(hotorder_id function, const char *module, const c
 		return -EINVAL;
 	if (strlen(module) > MAX_NAME_BYTES || strlen(name) > MAX_NAME_BYTES)
 		return -ENAMETOOLONG;
-	cell = named_cell(module, name);
+	cell = registered_cell_named(module, name);
 	entry = cell && !idmap_prepare() ? idmap_get(IDMAP_REGISTERED, function) : NULL;
 	if (!entry)
 		return -ENOSPC;
 	old = exchange(&entry->value, cell);
 	if (old != cell)
-		idmap_forget_clients(function);
+		clients_forget_function(function);
 	if (old && old != cell)
 		lanes_disable_hints();
 	return 0;
@@ -143,7 +110,7 @@ int hotorder_function_name(hotorder_id function, const char **symbol, const char
 {
 	KEEP_ERRNO;
 	int err = api_begin(HOTORDER_IN_CALLBACK);
-	const struct function_cell *cell = err ? NULL : registered_cell(function);
+	const struct function_cell *cell = err ? NULL : registered_find(function);
 	const char *symbol_name, *module_name;
 	struct symtab_function found;
 	struct image image;
@@ -207,7 +174,7 @@ int hotorder_function_counts(hotorder_id function, uint64_t *calls, uint64_t *hi
 
 	if (err)
 		return err;
-	add_counts(&counts, registered_cell(function));
+	add_counts(&counts, registered_find(function));
 	if (!counts.found)
 		add_native_counts(&counts, function);
 	if (calls)

@@ -3,7 +3,6 @@
 
 #include <sys/mman.h>
 
-#include "api/clients.h"
 #include "process.h"
 #include "record-format.h"
 
@@ -83,15 +82,5 @@ void idmap_forget(uintptr_t start, uintptr_t end)
 			continue;
 		store(&entries[i].state, 0);
 		store(&entries[i].value, NULL);
-	}
-}
-
-void idmap_forget_clients(uintptr_t id)
-{
-	for (uint32_t slot = 0; clients_exist() && slot < MAX_CLIENTS; slot++) {
-		struct idmap_entry *entry = idmap_find(IDMAP_CLIENT + slot, id);
-
-		if (entry)
-			store(&entry->state, 0);
 	}
 }

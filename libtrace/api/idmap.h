@@ -34,6 +34,3 @@ struct idmap_entry *idmap_entries(size_t *count);
 
 /* Zeroes what is known of the addresses of a module that is going away. */
 void idmap_forget(uintptr_t start, uintptr_t end);
-
-/* For an ID that now means another function. */
-void idmap_forget_clients(uintptr_t id);
