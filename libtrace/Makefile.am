@@ -107,6 +107,7 @@ runtime_sources = \
 	libtrace/log/ticks.c libtrace/log/ticks.h \
 	libtrace/log/writer.c libtrace/log/writer.h \
 	libtrace/message.c libtrace/message.h \
+	libtrace/module-list.c libtrace/module-list.h \
 	libtrace/module.c libtrace/module.h \
 	libtrace/process.c libtrace/process.h \
 	libtrace/record-file.c \

@@ -15,7 +15,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "api/modules.h"
+#include "module-list.h"
 #include "process.h"
 #include "registry.h"
 
@@ -220,14 +220,6 @@ bool module_base(uint32_t number, uintptr_t *base)
 	return true;
 }
 
-/* It reads nothing of the module, which another thread may be unloading. */
-bool module_is_mapped(uintptr_t address)
-{
-	struct dl_find_object found;
-
-	return !_dl_find_object((void *)address, &found);
-}
-
 void module_forget_addresses(void)
 {
 	for (size_t i = 0; i < RECENT_MODULES; i++)
@@ -256,7 +248,7 @@ int module_place_call(const struct call *call, uint64_t places[3])
 	number = module_number(&image);
 	if (!number)
 		return -ENOSPC;
-	modules_note(number, &image);
+	module_list_add(number, &image);
 	places[EDGE_SITE] = PLACE(number, call->site - image.base);
 	places[EDGE_CALLER] = place_of(call->caller, &image, number);
 	places[EDGE_FUNCTION] = call->function == CALL_BY_SITE ?

@@ -14,7 +14,6 @@ int module_place_call(const struct call *call, uint64_t places[3]);
 void module_forget_addresses(void);
 
 bool module_find_image(uintptr_t address, struct image *image);
-bool module_is_mapped(uintptr_t address);
 
 /* The number of the module at an address, or 0. */
 uint32_t module_at(uintptr_t address, struct image *image);

@@ -8,6 +8,7 @@
 #include "api/modules.h"
 #include "api/threads.h"
 #include "gate.h"
+#include "module-list.h"
 
 /* A mapping's state is its client's handle, above these. */
 #define MAPPING 1u
@@ -123,7 +124,8 @@ void events_tell(enum news news, hotorder_id id)
 
 void events_announce(void)
 {
-	while ((threads_have_news() || modules_have_news()) && !context_is(HOTORDER_IN_CALLBACK)) {
+	while ((threads_have_news() || module_list_has_news()) &&
+	       !context_is(HOTORDER_IN_CALLBACK)) {
 		threads_announce();
 		modules_announce();
 	}

@@ -6,10 +6,10 @@
 #include "api/clients.h"
 #include "api/context.h"
 #include "api/idmap.h"
-#include "api/modules.h"
 #include "api/symtab.h"
 #include "edge.h"
 #include "lane.h"
+#include "module-list.h"
 #include "module.h"
 #include "registered.h"
 #include "registry.h"
@@ -77,7 +77,8 @@ static void collect_native(struct collection *collection, const struct function_
 	uint64_t place = cell->cell.key[FUNCTION_PLACE];
 	uintptr_t base, address;
 
-	if (!modules_base((uint32_t)cell->cell.key[FUNCTION_MODULE], &base) || !load(&cell->hits))
+	if (!module_list_base((uint32_t)cell->cell.key[FUNCTION_MODULE], &base) ||
+	    !load(&cell->hits))
 		return;
 	if (PLACE_MODULE(place) != cell->cell.key[FUNCTION_MODULE] &&
 	    !module_base(PLACE_MODULE(place), &base))

@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/modules.h"
 #include "api/sort.h"
 #include "aside.h"
+#include "module-list.h"
 #include "module.h"
 #include "process.h"
 
