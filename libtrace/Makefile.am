@@ -120,5 +120,7 @@ runtime_sources = \
 	libtrace/run.c libtrace/run.h \
 	libtrace/sandbox.c libtrace/sandbox.h \
 	libtrace/settings.c libtrace/settings.h \
+	libtrace/start.c \
 	libtrace/stream-format.h \
+	libtrace/thread-end.c libtrace/thread-end.h \
 	libtrace/wrappers.c

@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -21,37 +20,10 @@
 #include "process.h"
 #include "record.h"
 #include "run-file.h"
+#include "run.h"
 #include "settings.h"
 
 #define LATER "; the next hotorder command writes them"
-
-static uid_t user_at_start;
-static int filters_at_start;
-static bool parent_forked_under_them;
-
-void finish_prepare(void)
-{
-	int of_parent;
-
-	user_at_start = geteuid();
-	if (prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) <= 0)
-		return;
-	filters_at_start = process_count_filters(false);
-	of_parent = process_count_filters(true);
-	/* A parent that we cannot see is a container's runtime. */
-	parent_forked_under_them = of_parent < 0 || of_parent >= filters_at_start;
-}
-
-/*
- * A seccomp filter may answer clone with death. This catches the filters that
- * did not pass through our wrappers: we trust only those that our own parent
- * was able to start us under.
- */
-static bool may_launch(void)
-{
-	return prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) <= 0 ||
-	       (parent_forked_under_them && process_count_filters(false) == filters_at_start);
-}
 
 /* Once the first process of that namespace has ended, no other can be made in it. */
 static bool children_get_other_pids(void)
@@ -80,7 +52,7 @@ static bool is_our_turn(void)
 		err = (int)checked(syscall(SYS_faccessat, directory, ".", W_OK));
 	close(directory);
 	/* Dropping privileges is no fault, and loses nothing. */
-	if (err && geteuid() == user_at_start && record_may_complain())
+	if (err && !run_has_changed_user() && record_may_complain())
 		message("results are not written in ", settings.directory, ": ", message_error(err),
 			LATER);
 	return wanted && !err;
@@ -118,7 +90,7 @@ static void finish(void *unused)
 	uint64_t pending = signals_pending();
 
 	(void)unused;
-	if (!may_launch() || !is_our_turn())
+	if (!launch_is_safe() || !is_our_turn())
 		return;
 	store(&process.finishing, true);
 	gate_close(GATE_FINISHING);

@@ -2,9 +2,6 @@
 /* Has the tool write the results as the process exits. */
 #pragma once
 
-/* The caller is inside aside_run(), as the run starts. */
-void finish_prepare(void);
-
 void finish_run(void);
 
 /* Keeps a thread that exit would already have ended from running on while we wait. */

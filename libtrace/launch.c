@@ -11,11 +11,13 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "paths.h"
+#include "process.h"
 #include "settings.h"
 
 #define CHILD_STACK_BYTES (8 << 10)
@@ -31,6 +33,32 @@ struct launch {
 	bool quiet;
 	int result;
 };
+
+static int filters_at_start;
+static bool parent_forked_under_them;
+
+void launch_prepare(void)
+{
+	int of_parent;
+
+	if (prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) <= 0)
+		return;
+	filters_at_start = process_count_filters(false);
+	of_parent = process_count_filters(true);
+	/* A parent that we cannot see is a container's runtime. */
+	parent_forked_under_them = of_parent < 0 || of_parent >= filters_at_start;
+}
+
+/*
+ * A seccomp filter may answer clone with death. This catches the filters that
+ * did not pass through our wrappers: we trust only those that our own parent
+ * was able to start us under.
+ */
+bool launch_is_safe(void)
+{
+	return prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) <= 0 ||
+	       (parent_forked_under_them && process_count_filters(false) == filters_at_start);
+}
 
 /* realpath may allocate, and a thread that we are holding may be inside malloc. */
 static const char *resolve_links(const char *path, char *zeroed_buffer, size_t size)

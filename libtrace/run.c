@@ -6,24 +6,21 @@
  */
 #include "run.h"
 
-#include <stdlib.h>
+#include <unistd.h>
 
-#include "api/clients.h"
-#include "api/plugin.h"
-#include "api/threads.h"
 #include "aside.h"
 #include "early.h"
-#include "finish.h"
 #include "gate.h"
+#include "launch.h"
 #include "log/log.h"
 #include "message.h"
 #include "process.h"
 #include "registry.h"
 #include "settings.h"
-
-int __cxa_atexit(void (*function)(void *), void *argument, void *library);
+#include "thread-end.h"
 
 static enum { RUN_WAITING, RUN_RECORDING, RUN_OFF } state;
+static uid_t user_at_start;
 
 static int create_first_table(void)
 {
@@ -71,9 +68,10 @@ static bool start_recording(void)
 	}
 	if (settings.complaint)
 		message(settings.complaint);
-	finish_prepare();
+	user_at_start = geteuid();
+	launch_prepare();
 	clock_start(settings.interval_ms);
-	threads_prepare();
+	thread_end_prepare();
 	start_log();
 	if (settings.paused)
 		gate_close(GATE_PAUSED);
@@ -104,6 +102,11 @@ bool run_start(void)
 	return run_is_recording();
 }
 
+bool run_has_changed_user(void)
+{
+	return geteuid() != user_at_start;
+}
+
 static void fit_address_space(void *unused)
 {
 	(void)unused;
@@ -117,42 +120,4 @@ void run_fit_address_space(void)
 
 	if (run_is_recording() && !process_is_sandboxed())
 		aside_run(fit_address_space, NULL);
-}
-
-static void capture_settings(void *unused)
-{
-	(void)unused;
-	settings_capture();
-}
-
-__attribute__((constructor)) static void on_load(void)
-{
-	KEEP_ERRNO;
-
-	if (early_has_calls())
-		run_start();
-	else if (!process_is_sandboxed())
-		aside_run(capture_settings, NULL);
-	if (!process_is_sandboxed())
-		plugin_load();
-}
-
-static void after_destructors(void *unused)
-{
-	(void)unused;
-	if (!run_is_recording())
-		return;
-	log_end_process();
-	finish_run();
-}
-
-/*
- * Other libraries' destructors run after this one, and a handler that is
- * registered now runs after them all. It takes the slot that the loader's own
- * handler has just left, so libc allocates nothing.
- */
-__attribute__((destructor)) static void on_unload(void)
-{
-	clients_shut_down(0, UINTPTR_MAX);
-	__cxa_atexit(after_destructors, NULL, NULL);
 }

@@ -7,5 +7,8 @@
 bool run_start(void);
 bool run_is_recording(void);
 
+/* Whether the effective user is another than at the start. */
+bool run_has_changed_user(void);
+
 /* Gives back address space, after the program has lowered its limit. */
 void run_fit_address_space(void);

@@ -7,12 +7,8 @@
 #include "api/events.h"
 #include "log/log.h"
 #include "process.h"
+#include "thread-end.h"
 
-/* glibc allocates for the values of later keys, which a hook must not cause. */
-#define KEYS_WITHOUT_ALLOCATION 32
-
-static pthread_key_t end_key;
-static bool has_end_key;
 static THREAD_LOCAL struct thread_entry *own_entry;
 static THREAD_LOCAL bool has_news, has_ended;
 
@@ -21,11 +17,8 @@ static bool is_noted(void)
 	return own_entry && own_entry->id == (uintptr_t)pthread_self();
 }
 
-/* The first round of key destructors is left to the program's, which may make calls. */
-static void on_thread_end(void *round)
+static void on_thread_end(void)
 {
-	if (round == &end_key && !pthread_setspecific(end_key, &has_end_key))
-		return;
 	events_announce();
 	has_ended = true;
 	log_end_thread();
@@ -35,15 +28,6 @@ static void on_thread_end(void *round)
 	events_tell(THREAD_ENDING, own_entry->id);
 	events_announce();
 	store(&own_entry->id, 0);
-}
-
-void threads_prepare(void)
-{
-	if (pthread_key_create(&end_key, on_thread_end))
-		return;
-	has_end_key = end_key < KEYS_WITHOUT_ALLOCATION;
-	if (!has_end_key)
-		pthread_key_delete(end_key);
 }
 
 static struct thread_entry *take_entry(uintptr_t id)
@@ -63,13 +47,13 @@ void threads_note_current(void)
 	static THREAD_LOCAL bool is_noting;
 
 	/* It stays set for a thread that finds the table full, which then never looks again. */
-	if (is_noted() || has_ended || !has_end_key || exchange(&is_noting, true))
+	if (is_noted() || has_ended || !thread_end_can_be_watched() || exchange(&is_noting, true))
 		return;
 	own_entry = is_noted() ? own_entry : take_entry((uintptr_t)pthread_self());
 	if (!own_entry)
 		return;
 	own_entry->tid = process_is_sandboxed() ? 0 : gettid();
-	pthread_setspecific(end_key, &end_key);
+	thread_end_watch(on_thread_end);
 	store(&own_entry->listed, true);
 	store(&has_news, true);
 	store(&is_noting, false);

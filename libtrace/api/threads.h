@@ -4,9 +4,6 @@
 
 #include "api/enumerator.h"
 
-/* The caller is inside aside_run(). */
-void threads_prepare(void);
-
 void threads_note_current(void);
 bool threads_have_news(void);
 void threads_announce(void);
