@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 AC_PREREQ([2.69])
 AC_INIT([hotorder], [0.1.0])
-AC_CONFIG_SRCDIR([libtrace/hooks.c])
+AC_CONFIG_SRCDIR([libtrace/hotorder.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_HEADERS([config.h])

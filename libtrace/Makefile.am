@@ -17,13 +17,14 @@ libtrace_libhotorder_so_0_CFLAGS = $(runtime_cflags)
 libtrace_libhotorder_so_0_LDADD = $(URCU_LIBS)
 libtrace_libhotorder_so_0_LINK = $(link_runtime)
 
-stub_sources = libtrace/arch/stubs.c libtrace/arch/stubs.h
-i386_sources = $(stub_sources) libtrace/arch/i386/atomic.c libtrace/arch/i386/stubs.S
+stub_sources = libtrace/entry/arch/stubs.c libtrace/entry/arch/stubs.h
+i386_sources = $(stub_sources) libtrace/entry/arch/i386/atomic.c \
+	libtrace/entry/arch/i386/stubs.S
 if HOST_I386
 libtrace_libhotorder_so_0_SOURCES += $(i386_sources)
 endif
 if HOST_X86_64
-libtrace_libhotorder_so_0_SOURCES += $(stub_sources) libtrace/arch/x86_64/stubs.S
+libtrace_libhotorder_so_0_SOURCES += $(stub_sources) libtrace/entry/arch/x86_64/stubs.S
 
 moduleexecdir = $(libdir)/hotorder
 moduleexec_PROGRAMS = libtrace/hotorder/libhotorder-clr.so
@@ -73,54 +74,54 @@ uninstall-hook:
 	rm -rf "$(DESTDIR)$(libdir)/libhotorder.so" "$(DESTDIR)$(libdir)/hotorder"
 
 runtime_sources = \
+	libtrace/record-format.h \
+	libtrace/stream-format.h \
+	libtrace/sys/aside.c libtrace/sys/aside.h \
+	libtrace/sys/base.h \
+	libtrace/sys/image.c libtrace/sys/image.h \
+	libtrace/sys/imports.c libtrace/sys/imports.h \
+	libtrace/sys/launch.c libtrace/sys/launch.h \
+	libtrace/sys/message.c libtrace/sys/message.h \
+	libtrace/sys/process.c libtrace/sys/process.h \
+	libtrace/sys/settings.c libtrace/sys/settings.h \
+	libtrace/sys/thread-end.c libtrace/sys/thread-end.h \
+	libtrace/record/record.h \
+	libtrace/record/record-file.c \
+	libtrace/record/record-space.c \
+	libtrace/record/registry.c libtrace/record/registry.h \
+	libtrace/record/run-file.c libtrace/record/run-file.h \
+	libtrace/count/call.h \
+	libtrace/count/clock.c libtrace/count/clock.h \
+	libtrace/count/early.c libtrace/count/early.h \
+	libtrace/count/edge.c libtrace/count/edge.h \
+	libtrace/count/gate.c libtrace/count/gate.h \
+	libtrace/count/hints.c libtrace/count/hints.h \
+	libtrace/count/idmap.c libtrace/count/idmap.h \
+	libtrace/count/lane.c libtrace/count/lane.h \
+	libtrace/count/module.c libtrace/count/module.h \
+	libtrace/count/module-list.c libtrace/count/module-list.h \
+	libtrace/count/registered.c libtrace/count/registered.h \
+	libtrace/count/run.c libtrace/count/run.h \
+	libtrace/count/log/drop.c libtrace/count/log/drop.h \
+	libtrace/count/log/log.c libtrace/count/log/log.h \
+	libtrace/count/log/nesting.c libtrace/count/log/nesting.h \
+	libtrace/count/log/pool.c libtrace/count/log/pool.h \
+	libtrace/count/log/ticks.c libtrace/count/log/ticks.h \
+	libtrace/count/log/writer.c libtrace/count/log/writer.h \
 	libtrace/api/clients.c libtrace/api/clients.h \
 	libtrace/api/context.c libtrace/api/context.h \
 	libtrace/api/control.c \
 	libtrace/api/enumerator.c libtrace/api/enumerator.h \
 	libtrace/api/events.c libtrace/api/events.h \
 	libtrace/api/functions.c libtrace/api/functions.h \
-	libtrace/api/idmap.c libtrace/api/idmap.h \
 	libtrace/api/modules.c libtrace/api/modules.h \
 	libtrace/api/plugin.c libtrace/api/plugin.h \
 	libtrace/api/sort.c libtrace/api/sort.h \
 	libtrace/api/symtab.c libtrace/api/symtab.h \
 	libtrace/api/threads.c libtrace/api/threads.h \
-	libtrace/aside.c libtrace/aside.h \
-	libtrace/base.h \
-	libtrace/call.h \
-	libtrace/clock.c libtrace/clock.h \
-	libtrace/count.c libtrace/count.h \
-	libtrace/early.c libtrace/early.h \
-	libtrace/edge.c libtrace/edge.h \
-	libtrace/finish.c libtrace/finish.h \
-	libtrace/gate.c libtrace/gate.h \
-	libtrace/hints.c libtrace/hints.h \
-	libtrace/hooks.c \
-	libtrace/image.c libtrace/image.h \
-	libtrace/imports.c libtrace/imports.h \
-	libtrace/lane.c libtrace/lane.h \
-	libtrace/launch.c libtrace/launch.h \
-	libtrace/log/drop.c libtrace/log/drop.h \
-	libtrace/log/log.c libtrace/log/log.h \
-	libtrace/log/nesting.c libtrace/log/nesting.h \
-	libtrace/log/pool.c libtrace/log/pool.h \
-	libtrace/log/ticks.c libtrace/log/ticks.h \
-	libtrace/log/writer.c libtrace/log/writer.h \
-	libtrace/message.c libtrace/message.h \
-	libtrace/module-list.c libtrace/module-list.h \
-	libtrace/module.c libtrace/module.h \
-	libtrace/process.c libtrace/process.h \
-	libtrace/record-file.c \
-	libtrace/record-format.h \
-	libtrace/record-space.c \
-	libtrace/record.h \
-	libtrace/registered.c libtrace/registered.h \
-	libtrace/registry.c libtrace/registry.h \
-	libtrace/run-file.c libtrace/run-file.h \
-	libtrace/run.c libtrace/run.h \
-	libtrace/sandbox.c libtrace/sandbox.h \
-	libtrace/settings.c libtrace/settings.h \
-	libtrace/start.c \
-	libtrace/stream-format.h \
-	libtrace/thread-end.c libtrace/thread-end.h \
-	libtrace/wrappers.c
+	libtrace/entry/count.c libtrace/entry/count.h \
+	libtrace/entry/finish.c libtrace/entry/finish.h \
+	libtrace/entry/hooks.c \
+	libtrace/entry/sandbox.c libtrace/entry/sandbox.h \
+	libtrace/entry/start.c \
+	libtrace/entry/wrappers.c

@@ -5,8 +5,8 @@
 
 #include "api/context.h"
 #include "api/events.h"
-#include "api/idmap.h"
-#include "process.h"
+#include "count/idmap.h"
+#include "sys/process.h"
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *library);
 

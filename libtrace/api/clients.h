@@ -2,8 +2,8 @@
 /* The registered clients. */
 #pragma once
 
-#include "base.h"
 #include "hotorder.h"
+#include "sys/base.h"
 
 #define MAX_CLIENTS 16
 

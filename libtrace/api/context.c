@@ -5,9 +5,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "early.h"
-#include "process.h"
-#include "run.h"
+#include "count/early.h"
+#include "count/run.h"
+#include "sys/process.h"
 
 #define COOKIE(guard) ((uintptr_t)(guard) ^ (uintptr_t)0x6b8f3a51c4d2e907)
 #define SURELY_MAPPED_DISTANCE (32 << 10)

@@ -8,8 +8,8 @@
  */
 #pragma once
 
-#include "base.h"
 #include "hotorder.h"
+#include "sys/base.h"
 
 struct guard {
 	volatile uintptr_t cookie;

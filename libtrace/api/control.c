@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "api/context.h"
-#include "gate.h"
-#include "registry.h"
+#include "count/gate.h"
+#include "record/registry.h"
 
 int hotorder_pause(void)
 {

@@ -9,7 +9,7 @@
 #include "api/modules.h"
 #include "api/sort.h"
 #include "api/threads.h"
-#include "process.h"
+#include "sys/process.h"
 
 #define FIRST_CAPACITY 256
 

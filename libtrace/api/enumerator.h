@@ -2,8 +2,8 @@
 /* The one implementation of enumerators: each kind only has to list its IDs. */
 #pragma once
 
-#include "base.h"
 #include "hotorder.h"
+#include "sys/base.h"
 
 struct collection {
 	hotorder_id *ids;

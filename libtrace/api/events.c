@@ -4,11 +4,11 @@
 #include "api/clients.h"
 #include "api/context.h"
 #include "api/functions.h"
-#include "api/idmap.h"
 #include "api/modules.h"
 #include "api/threads.h"
-#include "gate.h"
-#include "module-list.h"
+#include "count/gate.h"
+#include "count/idmap.h"
+#include "count/module-list.h"
 
 /* A mapping's state is its client's handle, above these. */
 #define MAPPING 1u

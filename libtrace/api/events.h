@@ -2,7 +2,7 @@
 /* Delivers events to the clients. */
 #pragma once
 
-#include "call.h"
+#include "count/call.h"
 #include "hotorder.h"
 
 #define CALL_EVENTS (HOTORDER_EVENT_ENTER | HOTORDER_EVENT_LEAVE | HOTORDER_EVENT_TAILCALL)

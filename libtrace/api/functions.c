@@ -5,14 +5,14 @@
 
 #include "api/clients.h"
 #include "api/context.h"
-#include "api/idmap.h"
 #include "api/symtab.h"
-#include "edge.h"
-#include "lane.h"
-#include "module-list.h"
-#include "module.h"
-#include "registered.h"
-#include "registry.h"
+#include "count/edge.h"
+#include "count/idmap.h"
+#include "count/lane.h"
+#include "count/module-list.h"
+#include "count/module.h"
+#include "count/registered.h"
+#include "record/registry.h"
 
 #define MAX_NAME_BYTES 65535
 #define MAX_STUB_OFFSET 17 /* endbr64, and the longest way that compilers write the call */

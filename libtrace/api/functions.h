@@ -3,7 +3,7 @@
 #pragma once
 
 #include "api/enumerator.h"
-#include "call.h"
+#include "count/call.h"
 
 hotorder_id functions_id_of(const struct call *call);
 collector functions_collect;

@@ -3,8 +3,8 @@
 
 #include "api/clients.h"
 #include "api/events.h"
-#include "module-list.h"
-#include "module.h"
+#include "count/module-list.h"
+#include "count/module.h"
 
 static void tell_loaded(uint32_t number)
 {

@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 #include "api/clients.h"
-#include "message.h"
-#include "run.h"
-#include "settings.h"
+#include "count/run.h"
+#include "sys/message.h"
+#include "sys/settings.h"
 
 static const struct hotorder_client *plugin;
 static char problem[512];

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "api/sort.h"
-#include "aside.h"
-#include "module-list.h"
-#include "module.h"
-#include "process.h"
+#include "count/module-list.h"
+#include "count/module.h"
+#include "sys/aside.h"
+#include "sys/process.h"
 
 #define COLD_SUFFIX ".cold"
 

@@ -2,7 +2,7 @@
 /* A module's own symbol table, read from its file when it is first asked for. */
 #pragma once
 
-#include "image.h"
+#include "sys/image.h"
 
 struct symtab_function {
 	const char *name;

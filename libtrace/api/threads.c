@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "api/events.h"
-#include "log/log.h"
-#include "process.h"
-#include "thread-end.h"
+#include "count/log/log.h"
+#include "sys/process.h"
+#include "sys/thread-end.h"
 
 static THREAD_LOCAL struct thread_entry *own_entry;
 static THREAD_LOCAL bool has_news, has_ended;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Pins what libtrace/registry.c assumes beyond liburcu's documented contract: a
+ * Pins what libtrace/record/registry.c assumes beyond liburcu's documented contract: a
  * fixed table needs no flavour and no read lock, takes all its memory from
  * calloc as it is made, and so works between processes that share that memory.
  */

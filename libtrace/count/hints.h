@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A thread's way from a call to its counter, in one probe.
+ *
+ * Slots are only hints. A counter carries its own key, so a signal handler may
+ * rearrange the table at any instruction without misleading the code that it
+ * interrupted. Only the owning thread writes slots.
+ *
+ * A mask of 0 turns the table off, since slot 0 stays empty. Another thread
+ * does that for dlclose, and the kernel does it for fork, by wiping the table.
+ */
+#pragma once
+
+#include "count/call.h"
+#include "count/log/writer.h"
+#include "record-format.h"
+
+#define HINTS_MAX_SLOTS 65536
+
+struct hints {
+	uint32_t mask;
+	uint32_t lane; /* from 1; 0 if the thread has none yet in this process */
+	uint32_t size;
+	uint32_t fills; /* since the table was last emptied */
+	struct log_writer log;
+	struct counter *slots[1]; /* HINTS_MAX_SLOTS, except in the placeholder */
+};
+
+#define HINTS_BYTES (sizeof(struct hints) + (HINTS_MAX_SLOTS - 1) * sizeof(struct counter *))
+
+/* Never NULL once TLS is set up: a thread starts with a placeholder that is always off. */
+extern THREAD_LOCAL struct hints *thread_hints HIDDEN;
+extern struct hints hints_placeholder HIDDEN;
+
+/* Compilers merge the hook calls of two inlined bodies, so the site alone is not enough. */
+static inline uint64_t call_key(const struct call *call)
+{
+	return call->site ^ ((uint64_t)call->function << 32 | (uint64_t)call->function >> 32);
+}
+
+static inline uint32_t call_hash(const struct call *call)
+{
+	return (uint32_t)(call->site * 9 + call->caller);
+}
+
+static inline struct counter **hints_slot(struct hints *hints, uint32_t index)
+{
+	return (struct counter **)((char *)hints + offsetof(struct hints, slots)) + index;
+}
+
+static inline bool counter_matches(const struct counter *counter, const struct call *call)
+{
+	return likely(counter) && likely(counter->key == call_key(call)) &&
+	       likely(counter->caller == call->caller);
+}
+
+/* A signal handler may count on the same counter, so no instruction may hold a stale copy. */
+static inline void counter_increment(struct counter *counter)
+{
+#if defined(__x86_64__)
+	__asm__ volatile("incq %0" : "+m"(counter->calls));
+#elif defined(__i386__)
+	__asm__ volatile("addl $1, (%1); adcl $0, 4(%1)"
+			 : "+m"(counter->calls)
+			 : "r"(&counter->calls));
+#else
+	__atomic_fetch_add(&counter->calls, 1, __ATOMIC_RELAXED);
+#endif
+}
+
+/* Looks in the slots beside the first, and moves what it finds to the front. */
+struct counter *hints_search(struct hints *hints, const struct call *call);
+
+/* Turns the table on if need be. Returns false if addresses cannot be cached now. */
+bool hints_enable(struct hints *hints);
+void hints_insert(struct hints *hints, const struct call *call, struct counter *counter);

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The call log. Of libc, logging calls only the clock and bare system calls, and
+ * it keeps errno, so the quick steps of count.h may use it.
+ */
+#pragma once
+
+#include "count/hints.h"
+#include "count/log/pool.h"
+
+static inline bool log_is_on(void)
+{
+	return pool.header;
+}
+
+/* In a logged run, a cell of counters is followed by a note for each. */
+#define LOG_NOTES_BYTES (COUNTERS_PER_CELL * sizeof(struct log_note))
+
+static inline struct log_note *log_note_of(struct counter *counter)
+{
+	return (struct log_note *)(counter + COUNTERS_PER_CELL);
+}
+
+static inline shared64 *counter_deadline(struct counter *counter)
+{
+	return log_is_on() ? &log_note_of(counter)->deadline : &counter->deadline;
+}
+
+static inline uint32_t log_word_of(const struct edge_cell *edge)
+{
+	return WORD_OF(edge->number + CODE_FIRST_EDGE);
+}
+
+/* The caller of these three is inside aside_run(). */
+int log_start(void);
+void log_prepare_sandbox(void);
+void log_fit_address_space(void);
+
+void log_stop_clock(void);
+
+/* For a call that has been counted. The thread has asked for its lane. */
+void log_enter(const struct call *call, struct log_note *note);
+void log_leave(const struct call *call);
+
+/* These note a normal end, so that open calls are not taken for a crash's. */
+void log_end_thread(void);
+void log_end_process(void);
+
+/* The hooks' fast paths. If one returns false, it has logged nothing. */
+static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, struct position at,
+					 const struct log_note *note, uintptr_t function,
+					 uintptr_t stack, bool timed, uint64_t ticks)
+{
+	struct frame *frame = at.top + 1;
+
+	if (unlikely((uintptr_t)frame % FRAME_PAGE_BYTES == 0) ||
+	    unlikely(frame_as_parent(at.top, stack) != note->parent) ||
+	    unlikely(!position_is_current(at)))
+		return false;
+	frame->stack = stack + note->lift;
+	frame->function = function;
+	frame->marks = note->marks;
+	if (!timed)
+		return writer_append(writer, at, note->word, frame);
+	return likely(ticks - writer->ticks < WORD_MAX_LOW) &&
+	       writer_append_timed(writer, at, note->word | (uint32_t)(ticks - writer->ticks),
+				   frame, ticks);
+}
+
+/* After a jump in a recursion the top frame may be an inner call. The next entry mends that. */
+static ALWAYS_INLINE bool log_leave_fast(struct log_writer *writer, uintptr_t function)
+{
+	struct position at = writer_position(writer);
+
+	return likely(at.cursor) && likely(at.top->function == function) &&
+	       writer_append_return(writer, at);
+}
+
+/* Here the next entry would be too late. */
+static ALWAYS_INLINE bool log_leave_fast_timed(struct log_writer *writer, uintptr_t function,
+					       uintptr_t stack, uint64_t ticks)
+{
+	struct position at = writer_position(writer);
+	uint64_t step = ticks - writer->ticks;
+
+	return likely(at.cursor) && likely(at.top->function == function) &&
+	       likely(stack <= at.top[-1].stack - (at.top[-1].stack != at.top->stack)) &&
+	       likely(step < WORD_MAX_LOW) &&
+	       writer_append_timed(writer, at, (uint32_t)step, at.top - 1, ticks);
+}

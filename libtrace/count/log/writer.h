@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Appending to a thread's log.
+ *
+ * A signal handler may log, or jump away, between any two instructions. So an
+ * event happens in one: the swap that replaces a blank slot. The cursor and the
+ * top frame only remember where the log stood. If they are behind, the swap fails,
+ * and writer_repair() reads them off the chunk again.
+ */
+#pragma once
+
+#include "count/log/nesting.h"
+#include "stream-format.h"
+
+/* This lies in the thread's hints, so a fork wipes it. */
+struct log_writer {
+	uint32_t *cursor; /* NULL until the thread has a chunk */
+	uint64_t ticks; /* of the last event */
+	uint32_t expected; /* the word at the cursor */
+	uint32_t chunk, oldest;
+	bool is_repairing, has_given_up;
+	/* For the thread that takes this lane over. */
+	struct frame *frames;
+	uint32_t capacity;
+};
+
+#define FRAME_PAGE_BYTES 4096
+
+/* A fork inherits these. Frames that are outgrown stay mapped, for a hook that was interrupted. */
+struct open_calls {
+	struct frame *top, *frames; /* they fill whole pages */
+	uint32_t capacity;
+};
+
+extern THREAD_LOCAL struct open_calls open_calls HIDDEN;
+
+struct position {
+	uint32_t *cursor;
+	uint32_t expected;
+	struct frame *top;
+};
+
+/* The cursor is read first and written last, so that the swap vouches for the rest. */
+static ALWAYS_INLINE struct position writer_position(struct log_writer *writer)
+{
+	struct position at;
+
+	at.cursor = load(&writer->cursor);
+	at.expected = load(&writer->expected);
+	at.top = load(&open_calls.top);
+	return at;
+}
+
+/* A frame may be written only after this: it could be that of an entry that we have interrupted. */
+static ALWAYS_INLINE bool position_is_current(struct position at)
+{
+	return *(const volatile uint32_t *)at.cursor == at.expected;
+}
+
+/* No other processor writes to the slot, so x86 needs no lock. */
+static ALWAYS_INLINE bool slot_swap(uint32_t *slot, uint32_t expected, uint32_t word)
+{
+#if defined(__x86_64__) || defined(__i386__)
+	bool swapped;
+
+	__asm__ volatile("cmpxchgl %3, %1"
+			 : "=@ccz"(swapped), "+m"(*slot), "+a"(expected)
+			 : "r"(word)
+			 : "memory");
+	return swapped;
+#else
+	return compare_swap(slot, expected, word);
+#endif
+}
+
+/* Fills the slot, which leaves the thread with this top frame. */
+static ALWAYS_INLINE bool writer_append(struct log_writer *writer, struct position at,
+					uint32_t word, struct frame *top)
+{
+	if (unlikely(!slot_swap(at.cursor, at.expected, word | WORD_LOW(at.expected))))
+		return false;
+	store(&open_calls.top, top);
+	store(&writer->expected, at.expected & ~WORD_MAX_LOW);
+	store(&writer->cursor, at.cursor + 1);
+	return true;
+}
+
+static ALWAYS_INLINE bool writer_append_return(struct log_writer *writer, struct position at)
+{
+	if (unlikely(WORD_LOW(at.expected) == WORD_MAX_LOW) ||
+	    unlikely(!slot_swap(at.cursor, at.expected, at.expected + 1)))
+		return false;
+	store(&open_calls.top, at.top - 1);
+	store(&writer->expected, at.expected + 1);
+	return true;
+}
+
+/* The same for a timed log, whose word has the time in it, and which then stands at `ticks`. */
+static ALWAYS_INLINE bool writer_append_timed(struct log_writer *writer, struct position at,
+					      uint32_t word, struct frame *top, uint64_t ticks)
+{
+	if (unlikely(!slot_swap(at.cursor, at.expected, word)))
+		return false;
+	writer->ticks = ticks;
+	store(&open_calls.top, top);
+	store(&writer->cursor, at.cursor + 1);
+	return true;
+}
+
+/*
+ * Finds the end of the log, and makes room there and for one more frame. Returns
+ * false if the thread cannot log.
+ */
+bool writer_repair(struct log_writer *writer, uint32_t lane);
+
+/* Maps frames for the threads that will start under a sandbox. */
+void writer_keep_spare(void);
+
+/* The writer's thread has died, and another takes its place. */
+void writer_reset(struct log_writer *writer);

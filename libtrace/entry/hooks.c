@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The hooks of -finstrument-functions.
+ *
+ * Calls are counted on entry alone, since longjmp and exceptions skip exits.
+ * The hooks carry no symbol version: glibc has versioned stubs, which a hook
+ * under any version of ours would lose to.
+ */
+#include "count/gate.h"
+#include "count/hints.h"
+#include "count/log/log.h"
+#include "count/log/ticks.h"
+#include "entry/count.h"
+
+#define OWN_RETURN_SLOT() ((uintptr_t)__builtin_dwarf_cfa() - sizeof(uintptr_t))
+
+EXPORT void __cyg_profile_func_enter(void *function, void *call_site);
+EXPORT void __cyg_profile_func_exit(void *function, void *call_site);
+
+static const struct call_details no_details;
+
+static NOINLINE void enter_missed(uintptr_t function, uintptr_t caller, uintptr_t site,
+				  uintptr_t stack)
+{
+	struct call call = { function, caller, site, stack };
+
+	if (!count_enter_quickly(&call))
+		count_enter_slowly(&call, &no_details);
+}
+
+/*
+ * The hook's return address is read again, and the caller's taken from the counter,
+ * to spare two registers. That is possible only where calls push the address.
+ */
+static ALWAYS_INLINE void enter_logged(uintptr_t function, struct counter *counter,
+				       struct hints *hints, uintptr_t stack, bool timed,
+				       uint64_t ticks)
+{
+	if (likely(log_enter_fast(&hints->log, writer_position(&hints->log), log_note_of(counter),
+				  function, stack, timed, ticks))) {
+		counter_increment(counter);
+		__asm__ volatile("# not to be merged with the counting hook's end, a jump away");
+	} else {
+		enter_missed(function, (uintptr_t)counter->caller, *(const uintptr_t *)stack,
+			     stack);
+	}
+}
+
+static NOINLINE void enter_timed(uintptr_t function, struct counter *counter, struct hints *hints,
+				 uintptr_t stack)
+{
+	enter_logged(function, counter, hints, stack, true, ticks_from_counter());
+}
+
+/* arch/x86_64/stubs.S has the same probe. */
+__attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void *call_site)
+{
+	const volatile struct kernel_time *clock = gate_clock;
+	const struct call call = { (uintptr_t)function, (uintptr_t)call_site,
+				   (uintptr_t)__builtin_return_address(0), 0 };
+
+	if (likely(clock)) {
+		struct hints *hints = thread_hints;
+		struct counter *counter = load(hints_slot(hints, call_hash(&call) & hints->mask));
+
+		if (counter_matches(counter, &call)) {
+			uint64_t stamp = clock_words_stamp(clock);
+
+			if (likely(stamp < counter->deadline)) {
+				counter_increment(counter);
+				return;
+			}
+			if (likely(CALLS_PUSH_RETURN_ADDRESS && hints->log.cursor) &&
+			    likely(stamp < log_note_of(counter)->deadline)) {
+				if (unlikely(pool.timed))
+					enter_timed(call.function, counter, hints,
+						    OWN_RETURN_SLOT());
+				else
+					enter_logged(call.function, counter, hints,
+						     OWN_RETURN_SLOT(), false, 0);
+				return;
+			}
+		}
+	}
+	enter_missed(call.function, call.caller, call.site, OWN_RETURN_SLOT());
+}
+
+static NOINLINE void leave_missed(uintptr_t function, uintptr_t stack)
+{
+	struct call call = { .function = function, .stack = stack };
+
+	if (!count_leave_quickly(HOTORDER_EVENT_LEAVE, &call))
+		count_leave_slowly(HOTORDER_EVENT_LEAVE, &call, &no_details);
+}
+
+static NOINLINE void leave_timed(uintptr_t function, uintptr_t stack)
+{
+	if (unlikely(!log_leave_fast_timed(&thread_hints->log, function, stack,
+					   ticks_from_counter())))
+		leave_missed(function, stack);
+}
+
+__attribute__((aligned(64))) void __cyg_profile_func_exit(void *function, void *call_site)
+{
+	uint32_t reasons = gate_reasons;
+	uintptr_t stack;
+
+	if (likely(!(reasons & GATE_WANTS_LEAVES)))
+		return;
+	if (likely(reasons == GATE_LOG) &&
+	    likely(log_leave_fast(&thread_hints->log, (uintptr_t)function)))
+		return;
+	/* In a tail call the function's frame is gone, and our slot is where it had its own. */
+	stack = OWN_RETURN_SLOT() - (__builtin_return_address(0) == call_site);
+	if (reasons == GATE_TIMED_LOG)
+		leave_timed((uintptr_t)function, stack);
+	else
+		leave_missed((uintptr_t)function, stack);
+}

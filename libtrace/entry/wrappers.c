@@ -1,0 +1,219 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The libc calls that change what the runtime may assume. Each is passed on
+ * unchanged. dlopen is not among them: a wrapper would break its caller's RUNPATH.
+ */
+#include <dlfcn.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "api/modules.h"
+#include "count/early.h"
+#include "count/lane.h"
+#include "count/log/log.h"
+#include "count/module.h"
+#include "count/run.h"
+#include "entry/sandbox.h"
+#include "sys/imports.h"
+#include "sys/process.h"
+
+#define SYSCALL_ARGUMENTS 6
+
+EXPORT void __cxa_finalize(void *library);
+
+#define NEXT(name) NEXT_AS(name, #name)
+#define NEXT_AS(name, symbol)                                                   \
+	({                                                                      \
+		static __typeof__(name) *next;                                  \
+		if (!load(&next))                                               \
+			store(&next, (__typeof__(name) *)imports_next(symbol)); \
+		next;                                                           \
+	})
+
+static void forget_addresses(void)
+{
+	if (!run_is_recording())
+		return;
+	lanes_disable_hints();
+	module_forget_addresses();
+}
+
+static void sweep_modules(void)
+{
+	KEEP_ERRNO;
+
+	if (run_is_recording())
+		modules_sweep();
+}
+
+/* Every library calls this as its last destructor, so it is how we learn of a real unload. */
+EXPORT void __cxa_finalize(void *library)
+{
+	if (library && run_is_recording())
+		modules_finalizing((uintptr_t)library);
+	NEXT(__cxa_finalize)(library);
+	if (library && thread_unloading && run_is_recording())
+		modules_finalized((uintptr_t)library);
+}
+
+/* Another thread can load a library at the freed address before this returns. */
+EXPORT int dlclose(void *handle)
+{
+	int result;
+
+	thread_unloading++;
+	fetch_add(&process.unloading, 1); /* pairs with the barrier in hints_enable */
+	forget_addresses();
+	result = NEXT(dlclose)(handle);
+	forget_addresses();
+	if (load(&process.unloading)) /* a destructor may have forked */
+		fetch_add(&process.unloading, (uint32_t)-1);
+	thread_unloading--;
+	sweep_modules();
+	return result;
+}
+
+EXPORT int clone(int (*function)(void *), void *stack, int flags, void *argument, ...)
+{
+	pid_t *parent_tid, *child_tid;
+	va_list more;
+	void *tls;
+
+	va_start(more, argument);
+	parent_tid = va_arg(more, pid_t *);
+	tls = va_arg(more, void *);
+	child_tid = va_arg(more, pid_t *);
+	va_end(more);
+	/* Two tasks would run at once on one thread's counters. */
+	if ((flags & (CLONE_VM | CLONE_VFORK | CLONE_SETTLS)) == CLONE_VM)
+		lane_renounce();
+	return NEXT(clone)(function, stack, flags, argument, parent_tid, tls, child_tid);
+}
+
+static int after_limit(int resource, int result)
+{
+	if (resource == RLIMIT_AS && !result)
+		run_fit_address_space();
+	return result;
+}
+
+/* By their symbols, since libc's headers rename them for large files. */
+#define WRAP_LIMITS(set, process_set)                                                          \
+	EXPORT int wrap_##set(int resource, const void *limit) __asm__(#set);                  \
+	EXPORT int wrap_##process_set(pid_t pid, int resource, const void *limit,              \
+				      void *old) __asm__(#process_set);                        \
+	int wrap_##set(int resource, const void *limit)                                        \
+	{                                                                                      \
+		return after_limit(resource, NEXT_AS(wrap_##set, #set)(resource, limit));      \
+	}                                                                                      \
+	int wrap_##process_set(pid_t pid, int resource, const void *limit, void *old)          \
+	{                                                                                      \
+		return after_limit(                                                            \
+			limit ? resource : -1,                                                 \
+			NEXT_AS(wrap_##process_set, #process_set)(pid, resource, limit, old)); \
+	}
+
+WRAP_LIMITS(setrlimit, prlimit)
+WRAP_LIMITS(setrlimit64, prlimit64)
+
+/* libseccomp probes the kernel with calls that cannot succeed; those are not worth preparing for.
+ */
+static bool installs_filter(long number, const long a[])
+{
+	if (number == SYS_prctl && (int)a[0] == PR_SET_SECCOMP)
+		return (int)a[1] == SECCOMP_MODE_STRICT || a[2];
+	if (number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_STRICT)
+		return !(int)a[1];
+	return number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_FILTER && a[2];
+}
+
+/* Strict mode does, as a side effect. */
+static bool forbids_counter(long number, const long a[])
+{
+	if (number == SYS_prctl)
+		return ((int)a[0] == PR_SET_TSC && (int)a[1] == PR_TSC_SIGSEGV) ||
+		       ((int)a[0] == PR_SET_SECCOMP && (int)a[1] == SECCOMP_MODE_STRICT);
+	return number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_STRICT && !(int)a[1];
+}
+
+/* For an ifunc resolver that runs before we are relocated, when libc cannot be found. */
+static long early_syscall(long number, const long a[])
+{
+	long result = -ENOSYS;
+
+#if defined(__x86_64__)
+	register long r10 __asm__("r10") = a[3], r8 __asm__("r8") = a[4], r9 __asm__("r9") = a[5];
+
+	__asm__ volatile("syscall"
+			 : "=a"(result)
+			 : "0"(number), "D"(a[0]), "S"(a[1]), "d"(a[2]), "r"(r10), "r"(r8), "r"(r9)
+			 : "rcx", "r11", "memory");
+#elif defined(__i386__)
+	__asm__ volatile("int $0x80"
+			 : "=a"(result)
+			 : "0"(number), "b"(a[0]), "c"(a[1]), "d"(a[2]), "S"(a[3]), "D"(a[4])
+			 : "memory");
+#else
+	(void)number;
+	(void)a;
+#endif
+	return (unsigned long)result > -4096UL ? -1 : result;
+}
+
+static long forward_syscall(long number, const long a[])
+{
+	return NEXT(syscall)(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+}
+
+static long forward_prctl(long number, const long a[])
+{
+	(void)number;
+	return NEXT(prctl)((int)a[0], a[1], a[2], a[3], a[4]);
+}
+
+static long watch_for_filter(long number, const long a[], long (*forward)(long, const long[]))
+{
+	long result;
+
+	if (early_phase())
+		return early_syscall(number, a);
+	if (installs_filter(number, a))
+		sandbox_enter();
+	if (forbids_counter(number, a))
+		log_stop_clock();
+	result = forward(number, a);
+	if (result == -1 && installs_filter(number, a))
+		sandbox_cancel();
+	return result;
+}
+
+EXPORT long syscall(long number, ...)
+{
+	long a[SYSCALL_ARGUMENTS];
+	va_list more;
+
+	va_start(more, number);
+	for (size_t i = 0; i < SYSCALL_ARGUMENTS; i++)
+		a[i] = va_arg(more, long);
+	va_end(more);
+	return watch_for_filter(number, a, forward_syscall);
+}
+
+EXPORT int prctl(int option, ...)
+{
+	long a[SYSCALL_ARGUMENTS];
+	va_list more;
+
+	a[0] = option;
+	va_start(more, option);
+	for (size_t i = 1; i < SYSCALL_ARGUMENTS - 1; i++)
+		a[i] = va_arg(more, long);
+	va_end(more);
+	a[SYSCALL_ARGUMENTS - 1] = 0;
+	return (int)watch_for_filter(SYS_prctl, a, forward_prctl);
+}

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+#include "sys/message.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "sys/process.h"
+
+#define MAX_PARTS 8
+
+static struct {
+	bool open;
+	dev_t device;
+	ino_t inode;
+} stream;
+
+void message_capture_stream(void)
+{
+	struct stat status;
+
+	stream.open = !fstat(STDERR_FILENO, &status);
+	if (stream.open) {
+		stream.device = status.st_dev;
+		stream.inode = status.st_ino;
+	}
+}
+
+NOINLINE bool message_stream_is_intact(void)
+{
+	struct stat status;
+
+	return stream.open && !fstat(STDERR_FILENO, &status) && status.st_dev == stream.device &&
+	       status.st_ino == stream.inode;
+}
+
+const char *message_error(int negative_errno)
+{
+	const char *text = strerrordesc_np(-negative_errno);
+
+	return text ? text : "unknown error";
+}
+
+uint64_t signals_pending(void)
+{
+	uint64_t pending = 0;
+
+	syscall(SYS_rt_sigpending, &pending, sizeof(pending));
+	return pending;
+}
+
+void signals_discard_new(uint64_t candidates, uint64_t pending_before)
+{
+	static const long no_wait[2];
+	uint64_t unwanted = candidates & ~pending_before & signals_pending();
+
+	while (unwanted &&
+	       syscall(SYS_rt_sigtimedwait, &unwanted, NULL, no_wait, sizeof(unwanted)) > 0)
+		;
+}
+
+/* A path may hold a newline or an escape sequence: the part ends there. */
+static struct iovec printable(const char *text)
+{
+	size_t length = 0;
+
+	while ((uint8_t)text[length] >= ' ')
+		length++;
+	return (struct iovec){ (void *)text, length };
+}
+
+void message_write(const char *const parts[], size_t count)
+{
+	/* A closed pipe, a size limit or a background terminal must not signal the program. */
+	uint64_t raised = SIGNAL_BIT(SIGPIPE) | SIGNAL_BIT(SIGXFSZ) | SIGNAL_BIT(SIGTTOU);
+	struct iovec line[MAX_PARTS + 2] = { printable("hotorder: ") };
+	uint64_t mask, pending;
+	size_t used = 1;
+
+	if (process_is_sandboxed() || !message_stream_is_intact())
+		return;
+	for (size_t i = 0; i < count && i < MAX_PARTS; i++)
+		line[used++] = printable(parts[i]);
+	line[used++] = (struct iovec){ (void *)"\n", 1 };
+
+	syscall(SYS_rt_sigprocmask, SIG_BLOCK, &raised, &mask, sizeof(mask));
+	pending = signals_pending();
+	if (syscall(SYS_writev, STDERR_FILENO, line, used) < 0)
+		signals_discard_new(raised, pending);
+	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof(mask));
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* What we take from the process as it starts, before the program can change it. */
+#pragma once
+
+#include <limits.h>
+
+#include "record-format.h"
+#include "sys/base.h"
+
+struct settings {
+	bool secure; /* setuid or the like: nothing below is set */
+	bool finish;
+	bool paused;
+	enum { LOG_OFF, LOG_UNTIMED, LOG_TIMED } log;
+	uint64_t log_limit;
+	const char *complaint; /* about a variable, for a process that turns out to be recorded */
+	uint32_t interval_ms;
+	char strategy[sizeof(((struct record_header *)0)->strategy)];
+	/* Absolute, or empty where the path could not be had. */
+	char *directory;
+	char *log_file;
+	char *library;
+	char *plugin;
+};
+
+extern struct settings settings HIDDEN;
+
+/* The caller is inside aside_run(). Only the first call has an effect. */
+void settings_capture(void);
