@@ -76,12 +76,12 @@ uninstall-hook:
 runtime_sources = \
 	libtrace/record-format.h \
 	libtrace/stream-format.h \
-	libtrace/sys/aside.c libtrace/sys/aside.h \
 	libtrace/sys/base.h \
 	libtrace/sys/image.c libtrace/sys/image.h \
 	libtrace/sys/imports.c libtrace/sys/imports.h \
 	libtrace/sys/launch.c libtrace/sys/launch.h \
 	libtrace/sys/message.c libtrace/sys/message.h \
+	libtrace/sys/own-stack.c libtrace/sys/own-stack.h \
 	libtrace/sys/process.c libtrace/sys/process.h \
 	libtrace/sys/settings.c libtrace/sys/settings.h \
 	libtrace/sys/thread-end.c libtrace/sys/thread-end.h \
@@ -91,17 +91,17 @@ runtime_sources = \
 	libtrace/record/registry.c libtrace/record/registry.h \
 	libtrace/record/run-file.c libtrace/record/run-file.h \
 	libtrace/count/call.h \
+	libtrace/count/call-cache.c libtrace/count/call-cache.h \
 	libtrace/count/clock.c libtrace/count/clock.h \
-	libtrace/count/early.c libtrace/count/early.h \
+	libtrace/count/early-calls.c libtrace/count/early-calls.h \
 	libtrace/count/edge.c libtrace/count/edge.h \
 	libtrace/count/gate.c libtrace/count/gate.h \
-	libtrace/count/hints.c libtrace/count/hints.h \
 	libtrace/count/idmap.c libtrace/count/idmap.h \
-	libtrace/count/lane.c libtrace/count/lane.h \
 	libtrace/count/module.c libtrace/count/module.h \
 	libtrace/count/module-list.c libtrace/count/module-list.h \
 	libtrace/count/registered.c libtrace/count/registered.h \
 	libtrace/count/run.c libtrace/count/run.h \
+	libtrace/count/thread-counters.c libtrace/count/thread-counters.h \
 	libtrace/count/log/drop.c libtrace/count/log/drop.h \
 	libtrace/count/log/log.c libtrace/count/log/log.h \
 	libtrace/count/log/nesting.c libtrace/count/log/nesting.h \
@@ -119,7 +119,7 @@ runtime_sources = \
 	libtrace/api/sort.c libtrace/api/sort.h \
 	libtrace/api/symtab.c libtrace/api/symtab.h \
 	libtrace/api/threads.c libtrace/api/threads.h \
-	libtrace/entry/count.c libtrace/entry/count.h \
+	libtrace/entry/dispatch.c libtrace/entry/dispatch.h \
 	libtrace/entry/finish.c libtrace/entry/finish.h \
 	libtrace/entry/hooks.c \
 	libtrace/entry/sandbox.c libtrace/entry/sandbox.h \

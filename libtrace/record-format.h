@@ -172,8 +172,8 @@ struct counter {
 	shared64 calls;
 };
 
-/* One lane's counters for the edges numbered from block * COUNTERS_PER_CELL. */
-enum { COUNTERS_BLOCK, COUNTERS_LANE };
+/* One thread's counters for the edges numbered from block * COUNTERS_PER_CELL. */
+enum { COUNTERS_BLOCK, COUNTERS_SET };
 #define COUNTERS_PER_CELL 16
 
 struct counters_cell {

@@ -22,7 +22,7 @@
 #define STREAM_MIN_LIMIT (UINT64_C(64) << 10)
 #define STREAM_MAX_LIMIT (UINT64_C(64) << 30)
 #define STREAM_LIMIT_RANGE "a size from 64K to 64G"
-#define STREAM_LANES 2048
+#define STREAM_MAX_WRITERS 2048
 #define STREAM_MAX_DEPTH (1u << 20)
 #define CHUNK_BYTES 16384
 #define CHUNK_WORDS (CHUNK_BYTES / 4)
@@ -128,11 +128,12 @@ struct stream_header {
 	uint32_t backlog; /* full chunks */
 	uint32_t drained; /* `hotorder record` is taking them */
 	uint32_t usable, threads, uses; /* the runtime's own */
-	uint32_t current[STREAM_LANES];
+	uint32_t current[STREAM_MAX_WRITERS];
 	struct chunk chunks[];
 };
 
-_Static_assert(sizeof(struct chunk) == 72 && sizeof(struct stream_header) == 128 + 4 * STREAM_LANES,
+_Static_assert(sizeof(struct chunk) == 72 &&
+		       sizeof(struct stream_header) == 128 + 4 * STREAM_MAX_WRITERS,
 	       "no padding that depends on the ABI");
 
 /* Where the slots of a chunk start. One past the last gives the size of the file. */

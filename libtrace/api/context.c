@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "count/early.h"
+#include "count/early-calls.h"
 #include "count/run.h"
 #include "sys/process.h"
 

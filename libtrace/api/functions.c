@@ -8,10 +8,10 @@
 #include "api/symtab.h"
 #include "count/edge.h"
 #include "count/idmap.h"
-#include "count/lane.h"
 #include "count/module-list.h"
 #include "count/module.h"
 #include "count/registered.h"
+#include "count/thread-counters.h"
 #include "record/registry.h"
 
 #define MAX_NAME_BYTES 65535
@@ -43,7 +43,7 @@ int hotorder_register_function(hotorder_id function, const char *module, const c
 	if (old != cell)
 		clients_forget_function(function);
 	if (old && old != cell)
-		lanes_disable_hints();
+		thread_counters_disable_caches();
 	return 0;
 }
 

@@ -10,7 +10,7 @@
 #include "api/sort.h"
 #include "count/module-list.h"
 #include "count/module.h"
-#include "sys/aside.h"
+#include "sys/own-stack.h"
 #include "sys/process.h"
 
 #define COLD_SUFFIX ".cold"
@@ -185,7 +185,7 @@ bool symtab_find(const struct image *image, uint32_t number, uintptr_t address, 
 	if (number >= MAX_LISTED_MODULES)
 		return false;
 	if (!load(&tables[number]) && !process_is_sandboxed())
-		aside_run(read_table, &(struct request){ image, number });
+		own_stack_run(read_table, &(struct request){ image, number });
 	table = load(&tables[number]);
 	symbol = table ? symbol_holding(table, address - image->base) : NULL;
 	if (!symbol)

@@ -38,7 +38,7 @@ struct interval {
 	uint64_t deadline; /* the stamp at which it ends */
 };
 
-/* The caller is inside aside_run(). */
+/* The caller is inside own_stack_run(). */
 void clock_start(uint32_t interval_ms);
 
 void clock_check_words(void);

@@ -2,10 +2,10 @@
 #include "count/edge.h"
 
 #include "count/clock.h"
-#include "count/lane.h"
 #include "count/log/log.h"
 #include "count/module.h"
 #include "count/registered.h"
+#include "count/thread-counters.h"
 #include "record/registry.h"
 
 /* Every one of the first intervals is sampled, then this many for each doubling of their number. */
@@ -126,28 +126,27 @@ static void note_interval(const struct edge_cell *edge, uint32_t interval)
 	sample_edge(edge, intervals);
 }
 
-static struct cell_key counters_key(const struct edge_cell *edge, uint32_t lane)
+static struct cell_key counters_key(const struct edge_cell *edge, uint32_t counter_set)
 {
-	return (struct cell_key){
-		CELL_COUNTERS,
-		{ [COUNTERS_BLOCK] = edge->number / COUNTERS_PER_CELL, [COUNTERS_LANE] = lane }
-	};
+	return (struct cell_key){ CELL_COUNTERS,
+				  { [COUNTERS_BLOCK] = edge->number / COUNTERS_PER_CELL,
+				    [COUNTERS_SET] = counter_set } };
 }
 
-static struct counter *counter_of(const struct edge_cell *edge, uint32_t lane)
+static struct counter *counter_of(const struct edge_cell *edge, uint32_t counter_set)
 {
-	struct cell_key key = counters_key(edge, lane);
+	struct cell_key key = counters_key(edge, counter_set);
 	struct counters_cell *cell = find_or_add(
 		&key, sizeof(*cell) + (log_is_on() ? LOG_NOTES_BYTES : 0), CELL_OPTIONAL);
 
 	return cell ? &cell->counters[edge->number % COUNTERS_PER_CELL] : NULL;
 }
 
-static void leave_hint(const struct call *call, const struct edge_cell *edge, uint64_t deadline)
+static void cache_counter(const struct call *call, const struct edge_cell *edge, uint64_t deadline)
 {
-	struct hints *hints = lane_acquire();
+	struct call_cache *cache = thread_counters_acquire();
 	struct counter *counter =
-		hints && hints_enable(hints) ? counter_of(edge, hints->lane) : NULL;
+		cache && call_cache_enable(cache) ? counter_of(edge, cache->counter_set) : NULL;
 
 	if (!counter)
 		return;
@@ -156,7 +155,7 @@ static void leave_hint(const struct call *call, const struct edge_cell *edge, ui
 	counter->key = call_key(call);
 	counter->caller = call->caller;
 	store(counter_deadline(counter), deadline);
-	hints_insert(hints, call, counter);
+	call_cache_insert(cache, call, counter);
 }
 
 void edge_count(const struct call *call)
@@ -171,9 +170,9 @@ void edge_count(const struct call *call)
 	note_interval(edge, now.number);
 	fetch_add(&edge->calls, 1);
 	if (lasting)
-		leave_hint(call, edge, now.deadline);
+		cache_counter(call, edge, now.deadline);
 	if (log_is_on()) {
-		lane_acquire();
+		thread_counters_acquire();
 		log_enter(call, &(struct log_note){ .word = log_word_of(edge) });
 	}
 }
@@ -186,8 +185,9 @@ uint64_t edge_calls_of(const struct function_cell *function)
 		const struct edge_cell *edge = record_cell_at(unit);
 
 		calls += load(&edge->calls);
-		for (uint32_t lane = 1; lane <= lanes_in_use(); lane++) {
-			struct cell_key key = counters_key(edge, lane);
+		for (uint32_t counter_set = 1; counter_set <= thread_counters_sets_used();
+		     counter_set++) {
+			struct cell_key key = counters_key(edge, counter_set);
 			const struct counters_cell *cell = registry_find(&key);
 
 			calls += cell ? load(&cell->counters[edge->number % COUNTERS_PER_CELL]

@@ -6,7 +6,7 @@
 
 /*
  * Counts a call the long way: registers what is new, notes the interval, and
- * leaves a hint for next time. It takes no lock and may be re-entered.
+ * caches its counter for next time. It takes no lock and may be re-entered.
  */
 void edge_count(const struct call *call);
 

@@ -14,7 +14,7 @@ enum gate_reason {
 	GATE_SLOW_LOG = 1 << 6, /* timed, but not by the processor's counter */
 };
 
-/* Under these, calls are still counted by their hints. */
+/* Under these, calls are still counted through the call cache. */
 #define GATE_WANTS_LEAVES (GATE_EVENTS | GATE_LOG | GATE_TIMED_LOG | GATE_SLOW_LOG)
 
 /* clock_words while there is no reason, and else NULL: so the hooks test one word. */

@@ -8,13 +8,13 @@
 
 #include <unistd.h>
 
-#include "count/early.h"
+#include "count/early-calls.h"
 #include "count/gate.h"
 #include "count/log/log.h"
 #include "record/registry.h"
-#include "sys/aside.h"
 #include "sys/launch.h"
 #include "sys/message.h"
+#include "sys/own-stack.h"
 #include "sys/process.h"
 #include "sys/settings.h"
 #include "sys/thread-end.h"
@@ -97,7 +97,7 @@ bool run_is_recording(void)
 
 bool run_start(void)
 {
-	if (load(&state) == RUN_WAITING && !process_is_sandboxed() && aside_run(start, NULL))
+	if (load(&state) == RUN_WAITING && !process_is_sandboxed() && own_stack_run(start, NULL))
 		store(&state, RUN_OFF);
 	return run_is_recording();
 }
@@ -119,5 +119,5 @@ void run_fit_address_space(void)
 	KEEP_ERRNO;
 
 	if (run_is_recording() && !process_is_sandboxed())
-		aside_run(fit_address_space, NULL);
+		own_stack_run(fit_address_space, NULL);
 }

@@ -13,13 +13,13 @@
 #include <unistd.h>
 
 #include "count/gate.h"
-#include "count/lane.h"
 #include "count/run.h"
+#include "count/thread-counters.h"
 #include "record/record.h"
 #include "record/run-file.h"
-#include "sys/aside.h"
 #include "sys/launch.h"
 #include "sys/message.h"
+#include "sys/own-stack.h"
 #include "sys/process.h"
 #include "sys/settings.h"
 
@@ -40,8 +40,8 @@ static bool is_our_turn(void)
 	int directory, err = 0;
 	bool wanted;
 
-	lanes_mark_exiting(getpid());
-	if (lanes_have_running_process(getppid()))
+	thread_counters_mark_exiting(getpid());
+	if (thread_counters_have_running_process(getppid()))
 		return false; /* it shares our record, and a server must not wait on each child */
 	directory = run_file_open_directory(false);
 	if (directory < 0)
@@ -110,11 +110,11 @@ void finish_run(void)
 	KEEP_ERRNO;
 
 	if (settings.finish && !process_is_sandboxed())
-		aside_run(finish, NULL);
+		own_stack_run(finish, NULL);
 }
 
 void finish_hold_other_thread(void)
 {
 	while (load(&process.finishing))
-		syscall(SYS_futex, &process.aside_lock, FUTEX_WAIT_PRIVATE, 1, NULL);
+		syscall(SYS_futex, &process.own_stack_lock, FUTEX_WAIT_PRIVATE, 1, NULL);
 }

@@ -6,11 +6,11 @@
  * The hooks carry no symbol version: glibc has versioned stubs, which a hook
  * under any version of ours would lose to.
  */
+#include "count/call-cache.h"
 #include "count/gate.h"
-#include "count/hints.h"
 #include "count/log/log.h"
 #include "count/log/ticks.h"
-#include "entry/count.h"
+#include "entry/dispatch.h"
 
 #define OWN_RETURN_SLOT() ((uintptr_t)__builtin_dwarf_cfa() - sizeof(uintptr_t))
 
@@ -24,8 +24,8 @@ static NOINLINE void enter_missed(uintptr_t function, uintptr_t caller, uintptr_
 {
 	struct call call = { function, caller, site, stack };
 
-	if (!count_enter_quickly(&call))
-		count_enter_slowly(&call, &no_details);
+	if (!dispatch_enter_quickly(&call))
+		dispatch_enter_slowly(&call, &no_details);
 }
 
 /*
@@ -33,10 +33,10 @@ static NOINLINE void enter_missed(uintptr_t function, uintptr_t caller, uintptr_
  * to spare two registers. That is possible only where calls push the address.
  */
 static ALWAYS_INLINE void enter_logged(uintptr_t function, struct counter *counter,
-				       struct hints *hints, uintptr_t stack, bool timed,
+				       struct call_cache *cache, uintptr_t stack, bool timed,
 				       uint64_t ticks)
 {
-	if (likely(log_enter_fast(&hints->log, writer_position(&hints->log), log_note_of(counter),
+	if (likely(log_enter_fast(&cache->log, writer_position(&cache->log), log_note_of(counter),
 				  function, stack, timed, ticks))) {
 		counter_increment(counter);
 		__asm__ volatile("# not to be merged with the counting hook's end, a jump away");
@@ -46,10 +46,10 @@ static ALWAYS_INLINE void enter_logged(uintptr_t function, struct counter *count
 	}
 }
 
-static NOINLINE void enter_timed(uintptr_t function, struct counter *counter, struct hints *hints,
-				 uintptr_t stack)
+static NOINLINE void enter_timed(uintptr_t function, struct counter *counter,
+				 struct call_cache *cache, uintptr_t stack)
 {
-	enter_logged(function, counter, hints, stack, true, ticks_from_counter());
+	enter_logged(function, counter, cache, stack, true, ticks_from_counter());
 }
 
 /* arch/x86_64/stubs.S has the same probe. */
@@ -60,8 +60,9 @@ __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void 
 				   (uintptr_t)__builtin_return_address(0), 0 };
 
 	if (likely(clock)) {
-		struct hints *hints = thread_hints;
-		struct counter *counter = load(hints_slot(hints, call_hash(&call) & hints->mask));
+		struct call_cache *cache = thread_call_cache;
+		struct counter *counter =
+			load(call_cache_slot(cache, call_hash(&call) & cache->mask));
 
 		if (counter_matches(counter, &call)) {
 			uint64_t stamp = clock_words_stamp(clock);
@@ -70,13 +71,13 @@ __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void 
 				counter_increment(counter);
 				return;
 			}
-			if (likely(CALLS_PUSH_RETURN_ADDRESS && hints->log.cursor) &&
+			if (likely(CALLS_PUSH_RETURN_ADDRESS && cache->log.cursor) &&
 			    likely(stamp < log_note_of(counter)->deadline)) {
 				if (unlikely(pool.timed))
-					enter_timed(call.function, counter, hints,
+					enter_timed(call.function, counter, cache,
 						    OWN_RETURN_SLOT());
 				else
-					enter_logged(call.function, counter, hints,
+					enter_logged(call.function, counter, cache,
 						     OWN_RETURN_SLOT(), false, 0);
 				return;
 			}
@@ -89,13 +90,13 @@ static NOINLINE void leave_missed(uintptr_t function, uintptr_t stack)
 {
 	struct call call = { .function = function, .stack = stack };
 
-	if (!count_leave_quickly(HOTORDER_EVENT_LEAVE, &call))
-		count_leave_slowly(HOTORDER_EVENT_LEAVE, &call, &no_details);
+	if (!dispatch_leave_quickly(HOTORDER_EVENT_LEAVE, &call))
+		dispatch_leave_slowly(HOTORDER_EVENT_LEAVE, &call, &no_details);
 }
 
 static NOINLINE void leave_timed(uintptr_t function, uintptr_t stack)
 {
-	if (unlikely(!log_leave_fast_timed(&thread_hints->log, function, stack,
+	if (unlikely(!log_leave_fast_timed(&thread_call_cache->log, function, stack,
 					   ticks_from_counter())))
 		leave_missed(function, stack);
 }
@@ -108,7 +109,7 @@ __attribute__((aligned(64))) void __cyg_profile_func_exit(void *function, void *
 	if (likely(!(reasons & GATE_WANTS_LEAVES)))
 		return;
 	if (likely(reasons == GATE_LOG) &&
-	    likely(log_leave_fast(&thread_hints->log, (uintptr_t)function)))
+	    likely(log_leave_fast(&thread_call_cache->log, (uintptr_t)function)))
 		return;
 	/* In a tail call the function's frame is gone, and our slot is where it had its own. */
 	stack = OWN_RETURN_SLOT() - (__builtin_return_address(0) == call_site);

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "entry/sandbox.h"
 
-#include "count/lane.h"
 #include "count/log/log.h"
 #include "count/module.h"
 #include "count/run.h"
+#include "count/thread-counters.h"
 #include "record/registry.h"
-#include "sys/aside.h"
+#include "sys/own-stack.h"
 #include "sys/process.h"
 
 /* CPython's start-up fills about one byte of record for each byte of instrumented code. */
@@ -41,7 +41,7 @@ static void reserve(void *code_size)
 
 	registry_reserve(load(&record.run->registered) + size / CODE_BYTES_PER_CELL);
 	record_keep_headroom(MIN_HEADROOM + size * HEADROOM_PER_CODE_BYTE);
-	lanes_keep_spare_hints();
+	thread_counters_keep_spare_caches();
 	log_prepare_sandbox();
 }
 
@@ -53,7 +53,7 @@ void sandbox_enter(void)
 	if (!process_is_sandboxed()) {
 		dl_iterate_phdr(add_instrumented_code, &code_size);
 		if (code_size ? run_start() : run_is_recording()) {
-			aside_run(reserve, &code_size);
+			own_stack_run(reserve, &code_size);
 			module_register_loaded();
 		}
 	}

@@ -2,11 +2,11 @@
 /* What the loader calls: our constructor and our destructor. */
 #include "api/clients.h"
 #include "api/plugin.h"
-#include "count/early.h"
+#include "count/early-calls.h"
 #include "count/log/log.h"
 #include "count/run.h"
 #include "entry/finish.h"
-#include "sys/aside.h"
+#include "sys/own-stack.h"
 #include "sys/process.h"
 #include "sys/settings.h"
 
@@ -25,7 +25,7 @@ __attribute__((constructor)) static void on_load(void)
 	if (early_has_calls())
 		run_start();
 	else if (!process_is_sandboxed())
-		aside_run(capture_settings, NULL);
+		own_stack_run(capture_settings, NULL);
 	if (!process_is_sandboxed())
 		plugin_load();
 }

@@ -13,11 +13,11 @@
 #include <unistd.h>
 
 #include "api/modules.h"
-#include "count/early.h"
-#include "count/lane.h"
+#include "count/early-calls.h"
 #include "count/log/log.h"
 #include "count/module.h"
 #include "count/run.h"
+#include "count/thread-counters.h"
 #include "entry/sandbox.h"
 #include "sys/imports.h"
 #include "sys/process.h"
@@ -39,7 +39,7 @@ static void forget_addresses(void)
 {
 	if (!run_is_recording())
 		return;
-	lanes_disable_hints();
+	thread_counters_disable_caches();
 	module_forget_addresses();
 }
 
@@ -67,7 +67,7 @@ EXPORT int dlclose(void *handle)
 	int result;
 
 	thread_unloading++;
-	fetch_add(&process.unloading, 1); /* pairs with the barrier in hints_enable */
+	fetch_add(&process.unloading, 1); /* pairs with the barrier in call_cache_enable */
 	forget_addresses();
 	result = NEXT(dlclose)(handle);
 	forget_addresses();
@@ -91,7 +91,7 @@ EXPORT int clone(int (*function)(void *), void *stack, int flags, void *argument
 	va_end(more);
 	/* Two tasks would run at once on one thread's counters. */
 	if ((flags & (CLONE_VM | CLONE_VFORK | CLONE_SETTLS)) == CLONE_VM)
-		lane_renounce();
+		thread_counters_renounce();
 	return NEXT(clone)(function, stack, flags, argument, parent_tid, tls, child_tid);
 }
 

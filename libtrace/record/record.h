@@ -6,7 +6,7 @@
 #include "sys/base.h"
 
 #define MAX_TABLES 8
-#define MAX_LANES 2048
+#define MAX_COUNTER_SETS 2048
 
 /* What the processes of a run share, and the tool has no use for. */
 struct run {
@@ -22,9 +22,9 @@ struct run {
 	uint32_t registered;
 	uint32_t table_count;
 	uint32_t table_growing;
-	uint32_t lane_count;
+	uint32_t counter_set_count;
 	struct cds_lfht *tables[MAX_TABLES];
-	shared64 lane_owners[MAX_LANES];
+	shared64 counter_set_owners[MAX_COUNTER_SETS];
 };
 
 struct record {
@@ -38,7 +38,7 @@ extern struct record record HIDDEN;
 /* Exact counts need the essential cells. The others buy speed, or detail for the layout. */
 enum cell_need { CELL_ESSENTIAL, CELL_OPTIONAL };
 
-/* The caller of these two is inside aside_run(). */
+/* The caller of these two is inside own_stack_run(). */
 int record_create(int (*prepare)(void));
 void record_fit_address_space(void);
 

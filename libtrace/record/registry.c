@@ -14,8 +14,8 @@
 
 #include <urcu/rculfhash.h>
 
-#include "sys/aside.h"
 #include "sys/imports.h"
+#include "sys/own-stack.h"
 #include "sys/process.h"
 
 #define FIRST_TABLE_BITS 10
@@ -154,6 +154,6 @@ void *registry_add(const struct cell_key *key, struct cell *cell)
 				   key, (struct cds_lfht_node *)cell->node);
 	if (is_crowded(fetch_add(&run->registered, 1)) && !load(&run->table_growing) &&
 	    !process_is_sandboxed())
-		aside_try(grow, NULL);
+		own_stack_try(grow, NULL);
 	return cell_of(node);
 }

@@ -9,7 +9,7 @@ struct cell_key {
 	uint64_t words[3];
 };
 
-/* The caller is inside aside_run(). Makes room for this many cells without slowing down. */
+/* The caller is inside own_stack_run(). Makes room for this many cells without slowing down. */
 int registry_reserve(size_t cells);
 
 void *registry_find(const struct cell_key *key);

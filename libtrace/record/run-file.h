@@ -7,7 +7,7 @@
  * was recorded outlasts any death. A shared flock lives as long as the last
  * mapping does, which is how the tool tells a live file from a dead one.
  *
- * The caller of all but run_file_back() is inside aside_run().
+ * The caller of all but run_file_back() is inside own_stack_run().
  */
 #pragma once
 

@@ -9,6 +9,6 @@ long imports_syscall(long number, long a, long b, long c, long d);
 /* The definition that the program would have reached without our wrapper. */
 void *imports_next(const char *name);
 
-/* The caller of these two is inside aside_run(). */
+/* The caller of these two is inside own_stack_run(). */
 int imports_bind(void);
 int imports_isolate_urcu(void (*work)(void *), void *context, void *(*allocate)(size_t size));

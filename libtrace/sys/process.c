@@ -33,7 +33,7 @@ bool process_can_read(const void *address)
 	       checked(syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(uint64_t))) == -EINVAL;
 }
 
-/* The caller is inside aside_run(). stdio would allocate. */
+/* The caller is inside own_stack_run(). stdio would allocate. */
 char *process_find_line(const char *path, const char *text, char *line, size_t size)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);

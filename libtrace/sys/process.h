@@ -14,7 +14,7 @@ struct thread_entry {
 
 /* The kernel zeroes this in every new process, however that was made. */
 struct process {
-	uint32_t aside_lock;
+	uint32_t own_stack_lock;
 	uint32_t unloading; /* calls of dlclose in progress */
 	uint32_t pid_namespace; /* 0 until it is known */
 	bool finishing, has_exited;

@@ -25,5 +25,5 @@ struct settings {
 
 extern struct settings settings HIDDEN;
 
-/* The caller is inside aside_run(). Only the first call has an effect. */
+/* The caller is inside own_stack_run(). Only the first call has an effect. */
 void settings_capture(void);

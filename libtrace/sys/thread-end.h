@@ -4,7 +4,7 @@
 
 #include "sys/base.h"
 
-/* The caller is inside aside_run(). */
+/* The caller is inside own_stack_run(). */
 void thread_end_prepare(void);
 
 bool thread_end_can_be_watched(void);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * It has more threads at once than there are lanes.
+ * It has more threads at once than there are sets of counters.
  *
  * expect: main=1 run=2100 work=210000
  * log: lossy

@@ -2,13 +2,13 @@
 #include "count/log/log.h"
 
 #include "count/gate.h"
-#include "count/lane.h"
 #include "count/log/ticks.h"
+#include "count/thread-counters.h"
 #include "record/record.h"
 #include "sys/process.h"
 
 _Static_assert(sizeof(struct log_note) == sizeof(struct counter), "notes run beside counters");
-_Static_assert(MAX_LANES <= STREAM_LANES, "each lane has a current chunk");
+_Static_assert(MAX_COUNTER_SETS <= STREAM_MAX_WRITERS, "each set of counters has a current chunk");
 
 int log_start(void)
 {
@@ -161,11 +161,11 @@ static bool try_leave(struct log_writer *writer, const struct call *call)
 void log_enter(const struct call *call, struct log_note *note)
 {
 	KEEP_ERRNO;
-	struct hints *hints = thread_hints;
+	struct call_cache *cache = thread_call_cache;
 
 	for (bool repaired = open_calls.capacity == STREAM_MAX_DEPTH;
-	     !try_enter(&hints->log, call, note, repaired); repaired = true) {
-		if (!hints->lane || !writer_repair(&hints->log, hints->lane)) {
+	     !try_enter(&cache->log, call, note, repaired); repaired = true) {
+		if (!cache->counter_set || !writer_repair(&cache->log, cache->counter_set)) {
 			fetch_add(&pool.header->unlogged, 1);
 			return;
 		}
@@ -175,23 +175,23 @@ void log_enter(const struct call *call, struct log_note *note)
 void log_leave(const struct call *call)
 {
 	KEEP_ERRNO;
-	struct hints *hints = thread_hints;
+	struct call_cache *cache = thread_call_cache;
 
-	while (hints != &hints_placeholder && !try_leave(&hints->log, call) &&
-	       writer_repair(&hints->log, hints->lane))
+	while (cache != &call_cache_placeholder && !try_leave(&cache->log, call) &&
+	       writer_repair(&cache->log, cache->counter_set))
 		;
 }
 
 void log_end_thread(void)
 {
-	if (thread_hints->log.chunk)
-		store(&chunk_at(thread_hints->log.chunk)->ended, true);
+	if (thread_call_cache->log.chunk)
+		store(&chunk_at(thread_call_cache->log.chunk)->ended, true);
 }
 
 void log_end_process(void)
 {
 	store(&process.has_exited, true);
-	for (uint32_t i = 0; log_is_on() && i < lanes_in_use(); i++) {
+	for (uint32_t i = 0; log_is_on() && i < thread_counters_sets_used(); i++) {
 		uint32_t number = load(&pool.header->current[i]);
 
 		if (number && chunk_at(number)->process == process.first_logged_thread)

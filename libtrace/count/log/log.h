@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The call log. Of libc, logging calls only the clock and bare system calls, and
- * it keeps errno, so the quick steps of count.h may use it.
+ * it keeps errno, so the quick steps of entry/dispatch.h may use it.
  */
 #pragma once
 
-#include "count/hints.h"
+#include "count/call-cache.h"
 #include "count/log/pool.h"
 
 static inline bool log_is_on(void)
@@ -31,14 +31,14 @@ static inline uint32_t log_word_of(const struct edge_cell *edge)
 	return WORD_OF(edge->number + CODE_FIRST_EDGE);
 }
 
-/* The caller of these three is inside aside_run(). */
+/* The caller of these three is inside own_stack_run(). */
 int log_start(void);
 void log_prepare_sandbox(void);
 void log_fit_address_space(void);
 
 void log_stop_clock(void);
 
-/* For a call that has been counted. The thread has asked for its lane. */
+/* For a call that has been counted. The thread has asked for its counters. */
 void log_enter(const struct call *call, struct log_note *note);
 void log_leave(const struct call *call);
 

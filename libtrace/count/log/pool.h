@@ -14,7 +14,7 @@ struct pool {
 
 extern struct pool pool HIDDEN;
 
-/* The caller of these three is inside aside_run(). */
+/* The caller of these three is inside own_stack_run(). */
 int pool_create(void);
 void pool_fit_address_space(void);
 void pool_keep_spare(void);

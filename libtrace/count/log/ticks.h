@@ -19,7 +19,7 @@ static inline uint64_t ticks_from_counter(void)
 }
 #endif
 
-/* The caller is inside aside_run(). */
+/* The caller is inside own_stack_run(). */
 void ticks_start(void);
 
 bool ticks_use_counter(void);

@@ -91,8 +91,9 @@ static void fill_with_blanks(uint32_t *words, uint32_t blank)
 	words[CHUNK_WORDS - 1] = 0;
 }
 
-/* `head` has all but the tag. The chunk that the lane had before goes to the tool. */
-static void open_chunk(struct log_writer *writer, uint32_t lane, uint32_t number, struct chunk head)
+/* `head` has all but the tag. The chunk that the counter set had before goes to the tool. */
+static void open_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t number,
+		       struct chunk head)
 {
 	uint32_t blank = WORD_BLANK | WORD_OF(fetch_add(&pool.header->uses, 1)), before;
 
@@ -106,12 +107,12 @@ static void open_chunk(struct log_writer *writer, uint32_t lane, uint32_t number
 	writer->chunk = number;
 	writer->expected = blank;
 	writer->cursor = chunk_words(number);
-	before = exchange(&pool.header->current[lane - 1], number);
+	before = exchange(&pool.header->current[counter_set - 1], number);
 	if (before && before != number && CHUNK_STATE(chunk_at(before)->tag) == CHUNK_WRITING)
 		pool_seal(before);
 }
 
-static void open_next_chunk(struct log_writer *writer, uint32_t lane, uint32_t depth)
+static void open_next_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t depth)
 {
 	struct chunk *last = chunk_at(writer->chunk);
 	uint32_t number = pool_take(false);
@@ -132,7 +133,7 @@ static void open_next_chunk(struct log_writer *writer, uint32_t lane, uint32_t d
 		head.lost = last->lost;
 	}
 	last->next = number;
-	open_chunk(writer, lane, number, head);
+	open_chunk(writer, counter_set, number, head);
 }
 
 static bool is_full(const struct log_writer *writer)
@@ -141,15 +142,15 @@ static bool is_full(const struct log_writer *writer)
 }
 
 /* Only while nothing can interrupt. `depth` is that before the word. */
-static void put(struct log_writer *writer, uint32_t lane, uint32_t word, uint32_t depth)
+static void put(struct log_writer *writer, uint32_t counter_set, uint32_t word, uint32_t depth)
 {
 	if (is_full(writer))
-		open_next_chunk(writer, lane, depth);
+		open_next_chunk(writer, counter_set, depth);
 	store(writer->cursor++, word | WORD_LOW(writer->expected));
 	writer->expected &= ~WORD_MAX_LOW;
 }
 
-static bool start_thread(struct log_writer *writer, uint32_t lane)
+static bool start_thread(struct log_writer *writer, uint32_t counter_set)
 {
 	uint32_t number = pool_take(true), thread;
 
@@ -158,14 +159,14 @@ static bool start_thread(struct log_writer *writer, uint32_t lane)
 	thread = fetch_add(&pool.header->threads, 1) + 1;
 	compare_swap(&process.first_logged_thread, 0, thread);
 	writer->ticks = pool.timed ? ticks_read() : 0;
-	open_chunk(writer, lane, number,
+	open_chunk(writer, counter_set, number,
 		   (struct chunk){ .thread = thread,
 				   .process = process.first_logged_thread,
 				   .pid = process_is_sandboxed() ? 0 : (uint32_t)getpid(),
 				   .tid = process_is_sandboxed() ? 0 : (uint32_t)gettid() });
 	for (uint32_t depth = 0; depth < open_depth(); depth++)
-		put(writer, lane, WORD_SPECIAL | WORD_OF(open_calls.frames[depth + 1].marks.code),
-		    depth);
+		put(writer, counter_set,
+		    WORD_SPECIAL | WORD_OF(open_calls.frames[depth + 1].marks.code), depth);
 	return true;
 }
 
@@ -186,25 +187,25 @@ static void find_end(struct log_writer *writer)
 	writer->cursor = cursor;
 }
 
-static bool repair(struct log_writer *writer, uint32_t lane)
+static bool repair(struct log_writer *writer, uint32_t counter_set)
 {
 	/* A cursor that has just reached the end of its chunk cannot be behind. */
 	if (writer->chunk &&
 	    !(is_full(writer) && writer->expected + CHUNK_WRITING == chunk_at(writer->chunk)->tag))
 		find_end(writer);
-	if (!writer->chunk && (!find_frames(writer) || !start_thread(writer, lane)))
+	if (!writer->chunk && (!find_frames(writer) || !start_thread(writer, counter_set)))
 		return false;
 	grow_frames(writer);
 	if (WORD_LOW(writer->expected) == WORD_MAX_LOW)
-		put(writer, lane, WORD_OF(CODE_NONE), open_depth());
+		put(writer, counter_set, WORD_OF(CODE_NONE), open_depth());
 	ticks_calibrate(writer->ticks);
 	if (is_full(writer))
-		open_next_chunk(writer, lane, open_depth());
+		open_next_chunk(writer, counter_set, open_depth());
 	return true;
 }
 
 /* A sandbox cannot hold signals off. A handler that comes in then has its calls counted as lost. */
-bool writer_repair(struct log_writer *writer, uint32_t lane)
+bool writer_repair(struct log_writer *writer, uint32_t counter_set)
 {
 	uint64_t all = UINT64_MAX, mask;
 	bool masked, repaired = false;
@@ -215,7 +216,7 @@ bool writer_repair(struct log_writer *writer, uint32_t lane)
 	masked = !process_is_sandboxed() &&
 		 !syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof(mask));
 	if (!exchange(&writer->is_repairing, true)) {
-		repaired = repair(writer, lane);
+		repaired = repair(writer, counter_set);
 		writer->has_given_up = !repaired;
 		store(&writer->is_repairing, false);
 	}

@@ -12,14 +12,14 @@
 #include "count/log/nesting.h"
 #include "stream-format.h"
 
-/* This lies in the thread's hints, so a fork wipes it. */
+/* This lies in the thread's call cache, so a fork wipes it. */
 struct log_writer {
 	uint32_t *cursor; /* NULL until the thread has a chunk */
 	uint64_t ticks; /* of the last event */
 	uint32_t expected; /* the word at the cursor */
 	uint32_t chunk, oldest;
 	bool is_repairing, has_given_up;
-	/* For the thread that takes this lane over. */
+	/* For the thread that takes this counter set over. */
 	struct frame *frames;
 	uint32_t capacity;
 };
@@ -111,7 +111,7 @@ static ALWAYS_INLINE bool writer_append_timed(struct log_writer *writer, struct 
  * Finds the end of the log, and makes room there and for one more frame. Returns
  * false if the thread cannot log.
  */
-bool writer_repair(struct log_writer *writer, uint32_t lane);
+bool writer_repair(struct log_writer *writer, uint32_t counter_set);
 
 /* Maps frames for the threads that will start under a sandbox. */
 void writer_keep_spare(void);

@@ -8,9 +8,9 @@
 
 #include <cpuid.h>
 
+#include "count/call-cache.h"
 #include "count/gate.h"
-#include "count/hints.h"
-#include "entry/count.h"
+#include "entry/dispatch.h"
 
 /* x87, SSE, AVX, AVX-512 and APX. AMX tiles are never live across a call, and take 8 KiB. */
 #define SAVED_COMPONENTS 0x800e7
@@ -26,9 +26,9 @@
 #endif
 
 #ifdef __x86_64__
-_Static_assert(offsetof(struct hints, mask) == HINTS_MASK &&
-		       offsetof(struct hints, slots) == HINTS_SLOTS,
-	       "struct hints");
+_Static_assert(offsetof(struct call_cache, mask) == CALL_CACHE_MASK &&
+		       offsetof(struct call_cache, slots) == CALL_CACHE_SLOTS,
+	       "struct call_cache");
 _Static_assert(offsetof(struct counter, key) == COUNTER_KEY &&
 		       offsetof(struct counter, caller) == COUNTER_CALLER &&
 		       offsetof(struct counter, deadline) == COUNTER_DEADLINE &&
@@ -86,9 +86,9 @@ static void run_slowly(const struct stub_event *stub, struct save_area *area)
 		__asm__ volatile("fninit");
 
 	if (stub->event == HOTORDER_EVENT_ENTER)
-		count_enter_slowly(&stub->call, &stub->details);
+		dispatch_enter_slowly(&stub->call, &stub->details);
 	else
-		count_leave_slowly(stub->event, &stub->call, &stub->details);
+		dispatch_leave_slowly(stub->event, &stub->call, &stub->details);
 
 	if (extended)
 		__asm__ volatile("xrstor" WIDE " %0"
@@ -110,8 +110,8 @@ static void handle(const struct stub_event *stub)
 {
 	size_t first = record_mix(0, (uintptr_t)stub >> 12) % SPARE_AREAS;
 
-	if (stub->event == HOTORDER_EVENT_ENTER ? count_enter_quickly(&stub->call) :
-						  count_leave_quickly(stub->event, &stub->call))
+	if (stub->event == HOTORDER_EVENT_ENTER ? dispatch_enter_quickly(&stub->call) :
+						  dispatch_leave_quickly(stub->event, &stub->call))
 		return;
 	for (size_t i = first; i < first + SPARE_AREAS; i++) {
 		if (load(&spare_taken[i % SPARE_AREAS]) ||

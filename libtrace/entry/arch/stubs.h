@@ -2,8 +2,8 @@
 /* What the assembly stubs and their C side share. stubs.c checks these offsets. */
 #pragma once
 
-#define HINTS_MASK 0
-#define HINTS_SLOTS 64
+#define CALL_CACHE_MASK 0
+#define CALL_CACHE_SLOTS 64
 #define COUNTER_KEY 0
 #define COUNTER_CALLER 8
 #define COUNTER_DEADLINE 16

@@ -29,10 +29,10 @@
 	cmpq $0, gate_clock(%rip)
 	je 1f
 	\hash \id
-	mov thread_hints@gottpoff(%rip), %rcx
+	mov thread_call_cache@gottpoff(%rip), %rcx
 	mov %fs:(%rcx), %rcx
-	and HINTS_MASK(%rcx), %eax
-	mov HINTS_SLOTS(%rcx, %rax, 8), %rax
+	and CALL_CACHE_MASK(%rcx), %eax
+	mov CALL_CACHE_SLOTS(%rcx, %rax, 8), %rax
 	test %rax, %rax
 	jz 1f
 	\compare \id

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-#include "count/early.h"
+#include "count/early-calls.h"
 
+#include "count/call-cache.h"
 #include "count/edge.h"
-#include "count/hints.h"
 #include "count/log/log.h"
 #include "record/record.h"
 
@@ -22,7 +22,7 @@ static const void *volatile own_address = (const void *)&own_address;
 
 bool early_phase(void)
 {
-	return own_address != (const void *)&own_address || !load(&thread_hints);
+	return own_address != (const void *)&own_address || !load(&thread_call_cache);
 }
 
 static bool same_call(const struct call *a, const struct call *b)

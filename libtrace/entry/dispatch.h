@@ -9,10 +9,10 @@
 #include "count/call.h"
 #include "hotorder.h"
 
-bool count_enter_quickly(const struct call *call);
-void count_enter_slowly(const struct call *call, const struct call_details *details);
+bool dispatch_enter_quickly(const struct call *call);
+void dispatch_enter_slowly(const struct call *call, const struct call_details *details);
 
 /* For a leave or a tailcall, and only while the gate has one of GATE_WANTS_LEAVES. */
-bool count_leave_quickly(enum hotorder_event event, const struct call *call);
-void count_leave_slowly(enum hotorder_event event, const struct call *call,
-			const struct call_details *details);
+bool dispatch_leave_quickly(enum hotorder_event event, const struct call *call);
+void dispatch_leave_slowly(enum hotorder_event event, const struct call *call,
+			   const struct call_details *details);

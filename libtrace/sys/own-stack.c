@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "sys/aside.h"
+#include "sys/own-stack.h"
 
 #include <linux/futex.h>
 #include <pthread.h>
@@ -18,27 +18,28 @@ static struct {
 	void *context;
 	ucontext_t ours, theirs;
 	char stack[STACK_BYTES];
-} aside;
+} own_stack;
 
 static void enter(void)
 {
-	aside.work(aside.context);
+	own_stack.work(own_stack.context);
 }
 
 static NOINLINE int run_on_own_stack(void (*work)(void *), void *context)
 {
 	int cancel_state, err;
 
-	aside.work = work;
-	aside.context = context;
-	if (getcontext(&aside.ours))
+	own_stack.work = work;
+	own_stack.context = context;
+	if (getcontext(&own_stack.ours))
 		return -errno;
-	aside.ours.uc_stack = (stack_t){ .ss_sp = aside.stack, .ss_size = sizeof(aside.stack) };
-	aside.ours.uc_link = &aside.theirs;
-	makecontext(&aside.ours, enter, 0);
+	own_stack.ours.uc_stack =
+		(stack_t){ .ss_sp = own_stack.stack, .ss_size = sizeof(own_stack.stack) };
+	own_stack.ours.uc_link = &own_stack.theirs;
+	makecontext(&own_stack.ours, enter, 0);
 
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-	err = (int)checked(swapcontext(&aside.theirs, &aside.ours));
+	err = (int)checked(swapcontext(&own_stack.theirs, &own_stack.ours));
 	pthread_setcancelstate(cancel_state, NULL);
 	return err;
 }
@@ -47,18 +48,18 @@ static bool lock(bool wait)
 {
 	/* Before the lock is taken, so that a fork by another thread never inherits it held. */
 	imports_syscall(SYS_madvise, (long)&process, sizeof(process), MADV_WIPEONFORK, 0);
-	while (exchange(&process.aside_lock, 1)) {
+	while (exchange(&process.own_stack_lock, 1)) {
 		if (!wait)
 			return false;
-		imports_syscall(SYS_futex, (long)&process.aside_lock, FUTEX_WAIT_PRIVATE, 1, 0);
+		imports_syscall(SYS_futex, (long)&process.own_stack_lock, FUTEX_WAIT_PRIVATE, 1, 0);
 	}
 	return true;
 }
 
 static void unlock(void)
 {
-	store(&process.aside_lock, 0);
-	imports_syscall(SYS_futex, (long)&process.aside_lock, FUTEX_WAKE_PRIVATE, INT32_MAX, 0);
+	store(&process.own_stack_lock, 0);
+	imports_syscall(SYS_futex, (long)&process.own_stack_lock, FUTEX_WAKE_PRIVATE, INT32_MAX, 0);
 }
 
 static int run(void (*work)(void *), void *context, bool wait)
@@ -81,12 +82,12 @@ static int run(void (*work)(void *), void *context, bool wait)
 	return err;
 }
 
-int aside_run(void (*work)(void *), void *context)
+int own_stack_run(void (*work)(void *), void *context)
 {
 	return run(work, context, true);
 }
 
-int aside_try(void (*work)(void *), void *context)
+int own_stack_try(void (*work)(void *), void *context)
 {
 	return run(work, context, false);
 }

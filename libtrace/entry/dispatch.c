@@ -1,21 +1,21 @@
 /* SPDX-License-Identifier: MIT */
-#include "entry/count.h"
+#include "entry/dispatch.h"
 
 #include "api/context.h"
 #include "api/events.h"
 #include "api/plugin.h"
 #include "api/threads.h"
-#include "count/early.h"
+#include "count/call-cache.h"
+#include "count/early-calls.h"
 #include "count/edge.h"
 #include "count/gate.h"
-#include "count/hints.h"
 #include "count/log/log.h"
 #include "count/run.h"
 #include "entry/finish.h"
 
-static bool count_by_hint(const struct call *call, bool may_read_clock)
+static bool count_by_cache(const struct call *call, bool may_read_clock)
 {
-	struct counter *counter = hints_search(thread_hints, call);
+	struct counter *counter = call_cache_search(thread_call_cache, call);
 
 	if (!counter || (clock_words_stamp(load(&clock_words)) >= *counter_deadline(counter) &&
 			 (!may_read_clock || clock_read_stamp() >= *counter_deadline(counter))))
@@ -26,7 +26,7 @@ static bool count_by_hint(const struct call *call, bool may_read_clock)
 	return true;
 }
 
-bool count_enter_quickly(const struct call *call)
+bool dispatch_enter_quickly(const struct call *call)
 {
 	uint32_t wanted = load(&events_wanted);
 
@@ -37,7 +37,7 @@ bool count_enter_quickly(const struct call *call)
 	if (wanted & CALL_EVENTS)
 		thread_depth++;
 	return !(wanted & HOTORDER_EVENT_ENTER) &&
-	       !(load(&gate_reasons) & ~(uint32_t)GATE_WANTS_LEAVES) && count_by_hint(call, false);
+	       !(load(&gate_reasons) & ~(uint32_t)GATE_WANTS_LEAVES) && count_by_cache(call, false);
 }
 
 static void count_in_full(const struct call *call)
@@ -50,7 +50,7 @@ static void count_in_full(const struct call *call)
 	guard_leave(&guard);
 }
 
-void count_enter_slowly(const struct call *call, const struct call_details *details)
+void dispatch_enter_slowly(const struct call *call, const struct call_details *details)
 {
 	KEEP_ERRNO;
 
@@ -62,7 +62,7 @@ void count_enter_slowly(const struct call *call, const struct call_details *deta
 		thread_depth = 1; /* the first client came after the quick step */
 	if (load(&gate_reasons) & GATE_PAUSED)
 		return;
-	if (!count_by_hint(call, true))
+	if (!count_by_cache(call, true))
 		count_in_full(call);
 	events_announce();
 	events_raise(HOTORDER_EVENT_ENTER, call, details);
@@ -74,7 +74,7 @@ static void close_level(void)
 		thread_depth--;
 }
 
-bool count_leave_quickly(enum hotorder_event event, const struct call *call)
+bool dispatch_leave_quickly(enum hotorder_event event, const struct call *call)
 {
 	if (log_is_on())
 		log_leave(call);
@@ -84,8 +84,8 @@ bool count_leave_quickly(enum hotorder_event event, const struct call *call)
 	return true;
 }
 
-void count_leave_slowly(enum hotorder_event event, const struct call *call,
-			const struct call_details *details)
+void dispatch_leave_slowly(enum hotorder_event event, const struct call *call,
+			   const struct call_details *details)
 {
 	KEEP_ERRNO;
 

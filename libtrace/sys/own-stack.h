@@ -9,7 +9,7 @@
  * imports bound. No code of the program runs inside, so waiting for a turn
  * cannot deadlock. The caller is not sandboxed.
  */
-int aside_run(void (*work)(void *), void *context);
+int own_stack_run(void (*work)(void *), void *context);
 
 /* The same, but returns -EBUSY instead of waiting. */
-int aside_try(void (*work)(void *), void *context);
+int own_stack_try(void (*work)(void *), void *context);

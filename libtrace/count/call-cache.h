@@ -2,7 +2,7 @@
 /*
  * A thread's way from a call to its counter, in one probe.
  *
- * Slots are only hints. A counter carries its own key, so a signal handler may
+ * A slot may be wrong. A counter carries its own key, so a signal handler may
  * rearrange the table at any instruction without misleading the code that it
  * interrupted. Only the owning thread writes slots.
  *
@@ -15,22 +15,23 @@
 #include "count/log/writer.h"
 #include "record-format.h"
 
-#define HINTS_MAX_SLOTS 65536
+#define CALL_CACHE_MAX_SLOTS 65536
 
-struct hints {
+struct call_cache {
 	uint32_t mask;
-	uint32_t lane; /* from 1; 0 if the thread has none yet in this process */
+	uint32_t counter_set; /* from 1; 0 if the thread has none yet in this process */
 	uint32_t size;
 	uint32_t fills; /* since the table was last emptied */
 	struct log_writer log;
-	struct counter *slots[1]; /* HINTS_MAX_SLOTS, except in the placeholder */
+	struct counter *slots[1]; /* CALL_CACHE_MAX_SLOTS, except in the placeholder */
 };
 
-#define HINTS_BYTES (sizeof(struct hints) + (HINTS_MAX_SLOTS - 1) * sizeof(struct counter *))
+#define CALL_CACHE_BYTES \
+	(sizeof(struct call_cache) + (CALL_CACHE_MAX_SLOTS - 1) * sizeof(struct counter *))
 
 /* Never NULL once TLS is set up: a thread starts with a placeholder that is always off. */
-extern THREAD_LOCAL struct hints *thread_hints HIDDEN;
-extern struct hints hints_placeholder HIDDEN;
+extern THREAD_LOCAL struct call_cache *thread_call_cache HIDDEN;
+extern struct call_cache call_cache_placeholder HIDDEN;
 
 /* Compilers merge the hook calls of two inlined bodies, so the site alone is not enough. */
 static inline uint64_t call_key(const struct call *call)
@@ -43,9 +44,9 @@ static inline uint32_t call_hash(const struct call *call)
 	return (uint32_t)(call->site * 9 + call->caller);
 }
 
-static inline struct counter **hints_slot(struct hints *hints, uint32_t index)
+static inline struct counter **call_cache_slot(struct call_cache *cache, uint32_t index)
 {
-	return (struct counter **)((char *)hints + offsetof(struct hints, slots)) + index;
+	return (struct counter **)((char *)cache + offsetof(struct call_cache, slots)) + index;
 }
 
 static inline bool counter_matches(const struct counter *counter, const struct call *call)
@@ -69,8 +70,8 @@ static inline void counter_increment(struct counter *counter)
 }
 
 /* Looks in the slots beside the first, and moves what it finds to the front. */
-struct counter *hints_search(struct hints *hints, const struct call *call);
+struct counter *call_cache_search(struct call_cache *cache, const struct call *call);
 
 /* Turns the table on if need be. Returns false if addresses cannot be cached now. */
-bool hints_enable(struct hints *hints);
-void hints_insert(struct hints *hints, const struct call *call, struct counter *counter);
+bool call_cache_enable(struct call_cache *cache);
+void call_cache_insert(struct call_cache *cache, const struct call *call, struct counter *counter);

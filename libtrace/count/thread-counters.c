@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: MIT */
+#include "count/thread-counters.h"
+
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "count/clock.h"
+#include "record/record.h"
+#include "sys/process.h"
+
+/* An owner is a PID namespace and a thread ID in it. 0 is one whose death we cannot see. */
+#define OWNER(namespace, tid) ((uint64_t)(namespace) << 32 | (uint32_t)(tid))
+#define OWNER_EXITING (UINT64_C(1) << 31)
+#define OWNER_TID(owner) ((pid_t)((owner) & (OWNER_EXITING - 1)))
+
+#define ADOPTION_PROBES 16
+#define SPARE_CACHES 32
+#define CACHE_MAPPING ((CALL_CACHE_BYTES + MAX_PAGE_SIZE - 1) & -(size_t)MAX_PAGE_SIZE)
+
+static struct call_cache *cache_of_set[MAX_COUNTER_SETS];
+static char *spare_caches;
+static uint32_t spare_caches_taken;
+static THREAD_LOCAL bool has_no_set;
+
+static NOINLINE uint32_t pid_namespace(void)
+{
+	struct stat status;
+
+	if (!load(&process.pid_namespace) && !stat("/proc/self/ns/pid", &status))
+		store(&process.pid_namespace, (uint32_t)status.st_ino);
+	return process.pid_namespace;
+}
+
+/*
+ * A vfork child runs on its parent's TLS, so its death would not free a set
+ * that it took. Only threads and forks made by libc have a robust list.
+ */
+static uint64_t own_identity(void)
+{
+	void *robust_list = NULL;
+	size_t size;
+
+	if (process_is_sandboxed() || syscall(SYS_get_robust_list, 0, &robust_list, &size) ||
+	    !robust_list || !pid_namespace())
+		return 0;
+	return OWNER(pid_namespace(), gettid());
+}
+
+static bool is_dead(uint64_t owner, uint64_t self)
+{
+	return owner >> 32 == self >> 32 && checked(sched_getscheduler(OWNER_TID(owner))) == -ESRCH;
+}
+
+/* A few scattered probes keep the sets near the peak number of threads, at a fixed cost. */
+static uint32_t adopt_set(uint64_t self)
+{
+	uint32_t count = thread_counters_sets_used();
+
+	for (uint32_t probe = 0; self && probe < count && probe < ADOPTION_PROBES; probe++) {
+		uint32_t index =
+			count <= ADOPTION_PROBES ?
+				probe :
+				(uint32_t)(record_mix(record_mix(0, self), probe) >> 32) % count;
+		uint64_t owner = load(&record.run->counter_set_owners[index]);
+
+		if (is_dead(owner, self) &&
+		    compare_swap(&record.run->counter_set_owners[index], owner, self))
+			return index + 1;
+	}
+	return 0;
+}
+
+static uint32_t take_set(void)
+{
+	uint64_t self = own_identity();
+	uint32_t set = adopt_set(self);
+
+	if (set || load(&record.run->counter_set_count) >= MAX_COUNTER_SETS)
+		return set;
+	set = fetch_add(&record.run->counter_set_count, 1) + 1;
+	if (set > MAX_COUNTER_SETS)
+		return 0;
+	store(&record.run->counter_set_owners[set - 1], self);
+	return set;
+}
+
+static void *map_caches(size_t count)
+{
+	size_t size = count * CACHE_MAPPING;
+	void *start = process_map(size);
+
+	if (start && madvise(start, size, MADV_WIPEONFORK)) {
+		munmap(start, size);
+		return NULL;
+	}
+	return start;
+}
+
+void thread_counters_keep_spare_caches(void)
+{
+	if (!load(&spare_caches))
+		store(&spare_caches, map_caches(SPARE_CACHES));
+}
+
+static struct call_cache *take_spare_cache(void)
+{
+	uint32_t index = fetch_add(&spare_caches_taken, 1);
+
+	return spare_caches && index < SPARE_CACHES ?
+		       (void *)(spare_caches + index * CACHE_MAPPING) :
+		       NULL;
+}
+
+static struct call_cache *cache_for(uint32_t set)
+{
+	struct call_cache *inherited = load(&cache_of_set[set - 1]);
+
+	if (thread_call_cache != &call_cache_placeholder)
+		return thread_call_cache; /* wiped by a fork */
+	/* A wiped table may still be in use by the thread that forked. */
+	if (inherited && inherited->counter_set == set)
+		return inherited;
+	return process_is_sandboxed() ? take_spare_cache() : map_caches(1);
+}
+
+/* If a signal handler interrupts this, both take a set, and one of them stays unused. */
+struct call_cache *thread_counters_acquire(void)
+{
+	struct call_cache *cache = thread_call_cache;
+	uint32_t set;
+
+	if (cache->counter_set)
+		return cache;
+	if (has_no_set)
+		return NULL;
+	clock_check_words();
+	set = take_set();
+	cache = set ? cache_for(set) : NULL;
+	if (!cache) {
+		has_no_set = true;
+		return NULL;
+	}
+	store(&cache->mask, 0);
+	writer_reset(&cache->log);
+	store(&cache->counter_set, set);
+	store(&cache_of_set[set - 1], cache);
+	store(&thread_call_cache, cache);
+	return cache;
+}
+
+void thread_counters_renounce(void)
+{
+	store(&has_no_set, true);
+	store(&thread_call_cache, &call_cache_placeholder);
+}
+
+uint32_t thread_counters_sets_used(void)
+{
+	uint32_t count = load(&record.run->counter_set_count);
+
+	return count < MAX_COUNTER_SETS ? count : MAX_COUNTER_SETS;
+}
+
+void thread_counters_disable_caches(void)
+{
+	for (uint32_t i = 0, count = thread_counters_sets_used(); i < count; i++) {
+		struct call_cache *cache = load(&cache_of_set[i]);
+
+		if (cache && load(&cache->mask))
+			store(&cache->mask, 0);
+	}
+}
+
+void thread_counters_mark_exiting(pid_t pid)
+{
+	uint64_t owner = OWNER(pid_namespace(), pid);
+
+	for (uint32_t i = 0, count = thread_counters_sets_used(); i < count; i++)
+		compare_swap(&record.run->counter_set_owners[i], owner, owner | OWNER_EXITING);
+}
+
+bool thread_counters_have_running_process(pid_t pid)
+{
+	uint64_t owner = OWNER(pid_namespace(), pid);
+
+	for (uint32_t i = 0, count = thread_counters_sets_used(); pid && i < count; i++)
+		if (load(&record.run->counter_set_owners[i]) == owner)
+			return true;
+	return false;
+}
