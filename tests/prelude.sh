@@ -2,35 +2,93 @@
 # shellcheck shell=bash
 # Every shell test starts by reading this. It then runs in an empty directory of its own, with
 # the build's hotorder on PATH. `make check` sets TOP_SRCDIR and TOP_BUILDDIR.
-set -euo pipefail
+#
+# A command that fails ends the test. Bash forgets one that fails in $(...) or <(...) among the
+# arguments of another, so a subshell leaves a note, which decides the status at the end.
+# scripts/lint-tests finds the failures that not even a trap can see.
+set -Eeuo pipefail
 shopt -s inherit_errexit
-trap 'echo "FAIL: ${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND" >&2' ERR
 
 : "${TOP_SRCDIR:?}" "${TOP_BUILDDIR:?}"
 unset "${!HOTORDER_@}" LD_PRELOAD
 export LC_ALL=C.UTF-8 PATH=$TOP_BUILDDIR/tools:$PATH
 RUNTIME=$(hotorder config --preload)
 
-scratch=$(mktemp -d)
-trap 'cd /; chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
-chmod 755 "$scratch"
+test_root=$(mktemp -d)
+scratch=$test_root/work
+exit_handlers=()
+
+# on_error STATUS PIPESTATUS...
+on_error() {
+	local place="${BASH_SOURCE[1]}:${BASH_LINENO[0]}"
+
+	# unchecked: the skip is already noted
+	[[ $1 != 77 || ! -e $test_root/skipped ]] || return 0
+	# A reader that stops early, as head does, is no fault of the writer's.
+	[[ $BASHPID = "$$" || ! "$* " =~ ^((0|141)\ )+$ ]] || return 0
+	note_failure "$place, from line ${BASH_LINENO[-2]}: status $1: $BASH_COMMAND"
+}
+
+# A subshell's standard error may go anywhere.
+note_failure() {
+	if [ $BASHPID = $$ ]; then echo "FAIL: $1" >&2; else echo "FAIL: $1" >>"$test_root/failed"; fi
+}
+
+on_exit() {
+	local status=$? handler
+
+	for handler in "${exit_handlers[@]}"; do
+		"$handler" || status=1
+	done
+	if [ -e "$test_root/failed" ]; then
+		cat "$test_root/failed" >&2
+		status=1
+	elif [[ $status = 0 && -e $test_root/skipped ]]; then
+		status=77
+	fi
+	cd / || exit 99
+	chmod -R u+rwx "$test_root"
+	rm -rf "$test_root"
+	exit $status
+}
+
+trap 'on_error $? "${PIPESTATUS[@]}"' ERR # unchecked: these are the checks
+trap on_exit EXIT # unchecked: likewise
+mkdir "$scratch"
+chmod 755 "$test_root" "$scratch"
 cd "$scratch" || exit 99
 
+# at_exit FUNCTION: a trap of the test's own would replace ours.
+at_exit() {
+	exit_handlers+=("$1")
+}
+
 fail() {
-	echo "FAIL: $*" >&2
+	note_failure "$*"
 	exit 1
 }
 
-skip() {
+# The test goes on without one of its parts. At best, it then counts as skipped.
+skip_part() {
 	echo "SKIP: $*" >&2
+	: >"$test_root/skipped"
+}
+
+skip() {
+	skip_part "$@"
 	exit 77
+}
+
+# have PROGRAM: if not, the part of the test that needs it is skipped.
+have() {
+	command -v "$1" >/dev/null || { skip_part "$1 is not installed" && false; }
 }
 
 need() {
 	local program
 
 	for program; do
-		command -v "$program" >/dev/null || skip "$program is not installed"
+		have "$program" || exit 77
 	done
 }
 
@@ -54,7 +112,21 @@ contains() {
 }
 
 lacks() {
-	! grep -Eq -- "$2" "$1" || fail "line ${BASH_LINENO[-2]}: /$2/ is in $1: $(head -c 2000 "$1")"
+	local status=0
+
+	grep -Eq -- "$2" "$1" || status=$?
+	[ $status != 0 ] || fail "line ${BASH_LINENO[-2]}: /$2/ is in $1: $(head -c 2000 "$1")"
+	[ $status = 1 ] || fail "line ${BASH_LINENO[-2]}: cannot look for /$2/ in $1"
+}
+
+# matching GREP-ARGUMENT...: grep, where finding nothing is no failure, but a missing file is.
+matching() {
+	grep "$@" || [ $? = 1 ]
+}
+
+# empty FILE: it exists, and has nothing in it.
+empty() {
+	[[ -f $1 && ! -s $1 ]] || fail "line ${BASH_LINENO[-2]}: $1 is not empty: $(head -c 2000 "$1" 2>&1)"
 }
 
 # exits STATUS COMMAND...: leaves the command's output in the files out and err.
@@ -63,6 +135,13 @@ exits() {
 
 	"${@:2}" >out 2>err || status=$?
 	[ "$status" = "$1" ] || fail "line ${BASH_LINENO[-2]}: ${*:2} exited $status, not $1: $(cat err)"
+}
+
+# refuses STATUS COMMAND...: it says why, and prints no result.
+refuses() {
+	exits "$@"
+	[ -s err ] || fail "line ${BASH_LINENO[-2]}: ${*:2} does not say why it fails"
+	empty out
 }
 
 # query FILTER [REPORT-OPTION...]: runs jq on the list of functions.

@@ -17,10 +17,10 @@ driver() {
 }
 
 stop_browser() {
+	# unchecked: the browser may not have started
 	curl --silent --noproxy '*' --max-time 20 -X DELETE "$driver_url" >/dev/null || true
 	kill "$driver_pid"
 	wait "$driver_pid" || true
-	cd / && rm -rf "$scratch"
 }
 
 start_browser() {
@@ -31,7 +31,7 @@ start_browser() {
 	[ "$(id -u)" != 0 ] || flags+=(--no-sandbox)
 	HOME=$scratch chromedriver --port=0 >driver.out 2>&1 &
 	driver_pid=$! driver_url=''
-	trap stop_browser EXIT
+	at_exit stop_browser
 	wait_until grep -qs 'successfully on port' driver.out
 	driver_url=http://127.0.0.1:$(sed -n 's/.*successfully on port \([0-9]*\).*/\1/p' driver.out)
 	session=$(driver session "$(jq -n --arg binary "$(command -v chromium)" '{capabilities: {alwaysMatch: {
