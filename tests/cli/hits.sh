@@ -8,13 +8,31 @@ echo '#include "shared.h"
 void other(void) { shared(); }' >other.c
 cat >prog.c <<'END'
 #include <pthread.h>
+#include <stdlib.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 #include "shared.h"
+#define UNTRACED __attribute__((no_instrument_function))
 void other(void);
-__attribute__((noinline)) void *everywhere(void *unused) { __asm__ volatile(""); return unused; }
-int main(void)
+static long long start;
+/* The runtime's clock, in microseconds. */
+UNTRACED static long long now(void)
 {
+	struct timespec time;
+	clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+	return time.tv_sec * 1000000LL + time.tv_nsec / 1000;
+}
+UNTRACED __attribute__((constructor)) static void before_the_run(void) { start = now(); }
+UNTRACED static void await_later_interval(long long length)
+{
+	for (long long last = now(); now() - last <= length;)
+		usleep(1000);
+}
+__attribute__((noinline)) void *everywhere(void *unused) { __asm__ volatile(""); return unused; }
+int main(int argc, char **argv)
+{
+	long long length = atoi(argv[1]) * 1000LL;
 	pthread_t thread;
 	if (!fork())
 		_exit(everywhere(0) != 0);
@@ -24,15 +42,24 @@ int main(void)
 	wait(0);
 	shared();
 	other();
-	usleep(600000);
+	if (now() - start >= length)
+		return 75;
+	await_later_interval(length);
 	shared();
-	usleep(600000);
+	await_later_interval(length);
 	other();
 	return 0;
 }
 END
 instrument gcc prog.c other.c -o prog -pthread
-hotorder record --interval 500 -- ./prog
+
+# The program says if its first calls took too long to be sure of one interval.
+for interval in 50 200 800 3200 12800; do
+	status=0
+	hotorder record --interval $interval -- ./prog $interval || status=$?
+	[ $status = 75 ] || break
+done
+equal "$status" 0
 equal "$(query 'map("\(.symbol) \(.calls) \(.hits)") | sort | join(", ")')" \
 	'everywhere 3 1, main 1 1, other 2 2, shared 4 3'
 
