@@ -9,4 +9,6 @@ for number in 0 1 2; do
 done
 link_with_runtime gcc -finstrument-functions "$TOP_SRCDIR/tests/api/programs/catch-up.c" -o catch-up
 timeout 100 ./catch-up
-equal "$(query 'map(select(.name == "api").calls) | add')" "$(query 'map(select(.name == "last").calls) | add')"
+loads=$(query 'map(select(.name == "api").calls) | add')
+[ "$loads" -gt 0 ]
+equal "$(query 'map(select(.name == "last").calls) | add')" "$loads"

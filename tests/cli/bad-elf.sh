@@ -28,8 +28,10 @@ for round in {1..150}; do
 done
 
 # The end of a section is where a string or a list loses its terminator.
+readelf -SW whole | sed 's/.*\] //' | awk '/^\.(debug_|.*str)/ { print $4, $5 }' >sections
+[ -s sections ]
 while read -r offset length; do
 	cp whole prog
 	printf x | dd of=prog bs=1 seek=$((16#$offset + 16#$length - 1)) conv=notrunc status=none
 	survives
-done < <(readelf -SW whole | sed 's/.*\] //' | awk '/^\.(debug_|.*str)/ { print $4, $5 }')
+done <sections

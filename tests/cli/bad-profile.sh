@@ -9,7 +9,7 @@ good=hotorder.data/profile
 hotorder report --format json >expected
 
 sed 's/$/\r/' $good >crlf
-{ printf '\357\273\277' && cat crlf; } >marked
+{ printf '\357\273\277'; cat crlf; } >marked
 head -c -1 $good >unended
 sed 's/$/ \t\n/' $good >spaced
 sed '2i novelty 1 2 3' $good >extended
@@ -34,13 +34,19 @@ for ((line = 2; line <= $(wc -l <$good); line++)); do
 	grep -q '^build' gap || continue
 	refused gap line
 done
-sed '1s/1/2/' $good >newer && refused newer 'version 2.*upgrade'
-sed 's/^call 0/call 9/' $good >dangling && refused dangling 'line [0-9]+'
-sed '3i <<<<<<< HEAD' $good >conflict && refused conflict 'line 3'
-iconv -t UTF-16 $good >wide && refused wide UTF-16
+sed '1s/1/2/' $good >newer
+refused newer 'version 2.*upgrade'
+sed 's/^call 0/call 9/' $good >dangling
+refused dangling 'line [0-9]+'
+sed '3i <<<<<<< HEAD' $good >conflict
+refused conflict 'line 3'
+iconv -t UTF-16 $good >wide
+refused wide UTF-16
 refused prog 'not a hotorder profile'
-truncate -s 2G huge && refused huge limit
-{ head -n 2 $good && printf 'module library %02000000d\n' 0; } >long && refused long limit
+truncate -s 2G huge
+refused huge limit
+{ head -n 2 $good; printf 'module library %02000000d\n' 0; } >long
+refused long limit
 
 # A later version's profile is not written over.
 cp newer $good

@@ -15,7 +15,10 @@ for compiler in gcc clang; do
 	for flags in -gdwarf-4 -gdwarf-5 '-gdwarf-5 -gz' '-O0 -no-pie' -Wl,--build-id=none \
 		"-ffile-prefix-map=$PWD=." -gsplit-dwarf; do
 		# shellcheck disable=SC2086 # several flags
-		instrument $compiler $flags -c "$PWD/prog.c" && $compiler $flags prog.o -o prog
+		{
+			instrument $compiler $flags -c "$PWD/prog.c"
+			$compiler $flags prog.o -o prog
+		}
 		equal "$compiler $flags $(where)" "$compiler $flags work prog prog.c:3 3 2"
 	done
 done

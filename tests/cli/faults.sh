@@ -48,4 +48,4 @@ echo '#include <fcntl.h>
 int main(void) { close(2); return open("own", O_WRONLY | O_CREAT, 0600) != 2; }' >reuse.c
 instrument gcc reuse.c -o reuse
 LD_PRELOAD=$PWD/lone/lib/libhotorder.so.0 ./reuse
-[ ! -s own ]
+empty own

@@ -25,7 +25,9 @@ same_options() {
 		while read -r option; do contains options "^$option\$"; done
 }
 
-for command in $(hotorder --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
+commands=$(hotorder --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p')
+[ -n "$commands" ]
+for command in $commands; do
 	contains "$TOP_SRCDIR/man/hotorder.1" "hotorder.?-$command"
 	same_options "hotorder-$command" hotorder "$command"
 done

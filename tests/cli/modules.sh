@@ -11,7 +11,7 @@ mkdir one two
 instrument gcc main.c libapi.so.1 -DONLY=in_one -Wl,-rpath,"$PWD" -o one/lt-tool
 instrument gcc main.c libapi.so.1 -DONLY=in_two -Wl,-rpath,"$PWD" -o two/tool
 hotorder record -- sh -c 'one/lt-tool; two/tool'
-equal "$(cd hotorder.data && echo *.ld)" 'libapi.so.1.ld tool.ld'
+equal "$(basename -a hotorder.data/*.ld | xargs)" 'libapi.so.1.ld tool.ld'
 contains hotorder.data/tool.ld in_one
 contains hotorder.data/tool.ld in_two
 lacks hotorder.data/tool.ld '\.api'

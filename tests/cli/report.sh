@@ -36,8 +36,7 @@ equal "$(field main 'callees | tojson')" \
 for arguments in '' bogus 'report --format xml' 'report --sort size' 'report --limit -1' 'report extra' \
 	'order --strategy best' 'order --format elf' 'info --bogus' config; do
 	# shellcheck disable=SC2086 # several arguments
-	exits 2 hotorder $arguments
-	[ -s err ] && [ ! -s out ]
+	refuses 2 hotorder $arguments
 done
 exits 1 hotorder report -i missing
 contains err 'hotorder record'

@@ -44,8 +44,7 @@ for arguments in '' '--format xml' '--format dot --binary prog' '--format html -
 	'--format dot --edges many' '--format html --link-map map' '--format html --strategy hits' \
 	'--format html --binary prog --strategy best' '--format dot extra'; do
 	# shellcheck disable=SC2086 # several arguments
-	exits 2 hotorder export $arguments
-	[ -s err ] && [ ! -s out ]
+	refuses 2 hotorder export $arguments
 done
 exits 1 hotorder export --format html --binary prog.c
 contains err prog.c

@@ -17,7 +17,7 @@ for way in 'hotorder record --log' 'hotorder record --log=timed --' 'env HOTORDE
 	"env HOTORDER_LOG=1 LD_PRELOAD=$RUNTIME" "env HOTORDER_LOG=timed LD_PRELOAD=$RUNTIME"; do
 	rm -rf hotorder.data
 	$way ./rounds 1
-	equal "$(cat hotorder.data/calls.log)" "$(cat expected && printf '%s : call count = %s\n' leaf 3 main 1 run 1 step 1 last 1)"
+	equal "$(cat hotorder.data/calls.log)" "$(cat expected; printf '%s : call count = %s\n' leaf 3 main 1 run 1 step 1 last 1)"
 	hotorder log | diff expected -
 	equal "$(find hotorder.data/raw -name '*.stream')" ''
 done

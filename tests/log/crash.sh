@@ -37,7 +37,7 @@ for delay in 0.05 0.08 0.13 0.2; do
 	wait_until compgen -G 'hotorder.data/logs/*.log' >/dev/null
 	sleep $delay
 	kill -KILL -- -$!
-	wait $! || true
+	exits 137 wait $!
 	wait_until flock -n hotorder.data/raw/*.record true
 	exits 0 hotorder export --format folded
 	logged=$(awk '{ sum += $2 } END { printf "%d", sum }' out)

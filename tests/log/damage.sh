@@ -31,7 +31,12 @@ for _ in {1..20}; do
 		# A summary is read only when its events are not, and the first 56 bytes have no checksum.
 		cp "$good" "$file"
 		flip "$file" $((56 + RANDOM % (size - 56)))
-		if hotorder log >out 2>err; then cmp out whole; else contains err "${file##*/} is damaged"; fi
+		if hotorder log >out 2>err; then
+			cmp out whole
+		else
+			equal $? 1
+			contains err "${file##*/} is damaged"
+		fi
 		cp "$good" "$file"
 	done
 done

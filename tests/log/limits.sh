@@ -49,5 +49,5 @@ hotorder log >log.txt
 check_rounds log.txt 400000
 lacks log.txt '^#'
 for tail in 0 1 4095 4096 300000 2000000; do
-	equal "$(hotorder log --tail $tail | { grep id= || true; } | cksum)" "$(tail -n $tail log.txt | cksum)"
+	equal "$(hotorder log --tail $tail | matching id= | cksum)" "$(tail -n $tail log.txt | cksum)"
 done

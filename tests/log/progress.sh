@@ -8,7 +8,8 @@ rounds_program
 hotorder record --log ./rounds 400000
 
 # The reader holds the export up, so it is long work on any machine.
-slowly='hotorder export --format chrome | { head -c 1; sleep 1; cat; } >/dev/null'
+export SHELL=$BASH
+slowly='set -o pipefail; hotorder export --format chrome | { head -c 1; sleep 1; cat; } >/dev/null'
 TERM=xterm script -qec "$slowly" /dev/null >screen </dev/null
 contains screen 'hotorder: [a-z ]+: [0-9]+%'
 [[ $(<screen) = *$'\r\033[K'* ]] || fail "the line is not cleared"

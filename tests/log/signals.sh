@@ -29,7 +29,7 @@ instrument gcc -fno-ipa-icf storm.c -o storm
 for mode in 1 timed; do
 	hotorder record --log=$mode ./storm
 	hotorder export --format folded >stacks
-	equal "$(grep -Ev '^main(;step(;leaf)?)?(;handler(;noise)?)? ' stacks || true)" ''
+	equal "$(matching -Ev '^main(;step(;leaf)?)?(;handler(;noise)?)? ' stacks)" ''
 	contains stacks '^main;step.*;handler;noise '
 	hotorder log | awk -F'[ ,]+' '{ sub(/^ */, "") } ++calls[$1] != $NF { exit 1 }
 		END { for (name in calls) print name "=" calls[name] }' | sort | xargs >logged
