@@ -2,7 +2,7 @@
 /*
  * A raw clone child and its parent run one call site at the same time.
  *
- * expect: main=1 loop=3 both=20000001
+ * expect: main=1 loop=3 both=2*RACE+1
  */
 #include "common.h"
 
@@ -18,10 +18,11 @@ static char stack[1 << 18] __attribute__((aligned(16)));
 
 int main(void)
 {
+	long calls = race_calls();
 	loop((void *)1);
-	if (clone(loop, stack + sizeof stack, SIGCHLD, (void *)10000000) < 0)
+	if (clone(loop, stack + sizeof stack, SIGCHLD, (void *)calls) < 0)
 		return 1;
-	loop((void *)10000000);
+	loop((void *)calls);
 	wait(0);
 	return 0;
 }

@@ -46,6 +46,14 @@
 	void name(void);   \
 	__asm__(".include \"many-callers.s\"; many_callers " #name);
 
+/* How many calls keep a race going for long enough. It is RACE in a header. */
+UNTRACED static inline long race_calls(void)
+{
+	const char *calls = getenv("HAZARD_RACE");
+
+	return calls ? atol(calls) : 10000000;
+}
+
 UNTRACED static inline pthread_t start_thread(void *(*function)(void *))
 {
 	pthread_attr_t small;

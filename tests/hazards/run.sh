@@ -4,7 +4,7 @@
 # The log must have as many calls. Its header has:
 #
 #   build:  a command, with $CC or $CXX and $SRC, towards ./t (default: compile the file)
-#   expect: SYMBOL=CALLS, summed over all processes and threads
+#   expect: SYMBOL=CALLS, summed over all processes and threads; CALLS may be a formula in RACE
 #   counts: "inlined" if they include inlined calls, which -mfentry does not see
 #   log:    "lossy" if the log may count some calls as lost
 #   tears:  how many hooks may be left half way, with the call in only one of log and counts
@@ -30,38 +30,47 @@ build() {
 	CC="$1 $options" CXX="$2 $options" SRC=$SRC sh -ec "$commands"
 }
 
-# check COMMAND...
+# check RACE COMMAND...
 check() {
+	local RACE=$1 each expected=()
+
+	shift
 	rm -rf hotorder.data
-	exits "$status" timeout -s KILL 60 "$@"
+	HAZARD_RACE=$RACE exits "$status" timeout -s KILL 60 "$@"
 	cmp out native.out
 	[ "$1" = hotorder ] || cmp err native.err
 	hotorder report --format csv >report.csv 2>report.err
-	[ -z "$(header log)$(header tears)" ] || sed -i '/the log covers/d' report.err
-	[ ! -s report.err ] || fail "$(cat report.err)"
+	[[ -z $log && $tears = 0 ]] || sed -i '/the log covers/d' report.err
+	empty report.err
+	for each in "${expectations[@]}"; do expected+=("${each%=*}=$((${each#*=}))"); done
 	# The columns of a C function are name, symbol, module, file, line and calls.
-	equal "$(awk -F, -v expected="$expected" '{ calls[$2] += $6 } END {
+	equal "$(awk -F, -v expected="${expected[*]}" '{ calls[$2] += $6 } END {
 		for (i = 1; i <= split(expected, each, " "); i++) {
 			sub(/=.*/, "", each[i])
 			printf "%s%s=%d", (i > 1 ? " " : ""), each[i], calls[each[i]]
-		} }' report.csv)" "$expected"
+		} }' report.csv)" "${expected[*]}"
 }
 
 check_logged() {
 	local logged counted
 
 	check "$@"
-	counted=$(query 'map(.calls) | add')
+	# From the right, since a C++ name may have commas.
+	counted=$(awk -F, 'NR == 1 { back = NF - 6; next } { calls += $(NF - back) } END { printf "%d", calls }' report.csv)
 	logged=$(hotorder log --tail 0 | tr -d , | awk '/^# run/ { calls += $6 } /^# [0-9]+ calls lost in run/ { calls += $2 }
 		END { printf "%d", calls }')
 	((logged <= counted + tears && counted <= logged + tears)) || fail "$logged calls logged, $counted counted"
-	[ "$(header log)" = lossy ] || lacks hotorder.data/calls.log '^# .* lost'
+	[ "$log" = lossy ] || lacks hotorder.data/calls.log '^# .* lost'
 }
 
-expected=$(header expect | xargs)
-[ -n "$expected" ]
+# A logged call takes several times as long, so fewer keep a race going for as long.
+counted_race=10000000 logged_race=2000000
+
+read -ra expectations < <(header expect | xargs)
+[ ${#expectations[@]} != 0 ]
 status=$(header status)
 tears=$(header tears)
+log=$(header log)
 : "${status:=0}" "${tears:=0}"
 cp "${SRC%/*}/many-callers.s" .
 for variant in 'gcc g++ 1 timed -finstrument-functions' 'clang clang++ timed 1 -finstrument-functions' \
@@ -74,9 +83,9 @@ for variant in 'gcc g++ 1 timed -finstrument-functions' 'clang clang++ timed 1 -
 	[ $native != 77 ] || skip "this machine or user cannot run it"
 	equal $native "$status"
 	for ((round = 0; round < ${HAZARD_ROUNDS:-1}; round++)); do
-		check env LD_PRELOAD="$RUNTIME" ./t
-		check hotorder record -- ./t
-		check_logged env LD_PRELOAD="$RUNTIME" HOTORDER_LOG="$preload_log" ./t
-		check_logged hotorder record --log="$record_log" -- ./t
+		check $counted_race env LD_PRELOAD="$RUNTIME" ./t
+		check $counted_race hotorder record -- ./t
+		check_logged $logged_race env LD_PRELOAD="$RUNTIME" HOTORDER_LOG="$preload_log" ./t
+		check_logged $logged_race hotorder record --log="$record_log" -- ./t
 	done
 done

@@ -2,7 +2,7 @@
 /*
  * A handler runs the very call site that it interrupted.
  *
- * expect: main=1 handler=5000 caller=10005000 shared=10005000
+ * expect: main=1 handler=5000 caller=RACE+5000 shared=RACE+5000
  */
 #include "common.h"
 
@@ -26,9 +26,11 @@ NOINLINE void handler(int s)
 
 int main(void)
 {
+	long calls = race_calls();
+
 	signal(SIGALRM, handler);
 	setitimer(ITIMER_REAL, &once, 0);
-	CALL(10000000, caller);
+	CALL(calls, caller);
 	while (n < 5000) {
 	}
 	return 0;
