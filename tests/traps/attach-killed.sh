@@ -25,23 +25,23 @@ for way in plain sigtrap; do
 	stop_server
 done
 
-# What was recorded is kept, and a kill by name does not find the keeper.
+# What was recorded is kept, and a kill by name does not find the tracer.
 start_server
 attach
 ask call
-lacks "/proc/$(keeper_of "$server")/cmdline" hotorder
-lacks "/proc/$(keeper_of "$server")/comm" hotorder
+lacks "/proc/$(tracer_of "$server")/cmdline" hotorder
+lacks "/proc/$(tracer_of "$server")/comm" hotorder
 kill -KILL "$recorder"
 wait_until compgen -G 'hotorder.data/raw/*.snapshot'
 equal "$(ran on_request)" on_request
 stop_server
 
-# If the keeper is killed while no thread is at a trap, hotorder takes them out.
+# If the tracer is killed while no thread is at a trap, hotorder takes them out.
 start_server steady
 attach --interval 100000
 ask ready
 sleep 0.1
-kill -KILL "$(keeper_of "$server")"
+kill -KILL "$(tracer_of "$server")"
 status=0
 wait "$recorder" || status=$?
 equal $status 125

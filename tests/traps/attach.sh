@@ -13,7 +13,7 @@ attach
 ask call
 ask exec
 exits 125 hotorder record -p "$server" -o second
-contains err "already traced by process $(keeper_of "$server")"
+contains err "already traced by process $(tracer_of "$server")"
 [ ! -e second ]
 sleep 1
 detach INT

@@ -58,7 +58,7 @@ has_state() {
 	[[ $2 = *$(status_of "$1" State)* ]]
 }
 
-keeper_of() {
+tracer_of() {
 	status_of "$(status_of "$1" TracerPid)" Tgid
 }
 

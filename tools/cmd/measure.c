@@ -29,7 +29,7 @@ struct request {
 typedef struct trial {
 	char **arguments;
 	int status;
-	struct census census;
+	struct page_count count;
 	struct measurement measurement;
 } Trial;
 
@@ -38,7 +38,7 @@ static void trial_init(struct trial *trial, char **arguments, const char *progra
 	trial->arguments = g_strdupv(arguments);
 	g_free(trial->arguments[0]);
 	trial->arguments[0] = g_strdup(program);
-	census_init(&trial->census);
+	page_count_init(&trial->count);
 	trial->measurement = (struct measurement){
 		trial->arguments[0], g_array_new(false, false, sizeof(struct measured_module)),
 		g_array_new(false, false, sizeof(double)),
@@ -51,7 +51,7 @@ static void trial_clear(struct trial *trial)
 	if (!trial->arguments)
 		return;
 	g_strfreev(trial->arguments);
-	census_clear(&trial->census);
+	page_count_clear(&trial->count);
 	g_array_unref(trial->measurement.modules);
 	g_array_unref(trial->measurement.peak_kib);
 	g_array_unref(trial->measurement.cold_ms);
@@ -72,31 +72,31 @@ static bool prepare(const struct request *request, GError **error)
 
 static bool count_pages(const struct request *request, struct trial *trial, GError **error)
 {
-	const struct census *census = &trial->census;
+	const struct page_count *count = &trial->count;
 
 	if (!prepare(request, error))
 		return false;
-	trial->status = follow_command(trial->arguments, request->baseline, &trial->census, error);
-	for (guint i = 0; trial->status >= 0 && i < census->modules->len; i++) {
-		const struct counted_module *module = census->modules->pdata[i];
+	trial->status = follow_command(trial->arguments, request->baseline, &trial->count, error);
+	for (guint i = 0; trial->status >= 0 && i < count->modules->len; i++) {
+		const struct counted_module *module = count->modules->pdata[i];
 		struct module_figures figures = counted_module_figures(module);
 		struct measured_module row = { module->path, figures.pages, figures.windows,
 					       figures.total_pages, figures.rss_kib };
 		GArray *rows = trial->measurement.modules;
 
-		g_array_insert_vals(rows, module == census->executable ? 0 : rows->len, &row, 1);
+		g_array_insert_vals(rows, module == count->executable ? 0 : rows->len, &row, 1);
 		if (module->problem)
 			say("%s is not counted: %s", module->path, module->problem);
 	}
-	if (census->unread)
+	if (count->unread)
 		say("some processes are not counted, since they are privileged or not dumpable");
 	return trial->status >= 0;
 }
 
 static bool uses(const struct trial *trial, const char *path)
 {
-	for (guint i = 0; i < trial->census.modules->len; i++)
-		if (!strcmp(((struct counted_module *)trial->census.modules->pdata[i])->path, path))
+	for (guint i = 0; i < trial->count.modules->len; i++)
+		if (!strcmp(((struct counted_module *)trial->count.modules->pdata[i])->path, path))
 			return true;
 	return false;
 }
@@ -106,10 +106,10 @@ static bool evict(const struct trial *trial, const struct trial *other)
 {
 	bool evicted = false;
 
-	for (guint i = 0; i < trial->census.modules->len; i++) {
-		const struct counted_module *module = trial->census.modules->pdata[i];
+	for (guint i = 0; i < trial->count.modules->len; i++) {
+		const struct counted_module *module = trial->count.modules->pdata[i];
 
-		if (module == trial->census.executable || !uses(other, module->path))
+		if (module == trial->count.executable || !uses(other, module->path))
 			evicted |= timing_evict(module);
 	}
 	return evicted;

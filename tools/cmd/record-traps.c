@@ -18,7 +18,7 @@ struct session {
 	const struct trap_recording *recording;
 	struct trap_request request;
 	struct preparation preparation;
-	struct keeper keeper;
+	struct tracer_process tracer;
 };
 
 void trap_options_clear(struct trap_options *options)
@@ -111,12 +111,13 @@ static bool start_command(struct session *session, struct child *child, GError *
 	if (!child_start_held(child, command, environ, false, error))
 		return false;
 	session->request.process = child->pid;
-	if (keeper_start(&session->keeper, &session->request, session->preparation.path, error)) {
-		child_admit_tracer(child, session->keeper.pid);
-		if (keeper_begin(&session->keeper, error))
+	if (tracer_process_start(&session->tracer, &session->request, session->preparation.path,
+				 error)) {
+		child_admit_tracer(child, session->tracer.pid);
+		if (tracer_process_begin(&session->tracer, error))
 			return child_run_held(child, *command, error);
 	}
-	keeper_stop(&session->keeper);
+	tracer_process_stop(&session->tracer);
 	child_abandon(child);
 	return false;
 }
@@ -129,7 +130,7 @@ static bool is_ignored(int number)
 }
 
 /* Or a signal that asks us to end. */
-static void await_keeper(struct keeper *keeper)
+static void await_tracer(struct tracer_process *tracer)
 {
 	sigset_t awaited;
 
@@ -140,7 +141,7 @@ static void await_keeper(struct keeper *keeper)
 	sigaddset(&awaited, SIGTERM);
 	if (!is_ignored(SIGHUP)) /* by nohup */
 		sigaddset(&awaited, SIGHUP);
-	while (!keeper_poll(keeper)) {
+	while (!tracer_process_poll(tracer)) {
 		int number = sigwaitinfo(&awaited, NULL);
 
 		if (number > 0 && number != SIGCHLD)
@@ -156,10 +157,10 @@ static int run_command(struct session *session, GError **error)
 		return -1;
 	confirm(session);
 	for (; !child_poll(&child); child_await_signal(&child, IDLE_US))
-		keeper_poll(&session->keeper);
+		tracer_process_poll(&session->tracer);
 	summary_tell_signal(*session->recording->command, child.status);
 	if (session->request.duration_us && !child.status) /* it may have left a daemon */
-		await_keeper(&session->keeper);
+		await_tracer(&session->tracer);
 	return child_exit_status(&child);
 }
 
@@ -168,23 +169,24 @@ static int run_attached(struct session *session, GError **error)
 	const char *duration = session->recording->options->duration;
 
 	child_block_signals();
-	if (!keeper_start(&session->keeper, &session->request, session->preparation.path, error) ||
-	    !keeper_begin(&session->keeper, error))
+	if (!tracer_process_start(&session->tracer, &session->request, session->preparation.path,
+				  error) ||
+	    !tracer_process_begin(&session->tracer, error))
 		return -1;
 	confirm(session);
 	say("attached to process %d; recording %s%s%s", session->request.process,
 	    duration ? "for " : "until Ctrl-C", duration ? duration : "", duration ? " s" : "");
-	if (!session->keeper.began_armed)
+	if (!session->tracer.began_armed)
 		say_more("So far, --module matches nothing that can be recorded.");
-	await_keeper(&session->keeper);
+	await_tracer(&session->tracer);
 	return 0;
 }
 
-static void print_notes(const struct keeper *keeper)
+static void print_notes(const struct tracer_process *tracer)
 {
-	for (guint i = 0; keeper->notes && i < keeper->notes->len; i++)
-		say("%s", (char *)keeper->notes->pdata[i]);
-	if (keeper->status)
+	for (guint i = 0; tracer->notes && i < tracer->notes->len; i++)
+		say("%s", (char *)tracer->notes->pdata[i]);
+	if (tracer->status)
 		say("the tracer was killed, and the runs that had not ended are lost; "
 		    "its traps have been taken out");
 }
@@ -198,7 +200,7 @@ static void finish(const struct session *session)
 		say("results are not written: %s", error->message);
 	else if (profile->run_count)
 		summary_print(profile, session->recording->directory, session->recording->quiet);
-	else if (!session->keeper.status)
+	else if (!session->tracer.status)
 		say("nothing was recorded: no function that had a trap ran");
 }
 
@@ -206,23 +208,23 @@ static int record(struct session *session, GError **error)
 {
 	int status = (session->request.is_running ? run_attached : run_command)(session, error);
 
-	keeper_stop(&session->keeper);
+	tracer_process_stop(&session->tracer);
 	prepare_release(&session->preparation);
-	print_notes(&session->keeper);
+	print_notes(&session->tracer);
 	if (status < 0)
 		prepare_undo(&session->preparation);
 	else
 		finish(session);
-	if (!status && session->request.is_running && session->keeper.status)
+	if (!status && session->request.is_running && session->tracer.status)
 		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "the recording was cut short");
-	keeper_clear(&session->keeper);
+	tracer_process_clear(&session->tracer);
 	return status;
 }
 
 int record_with_traps(const struct trap_recording *recording, GError **error)
 {
 	g_autoptr(SymbolSources) sources = symbol_sources_new(recording->options->symbols, error);
-	struct session session = { .recording = recording, .keeper = KEEPER_NOT_STARTED };
+	struct session session = { .recording = recording, .tracer = TRACER_PROCESS_NOT_STARTED };
 	int status = -1;
 
 	if (!sources || !make_request(recording, &session.request, error))

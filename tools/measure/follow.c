@@ -27,7 +27,7 @@ enum errand { ERRAND_NONE, ERRAND_PREPARE, ERRAND_PREPARE_IMAGE };
 struct follower {
 	char *const *arguments;
 	bool quiet;
-	struct census *census;
+	struct page_count *count;
 	GError **error;
 	struct child child;
 	GHashTable *errands; /* by thread, for all that we have seen */
@@ -60,11 +60,11 @@ static bool on_call_entry(struct follower *follower, pid_t thread, const struct 
 	if (stop->call == CALL_EXEC || stop->call == CALL_EXEC_AT ||
 	    stop->call == CALL_EXIT_GROUP ||
 	    (stop->call == CALL_UNMAP &&
-	     census_may_have_code_in(follower->census, arguments[0], arguments[1])))
-		census_collect(follower->census, thread);
+	     page_count_may_have_code_in(follower->count, arguments[0], arguments[1])))
+		page_count_collect(follower->count, thread);
 	if (stop->call != CALL_EXEC || !runs_privileged(thread, arguments[0]))
 		return true;
-	follower->census->unread++;
+	follower->count->unread++;
 	return false;
 }
 
@@ -81,9 +81,9 @@ static bool on_call(struct follower *follower, pid_t thread, int *status)
 	if (stop.is_entry)
 		return on_call_entry(follower, thread, &stop);
 	if (errand != ERRAND_NONE && !stop.failed)
-		census_prepare(follower->census, thread, stop.is_32_bit, status);
+		page_count_prepare(follower->count, thread, stop.is_32_bit, status);
 	if (errand == ERRAND_PREPARE_IMAGE && thread == follower->child.pid)
-		census_note_executable(follower->census, thread);
+		page_count_note_executable(follower->count, thread);
 	return true;
 }
 
@@ -105,7 +105,7 @@ static void on_exit_stop(struct follower *follower, pid_t thread)
 
 	ptrace(PTRACE_GETEVENTMSG, thread, 0, &status);
 	if (WIFSIGNALED(status) || !syscall(SYS_tgkill, thread, thread, 0))
-		census_collect(follower->census, thread);
+		page_count_collect(follower->count, thread);
 }
 
 static void on_other_stop(struct follower *follower, pid_t thread, int status)
@@ -172,7 +172,7 @@ static void follow(struct follower *follower)
 	}
 	g_hash_table_iter_init(&survivors, follower->errands);
 	while (g_hash_table_iter_next(&survivors, &thread, NULL))
-		census_collect(follower->census, GPOINTER_TO_INT(thread));
+		page_count_collect(follower->count, GPOINTER_TO_INT(thread));
 }
 
 static void *trace(void *data)
@@ -197,12 +197,12 @@ static void *trace(void *data)
 }
 
 /* When the tracing thread ends, the kernel lets go of the survivors without disturbing them. */
-int follow_command(char *const arguments[], bool quiet, struct census *census, GError **error)
+int follow_command(char *const arguments[], bool quiet, struct page_count *count, GError **error)
 {
 	g_autoptr(GHashTable) errands = g_hash_table_new(NULL, NULL);
 	struct follower follower = { .arguments = arguments,
 				     .quiet = quiet,
-				     .census = census,
+				     .count = count,
 				     .error = error,
 				     .errands = errands };
 	GThread *thread;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Runs a command under ptrace, and takes a census of its code and its descendants'. */
+/* Runs a command under ptrace, and counts the pages of its code and its descendants'. */
 #pragma once
 
 #include "measure/page-count.h"
@@ -8,4 +8,4 @@
  * Returns the exit status, as a shell would report it, or -1. With `quiet`, the
  * command's output is discarded. Processes that outlive it are let go.
  */
-int follow_command(char *const arguments[], bool quiet, struct census *census, GError **error);
+int follow_command(char *const arguments[], bool quiet, struct page_count *count, GError **error);

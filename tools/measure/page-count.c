@@ -30,7 +30,7 @@
 /* A stretch of one module's code in a process. */
 struct mapping {
 	struct counted_module *module;
-	uint64_t address, page, page_count; /* page counts from the module's first */
+	uint64_t address, first, pages; /* `first` is its place among the module's pages */
 	bool is_split; /* into single pages */
 	bool goes_on; /* the kernel's mapping has more pages after the code */
 };
@@ -55,40 +55,41 @@ static int compare_addresses(const void *a, const void *b)
 	return COMPARE((uintptr_t)a, (uintptr_t)b);
 }
 
-void census_init(struct census *census)
+void page_count_init(struct page_count *count)
 {
-	*census = (struct census){
+	*count = (struct page_count){
 		.modules = g_ptr_array_new(),
 		.by_file = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, module_free),
 		.addresses = g_tree_new(compare_addresses),
 	};
 }
 
-void census_clear(struct census *census)
+void page_count_clear(struct page_count *count)
 {
-	g_clear_pointer(&census->modules, g_ptr_array_unref);
-	g_clear_pointer(&census->by_file, g_hash_table_unref);
-	g_clear_pointer(&census->addresses, g_tree_unref);
+	g_clear_pointer(&count->modules, g_ptr_array_unref);
+	g_clear_pointer(&count->by_file, g_hash_table_unref);
+	g_clear_pointer(&count->addresses, g_tree_unref);
 }
 
 /* file is "DEVICE INODE", which still names it when it has been deleted. */
-static struct counted_module *find_module(struct census *census, const char *file, const char *path)
+static struct counted_module *find_module(struct page_count *count, const char *file,
+					  const char *path)
 {
-	struct counted_module *module = g_hash_table_lookup(census->by_file, file);
+	struct counted_module *module = g_hash_table_lookup(count->by_file, file);
 
 	if (module)
 		return module->fd >= 0 ? module : NULL;
 	module = g_new0(struct counted_module, 1);
 	module->path = g_strdup(path);
 	module->fd = code_layout_read(path, &module->code) ? file_open(NULL, path, NULL) : -1;
-	g_hash_table_insert(census->by_file, g_strdup(file), module);
+	g_hash_table_insert(count->by_file, g_strdup(file), module);
 	if (module->fd < 0)
 		return NULL;
 	module->first_page = module->code.offset / PAGE_BYTES;
-	module->page_count =
+	module->total_pages =
 		(module->code.offset + module->code.size - 1) / PAGE_BYTES + 1 - module->first_page;
-	module->executed = bitset_new(module->page_count);
-	g_ptr_array_add(census->modules, module);
+	module->executed = bitset_new(module->total_pages);
+	g_ptr_array_add(count->modules, module);
 	return module;
 }
 
@@ -97,7 +98,7 @@ static void add_mapping(struct address_space *space, struct counted_module *modu
 {
 	uint64_t first = offset / PAGE_BYTES, last = first + (end - start) / PAGE_BYTES;
 	uint64_t from = MAX(first, module->first_page);
-	uint64_t to = MIN(last, module->first_page + module->page_count);
+	uint64_t to = MIN(last, module->first_page + module->total_pages);
 	struct mapping mapping = { module,
 				   start + (from - first) * PAGE_BYTES,
 				   from - module->first_page,
@@ -111,26 +112,26 @@ static void add_mapping(struct address_space *space, struct counted_module *modu
 	if (from >= to)
 		return;
 	if (before && before->module == module && before->is_split && mapping.is_split &&
-	    before->page + before->page_count == mapping.page &&
-	    before->address + before->page_count * PAGE_BYTES == mapping.address)
-		before->page_count++;
+	    before->first + before->pages == mapping.first &&
+	    before->address + before->pages * PAGE_BYTES == mapping.address)
+		before->pages++;
 	else
 		g_array_append_val(all, mapping);
 }
 
-static struct address_space read_address_space(struct census *census, pid_t thread)
+static struct address_space read_address_space(struct page_count *count, pid_t thread)
 {
 	g_autoptr(GError) error = NULL;
 	g_auto(MemoryMap) map = { 0 };
 	struct address_space space;
 
 	if (!memory_map_read(&map, thread, &error))
-		census->unread += g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_ACCES);
+		count->unread += g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_ACCES);
 	space = (struct address_space){ g_array_new(false, false, sizeof(struct mapping)), map.vdso,
 					map.total_mappings };
 	for (guint i = 0; i < map.code->len; i++) {
 		const struct code_mapping *code = memory_map_code(&map, i);
-		struct counted_module *module = find_module(census, code->file, code->path);
+		struct counted_module *module = find_module(count, code->file, code->path);
 
 		if (module)
 			add_mapping(&space, module, code->start, code->end, code->offset);
@@ -155,18 +156,18 @@ static bool split(const struct mapping *mapping, const struct address_space *spa
 	g_autoptr(GArray) pages = g_array_new(false, false, sizeof(uint64_t));
 	g_auto(descriptor) memory = process_open_memory(thread);
 
-	for (uint64_t i = 0; i < mapping->page_count + mapping->goes_on; i += 2) {
+	for (uint64_t i = 0; i < mapping->pages + mapping->goes_on; i += 2) {
 		uint64_t address = mapping->address + i * PAGE_BYTES;
 
 		g_array_append_val(pages, address);
 	}
-	return tracee_advise(thread, tracee_find_gate(memory, is_32_bit, space->vdso), pages,
+	return tracee_advise(thread, tracee_find_vdso_code(memory, is_32_bit, space->vdso), pages,
 			     PAGE_BYTES, HARMLESS_ADVICE, status);
 }
 
-void census_prepare(struct census *census, pid_t thread, bool is_32_bit, int *status)
+void page_count_prepare(struct page_count *count, pid_t thread, bool is_32_bit, int *status)
 {
-	struct address_space space = read_address_space(census, thread);
+	struct address_space space = read_address_space(count, thread);
 	uint64_t most = mappings_to_spare();
 	int before = *status;
 
@@ -174,48 +175,48 @@ void census_prepare(struct census *census, pid_t thread, bool is_32_bit, int *st
 		const struct mapping *mapping = &g_array_index(space.mappings, struct mapping, i);
 		struct counted_module *module = mapping->module;
 
-		module->mapped_at = mapping->address - mapping->page * PAGE_BYTES;
-		g_tree_insert(census->addresses, (void *)(uintptr_t)mapping->address, NULL);
+		module->mapped_at = mapping->address - mapping->first * PAGE_BYTES;
+		g_tree_insert(count->addresses, (void *)(uintptr_t)mapping->address, NULL);
 		if (mapping->is_split || module->problem)
 			continue;
-		if (space.total_mappings + mapping->page_count > most)
+		if (space.total_mappings + mapping->pages > most)
 			module->problem = "it has too many pages; raise vm.max_map_count";
 		else if (thread_has_own_filter(thread))
 			module->problem = "it was loaded under a seccomp filter";
 		else if (split(mapping, &space, thread, is_32_bit, status))
-			space.total_mappings += mapping->page_count;
+			space.total_mappings += mapping->pages;
 		else if (*status == before && !kill(thread, 0))
 			module->problem = "the system would not split its mapping";
 	}
 	g_array_unref(space.mappings);
 }
 
-void census_note_executable(struct census *census, pid_t process)
+void page_count_note_executable(struct page_count *count, pid_t process)
 {
 	g_autofree char *link = g_strdup_printf("/proc/%d/exe", process);
 	g_autofree char *path = g_file_read_link(link, NULL);
 
-	for (guint i = 0; i < census->modules->len; i++)
-		if (!g_strcmp0(((struct counted_module *)census->modules->pdata[i])->path, path))
-			census->executable = census->modules->pdata[i];
+	for (guint i = 0; i < count->modules->len; i++)
+		if (!g_strcmp0(((struct counted_module *)count->modules->pdata[i])->path, path))
+			count->executable = count->modules->pdata[i];
 }
 
 /* Returns the page table's entries, or NULL. */
-static uint64_t *read_page_table(int pagemap, uint64_t address, uint64_t count)
+static uint64_t *read_page_table(int pagemap, uint64_t address, uint64_t pages)
 {
-	g_autofree uint64_t *entries = g_new0(uint64_t, count);
+	g_autofree uint64_t *entries = g_new0(uint64_t, pages);
 
-	return pread(pagemap, entries, count * sizeof(*entries),
+	return pread(pagemap, entries, pages * sizeof(*entries),
 		     (off_t)(address / PAGE_BYTES * sizeof(*entries))) < 0 ?
 		       NULL :
 		       g_steal_pointer(&entries);
 }
 
-void census_collect(struct census *census, pid_t thread)
+void page_count_collect(struct page_count *count, pid_t thread)
 {
 	g_autofree char *path = g_strdup_printf("/proc/%d/pagemap", thread);
 	g_auto(descriptor) pagemap = open(path, O_RDONLY | O_CLOEXEC);
-	struct address_space space = read_address_space(census, thread);
+	struct address_space space = read_address_space(count, thread);
 
 	for (guint i = 0; i < space.mappings->len; i++) {
 		const struct mapping *mapping = &g_array_index(space.mappings, struct mapping, i);
@@ -224,19 +225,19 @@ void census_collect(struct census *census, pid_t thread)
 		/* Such as a library that another thread has just mapped. */
 		if (!mapping->is_split)
 			continue;
-		entries = read_page_table(pagemap, mapping->address, mapping->page_count);
+		entries = read_page_table(pagemap, mapping->address, mapping->pages);
 		if (!entries)
 			mapping->module->problem = "the page table of a process could not be read";
-		for (uint64_t page = 0; entries && page < mapping->page_count; page++)
+		for (uint64_t page = 0; entries && page < mapping->pages; page++)
 			if (entries[page] & PAGE_IS_MAPPED)
-				bitset_add(mapping->module->executed, mapping->page + page);
+				bitset_add(mapping->module->executed, mapping->first + page);
 	}
 	g_array_unref(space.mappings);
 }
 
-bool census_may_have_code_in(const struct census *census, uint64_t start, uint64_t size)
+bool page_count_may_have_code_in(const struct page_count *count, uint64_t start, uint64_t size)
 {
-	GTreeNode *next = g_tree_lower_bound(census->addresses, (void *)(uintptr_t)start);
+	GTreeNode *next = g_tree_lower_bound(count->addresses, (void *)(uintptr_t)start);
 
 	return next && (uintptr_t)g_tree_node_key(next) - start < size;
 }
@@ -249,7 +250,7 @@ static void touch_executed(const struct counted_module *module, const uint8_t *c
 
 	if (pipe2(ends, O_CLOEXEC))
 		return;
-	bitset_for_each(page, module->executed, module->page_count)
+	bitset_for_each(page, module->executed, module->total_pages)
 		if (write(ends[1], code + page * PAGE_BYTES, 1) != 1 ||
 		    read(ends[0], &byte, 1) != 1)
 			break;
@@ -260,7 +261,7 @@ static void touch_executed(const struct counted_module *module, const uint8_t *c
 /* The kernel adds only what is cached, and does not read ahead in split mappings. */
 static void read_into_cache(const struct counted_module *module)
 {
-	size_t bytes = module->page_count * PAGE_BYTES;
+	size_t bytes = module->total_pages * PAGE_BYTES;
 	void *code = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_POPULATE, module->fd,
 			  (off_t)(module->first_page * PAGE_BYTES));
 
@@ -274,7 +275,7 @@ static void read_into_cache(const struct counted_module *module)
  */
 static uint64_t replay_resident_kib(const struct counted_module *module)
 {
-	size_t bytes = module->page_count * PAGE_BYTES;
+	size_t bytes = module->total_pages * PAGE_BYTES;
 	uint8_t *room =
 		mmap(NULL, bytes + HUGE_PAGE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	g_auto(descriptor) pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
@@ -289,9 +290,9 @@ static uint64_t replay_resident_kib(const struct counted_module *module)
 		    (off_t)(module->first_page * PAGE_BYTES));
 	if (code != MAP_FAILED) {
 		touch_executed(module, code);
-		entries = read_page_table(pagemap, (uintptr_t)code, module->page_count);
+		entries = read_page_table(pagemap, (uintptr_t)code, module->total_pages);
 	}
-	for (uint64_t page = 0; entries && page < module->page_count; page++)
+	for (uint64_t page = 0; entries && page < module->total_pages; page++)
 		resident += (entries[page] & PAGE_IS_MAPPED) != 0;
 	munmap(room, bytes + HUGE_PAGE_BYTES);
 	return entries ? resident * PAGE_BYTES / 1024 : ABSENT;
@@ -300,12 +301,12 @@ static uint64_t replay_resident_kib(const struct counted_module *module)
 /* Windows are by link-time address, so that they are the same wherever the code was loaded. */
 struct module_figures counted_module_figures(const struct counted_module *module)
 {
-	struct module_figures figures = { .total_pages = module->page_count };
+	struct module_figures figures = { .total_pages = module->total_pages };
 	uint64_t last_window = UINT64_MAX;
 
 	if (module->problem)
-		return (struct module_figures){ ABSENT, ABSENT, module->page_count, ABSENT };
-	bitset_for_each(page, module->executed, module->page_count) {
+		return (struct module_figures){ ABSENT, ABSENT, module->total_pages, ABSENT };
+	bitset_for_each(page, module->executed, module->total_pages) {
 		uint64_t window = (module->code.address + page * PAGE_BYTES) / WINDOW_BYTES;
 
 		figures.pages++;

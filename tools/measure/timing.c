@@ -27,8 +27,8 @@ bool timing_run(char *const arguments[], struct timed_run *run, GError **error)
 
 bool timing_evict(const struct counted_module *module)
 {
-	size_t bytes = module->page_count * PAGE_BYTES, cached = 0;
-	g_autofree unsigned char *pages = g_malloc0(module->page_count);
+	size_t bytes = module->total_pages * PAGE_BYTES, cached = 0;
+	g_autofree unsigned char *pages = g_malloc0(module->total_pages);
 	void *code;
 	bool known;
 
@@ -41,7 +41,7 @@ bool timing_evict(const struct counted_module *module)
 		return false;
 	known = !mincore(code, bytes, pages);
 	munmap(code, bytes);
-	for (size_t i = 0; i < module->page_count; i++)
+	for (size_t i = 0; i < module->total_pages; i++)
 		cached += pages[i] & 1;
-	return known && cached * 2 < module->page_count;
+	return known && cached * 2 < module->total_pages;
 }

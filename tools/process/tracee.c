@@ -46,16 +46,16 @@ void tracee_set_mask(pid_t thread, uint64_t mask)
 	ptrace(PTRACE_SETSIGMASK, thread, sizeof(mask), &mask);
 }
 
-bool tracee_advise(pid_t thread, struct gate gate, const GArray *addresses, uint64_t size,
+bool tracee_advise(pid_t thread, struct vdso_code vdso_code, const GArray *addresses, uint64_t size,
 		   int advice, int *status)
 {
-	g_autofree struct errand_call *calls = g_new(struct errand_call, addresses->len);
+	g_autofree struct injected_call *calls = g_new(struct injected_call, addresses->len);
 
 	for (guint i = 0; i < addresses->len; i++)
-		calls[i] = (struct errand_call){ CALL_ADVISE,
-						 { g_array_index(addresses, uint64_t, i), size,
-						   (uint64_t)advice } };
-	return tracee_call(thread, gate, calls, addresses->len, 0, status);
+		calls[i] = (struct injected_call){ CALL_ADVISE,
+						   { g_array_index(addresses, uint64_t, i), size,
+						     (uint64_t)advice } };
+	return tracee_call(thread, vdso_code, calls, addresses->len, 0, status);
 }
 
 #ifdef __x86_64__
@@ -155,7 +155,7 @@ uint64_t tracee_clone_flags(pid_t thread, int memory)
 }
 
 /* The vDSO has both, so no code of the program need be changed. */
-struct gate tracee_find_gate(int memory, bool is_32_bit, uint64_t vdso)
+struct vdso_code tracee_find_vdso_code(int memory, bool is_32_bit, uint64_t vdso)
 {
 	uint8_t code[2 * PAGE];
 	ssize_t done = pread(memory, code, sizeof(code), (off_t)vdso);
@@ -163,35 +163,35 @@ struct gate tracee_find_gate(int memory, bool is_32_bit, uint64_t vdso)
 	const uint8_t *call = memmem(code, size, is_32_bit ? "\xcd\x80" : "\x0f\x05", 2);
 	const uint8_t *ret = memchr(code, 0xc3, size);
 
-	return (struct gate){ is_32_bit, call ? vdso + (uint64_t)(call - code) : 0,
-			      ret ? vdso + (uint64_t)(ret - code) : 0 };
+	return (struct vdso_code){ is_32_bit, call ? vdso + (uint64_t)(call - code) : 0,
+				   ret ? vdso + (uint64_t)(ret - code) : 0 };
 }
 
-static bool set_call(pid_t thread, struct user_regs_struct registers, struct gate gate,
-		     const struct errand_call *call)
+static bool set_call(pid_t thread, struct user_regs_struct registers, struct vdso_code vdso_code,
+		     const struct injected_call *call)
 {
 	const uint64_t *arguments = call->arguments;
 
-	registers.rip = gate.system_call;
-	registers.rax = call_numbers[call->call][gate.is_32_bit];
+	registers.rip = vdso_code.system_call;
+	registers.rax = call_numbers[call->call][vdso_code.is_32_bit];
 	registers.orig_rax = UINT64_MAX; /* nothing to restart */
 	registers.rdi = registers.rbx = arguments[0];
 	registers.rcx = arguments[1];
 	registers.rdx = arguments[2];
 	registers.r10 = arguments[3];
-	registers.rsi = arguments[gate.is_32_bit ? 3 : 1];
-	return gate.system_call && !ptrace(PTRACE_SETREGS, thread, 0, &registers);
+	registers.rsi = arguments[vdso_code.is_32_bit ? 3 : 1];
+	return vdso_code.system_call && !ptrace(PTRACE_SETREGS, thread, 0, &registers);
 }
 
-bool tracee_divert(pid_t thread, struct gate gate, const struct errand_call *call)
+bool tracee_divert(pid_t thread, struct vdso_code vdso_code, const struct injected_call *call)
 {
 	struct user_regs_struct registers;
 
 	return !ptrace(PTRACE_GETREGS, thread, 0, &registers) &&
-	       set_call(thread, registers, gate, call);
+	       set_call(thread, registers, vdso_code, call);
 }
 
-struct borrowing {
+struct injection {
 	pid_t thread;
 	int *status;
 	int kept_signal; /* the kernel queues one again if it finds it blocked */
@@ -200,55 +200,55 @@ struct borrowing {
 };
 
 /* Its signals are blocked, so only SIGSTOP, a stop of its group or its death can come between. */
-static bool run_to_call_stop(struct borrowing *borrowing)
+static bool run_to_call_stop(struct injection *injection)
 {
 	int status = 0;
 
-	while (!ptrace(PTRACE_SYSCALL, borrowing->thread, 0, (long)borrowing->kept_signal) &&
-	       waitpid(borrowing->thread, &status, __WALL) > 0) {
-		borrowing->kept_signal = 0;
+	while (!ptrace(PTRACE_SYSCALL, injection->thread, 0, (long)injection->kept_signal) &&
+	       waitpid(injection->thread, &status, __WALL) > 0) {
+		injection->kept_signal = 0;
 		if (!WIFSTOPPED(status) || (status >> 16 && status >> 16 != PTRACE_EVENT_STOP)) {
-			*borrowing->status = status;
+			*injection->status = status;
 			break;
 		}
 		if (WSTOPSIG(status) == STOP_SYSCALL)
 			return true;
-		borrowing->was_stopped |= WSTOPSIG(status) != SIGTRAP;
+		injection->was_stopped |= WSTOPSIG(status) != SIGTRAP;
 	}
-	borrowing->is_gone = true;
+	injection->is_gone = true;
 	return false;
 }
 
-static bool make_call(struct borrowing *borrowing, struct user_regs_struct registers,
-		      struct gate gate, const struct errand_call *call)
+static bool make_call(struct injection *injection, struct user_regs_struct registers,
+		      struct vdso_code vdso_code, const struct injected_call *call)
 {
-	if (!set_call(borrowing->thread, registers, gate, call))
+	if (!set_call(injection->thread, registers, vdso_code, call))
 		return false;
 	for (int stop = 0; stop < 2; stop++) /* the entry and the exit */
-		if (!run_to_call_stop(borrowing))
+		if (!run_to_call_stop(injection))
 			return false;
-	return !ptrace(PTRACE_GETREGS, borrowing->thread, 0, &registers) && !registers.rax;
+	return !ptrace(PTRACE_GETREGS, injection->thread, 0, &registers) && !registers.rax;
 }
 
-bool tracee_call(pid_t thread, struct gate gate, const struct errand_call *calls, size_t count,
-		 int kept_signal, int *status)
+bool tracee_call(pid_t thread, struct vdso_code vdso_code, const struct injected_call *calls,
+		 size_t count, int kept_signal, int *status)
 {
-	struct borrowing borrowing = { thread, status, kept_signal, false, false };
+	struct injection injection = { thread, status, kept_signal, false, false };
 	struct user_regs_struct saved;
 	bool done = true;
 	uint64_t mask;
 
-	if (!gate.system_call || ptrace(PTRACE_GETREGS, thread, 0, &saved) ||
+	if (!vdso_code.system_call || ptrace(PTRACE_GETREGS, thread, 0, &saved) ||
 	    !tracee_get_mask(thread, &mask))
 		return false;
 	tracee_set_mask(thread, UINT64_MAX);
 	for (size_t i = 0; done && i < count; i++)
-		done = make_call(&borrowing, saved, gate, &calls[i]);
-	if (borrowing.is_gone)
+		done = make_call(&injection, saved, vdso_code, &calls[i]);
+	if (injection.is_gone)
 		return false;
 	ptrace(PTRACE_SETREGS, thread, 0, &saved);
 	tracee_set_mask(thread, mask);
-	if (borrowing.was_stopped)
+	if (injection.was_stopped)
 		syscall(SYS_tkill, thread, SIGSTOP);
 	return done;
 }
@@ -281,19 +281,20 @@ uint64_t tracee_clone_flags(G_GNUC_UNUSED pid_t thread, G_GNUC_UNUSED int memory
 	return 0;
 }
 
-struct gate tracee_find_gate(G_GNUC_UNUSED int memory, bool is_32_bit, G_GNUC_UNUSED uint64_t vdso)
+struct vdso_code tracee_find_vdso_code(G_GNUC_UNUSED int memory, bool is_32_bit,
+				       G_GNUC_UNUSED uint64_t vdso)
 {
-	return (struct gate){ is_32_bit, 0, 0 };
+	return (struct vdso_code){ is_32_bit, 0, 0 };
 }
 
-bool tracee_divert(G_GNUC_UNUSED pid_t thread, G_GNUC_UNUSED struct gate gate,
-		   G_GNUC_UNUSED const struct errand_call *call)
+bool tracee_divert(G_GNUC_UNUSED pid_t thread, G_GNUC_UNUSED struct vdso_code vdso_code,
+		   G_GNUC_UNUSED const struct injected_call *call)
 {
 	return false;
 }
 
-bool tracee_call(G_GNUC_UNUSED pid_t thread, G_GNUC_UNUSED struct gate gate,
-		 G_GNUC_UNUSED const struct errand_call *calls, G_GNUC_UNUSED size_t count,
+bool tracee_call(G_GNUC_UNUSED pid_t thread, G_GNUC_UNUSED struct vdso_code vdso_code,
+		 G_GNUC_UNUSED const struct injected_call *calls, G_GNUC_UNUSED size_t count,
 		 G_GNUC_UNUSED int kept_signal, G_GNUC_UNUSED int *status)
 {
 	return false;

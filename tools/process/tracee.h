@@ -50,12 +50,12 @@ void tracee_hide_interruption(pid_t thread);
 char *tracee_read_path(pid_t thread, uint64_t address);
 
 /* Where a process has two instructions that we can send its threads to. Each is 0 if unknown. */
-struct gate {
+struct vdso_code {
 	bool is_32_bit;
 	uint64_t system_call, return_instruction;
 };
 
-struct gate tracee_find_gate(int memory, bool is_32_bit, uint64_t vdso);
+struct vdso_code tracee_find_vdso_code(int memory, bool is_32_bit, uint64_t vdso);
 
 struct position {
 	uint64_t instruction, stack;
@@ -74,7 +74,7 @@ void tracee_set_mask(pid_t thread, uint64_t mask);
 uint64_t tracee_clone_flags(pid_t thread, int memory);
 
 /* A system call that a thread makes for us. */
-struct errand_call {
+struct injected_call {
 	enum call call;
 	uint64_t arguments[4];
 };
@@ -85,14 +85,14 @@ struct errand_call {
  * dropped, unless it is `kept_signal`, which is then queued again. Returns whether
  * all the calls gave 0.
  *
- * It may be killed meanwhile; *status then is that news, and else is left alone.
+ * It may be killed meanwhile; *status then tells of that, and else is left alone.
  */
-bool tracee_call(pid_t thread, struct gate gate, const struct errand_call *calls, size_t count,
-		 int kept_signal, int *status);
+bool tracee_call(pid_t thread, struct vdso_code vdso_code, const struct injected_call *calls,
+		 size_t count, int kept_signal, int *status);
 
 /* The same for madvise(), on `size` bytes at each of the addresses. */
-bool tracee_advise(pid_t thread, struct gate gate, const GArray *addresses, uint64_t size,
+bool tracee_advise(pid_t thread, struct vdso_code vdso_code, const GArray *addresses, uint64_t size,
 		   int advice, int *status);
 
 /* Makes a system call the next thing that a thread does. It must not return. */
-bool tracee_divert(pid_t thread, struct gate gate, const struct errand_call *call);
+bool tracee_divert(pid_t thread, struct vdso_code vdso_code, const struct injected_call *call);

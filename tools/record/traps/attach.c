@@ -15,7 +15,7 @@
 #include "process/refusal.h"
 #include "record/traps/trapper.h"
 
-enum seizure { SEIZURE_NEW, SEIZURE_HELD, SEIZURE_MISSED, SEIZURE_REFUSED, SEIZURE_KINDS };
+enum seize_result { SEIZE_NEW, SEIZE_HELD, SEIZE_MISSED, SEIZE_REFUSED, SEIZE_KINDS };
 
 static gboolean belongs_to(G_GNUC_UNUSED void *id, void *value, void *process)
 {
@@ -29,15 +29,15 @@ static void take_in(struct trapper *trapper, pid_t id)
 {
 	pid_t process = trapper->request->process;
 	const struct thread *sibling =
-		g_hash_table_find(trapper->family.threads, belongs_to, GINT_TO_POINTER(process));
-	struct thread *thread = family_thread(&trapper->family, id);
+		g_hash_table_find(trapper->tree.threads, belongs_to, GINT_TO_POINTER(process));
+	struct thread *thread = process_tree_thread(&trapper->tree, id);
 	struct thread_status status;
 
 	thread_status_read(id, &status);
 	if (sibling)
 		thread_adopt(thread, sibling, CLONE_THREAD);
 	else
-		family_begin_run(&trapper->family, thread, process, true);
+		process_tree_begin_run(&trapper->tree, thread, process, true);
 	if (!thread->process->space->vdso)
 		space_connect(thread->process->space, id);
 	thread->mask = status.blocked;
@@ -47,67 +47,67 @@ static void take_in(struct trapper *trapper, pid_t id)
 		thread_interrupt(thread);
 }
 
-static enum seizure seize_thread(struct trapper *trapper, pid_t id, GError **error)
+static enum seize_result seize_thread(struct trapper *trapper, pid_t id, GError **error)
 {
 	struct thread_status status;
 	int cause;
 
-	if (family_find(&trapper->family, id))
-		return SEIZURE_HELD;
+	if (process_tree_find(&trapper->tree, id))
+		return SEIZE_HELD;
 	if (!ptrace(PTRACE_SEIZE, id, 0, (long)TRAPPER_OPTIONS)) {
 		take_in(trapper, id);
-		return SEIZURE_NEW;
+		return SEIZE_NEW;
 	}
 	cause = errno;
 	/* A new thread is listed a moment before its ID can be looked up. */
 	if (cause == ESRCH || !thread_status_read(id, &status))
-		return SEIZURE_MISSED;
+		return SEIZE_MISSED;
 	/* One that a seized thread made is ours already. */
 	if (status.tracer == gettid())
-		return SEIZURE_HELD;
+		return SEIZE_HELD;
 	/* The first thread is counted until the last has ended. */
 	if (strchr("ZX", status.state))
-		return id == trapper->request->process ? SEIZURE_HELD : SEIZURE_MISSED;
+		return id == trapper->request->process ? SEIZE_HELD : SEIZE_MISSED;
 	refusal_explain(id, cause, error);
-	return SEIZURE_REFUSED;
+	return SEIZE_REFUSED;
 }
 
-/* Goes through the list once. Returns SEIZURE_HELD if every thread was ours before that. */
-static enum seizure seize_threads(struct trapper *trapper, GError **error)
+/* Goes through the list once. Returns SEIZE_HELD if every thread was ours before that. */
+static enum seize_result seize_threads(struct trapper *trapper, GError **error)
 {
 	g_autoptr(GArray) ids = process_threads(trapper->request->process);
-	size_t counts[SEIZURE_KINDS] = { 0 };
+	size_t counts[SEIZE_KINDS] = { 0 };
 	struct thread_status status;
 
-	for (guint i = 0; i < ids->len && !counts[SEIZURE_REFUSED]; i++)
+	for (guint i = 0; i < ids->len && !counts[SEIZE_REFUSED]; i++)
 		counts[seize_thread(trapper, g_array_index(ids, pid_t, i), error)]++;
-	if (counts[SEIZURE_REFUSED])
-		return SEIZURE_REFUSED;
-	if (counts[SEIZURE_NEW])
-		return SEIZURE_NEW;
+	if (counts[SEIZE_REFUSED])
+		return SEIZE_REFUSED;
+	if (counts[SEIZE_NEW])
+		return SEIZE_NEW;
 	thread_status_read(trapper->request->process, &status);
-	return status.threads > counts[SEIZURE_HELD] ? SEIZURE_MISSED : SEIZURE_HELD;
+	return status.threads > counts[SEIZE_HELD] ? SEIZE_MISSED : SEIZE_HELD;
 }
 
 /* After a miss our threads are left at their stops, or they could start new ones for ever. */
 static bool seize_process(struct trapper *trapper, GError **error)
 {
-	gint64 deadline = g_get_monotonic_time() + TRAPPER_PATIENCE_US;
+	gint64 deadline = g_get_monotonic_time() + TRAPPER_TIMEOUT_US;
 	pid_t process = trapper->request->process;
-	enum seizure outcome;
+	enum seize_result outcome;
 
-	while ((outcome = seize_threads(trapper, error)) != SEIZURE_HELD) {
-		if (outcome == SEIZURE_REFUSED)
+	while ((outcome = seize_threads(trapper, error)) != SEIZE_HELD) {
+		if (outcome == SEIZE_REFUSED)
 			return false;
 		if (g_get_monotonic_time() > deadline)
 			return fail(error,
 				    "cannot attach to process %d: its threads come and go too fast",
 				    process);
-		if (outcome == SEIZURE_NEW && !trapper_await_stops(trapper))
+		if (outcome == SEIZE_NEW && !trapper_await_stops(trapper))
 			return fail(error, "cannot attach to process %d: it is stuck in the kernel",
 				    process);
 	}
-	return g_hash_table_size(trapper->family.threads) ||
+	return g_hash_table_size(trapper->tree.threads) ||
 	       fail(error, "cannot attach to process %d: it has ended", process);
 }
 
@@ -129,10 +129,10 @@ static bool arm_all(struct trapper *trapper)
 	void *space, *thread;
 	bool any = false;
 
-	g_hash_table_foreach(trapper->family.threads, note_space, spaces);
+	g_hash_table_foreach(trapper->tree.threads, note_space, spaces);
 	g_hash_table_iter_init(&each, spaces);
 	while (g_hash_table_iter_next(&each, &space, &thread)) {
-		space_scan(space, GPOINTER_TO_INT(thread), trapper->catalog);
+		space_scan(space, GPOINTER_TO_INT(thread), trapper->selector);
 		any |= space_is_armed(space);
 	}
 	return any;

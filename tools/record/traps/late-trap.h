@@ -2,7 +2,7 @@
 /*
  * Telling a new call from one that meets its trap twice.
  *
- * A trap may be armed again before the thread that sprang it has had a turn. The
+ * A trap may be armed again before the thread that reached it has had a turn. The
  * thread has surely gone on if it has made a system call, or if a register has
  * changed. A loop that does neither shows only in its CPU time.
  */

@@ -9,7 +9,7 @@
 #define MAX_CACHED 64 /* each may hold files open */
 #define LISTED_NAMES 6
 
-struct catalog {
+struct module_select {
 	struct selection selection;
 	GHashTable *by_file; /* of sites, or of NULL */
 	guint cached;
@@ -29,67 +29,68 @@ static void release_if_any(void *sites)
 		sites_release(sites);
 }
 
-struct catalog *catalog_new(const struct selection *selection)
+struct module_select *module_select_new(const struct selection *selection)
 {
-	struct catalog *catalog = g_new0(struct catalog, 1);
+	struct module_select *selector = g_new0(struct module_select, 1);
 
-	catalog->selection = *selection;
-	catalog->by_file = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_if_any);
-	catalog->skipped =
+	selector->selection = *selection;
+	selector->by_file = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_if_any);
+	selector->skipped =
 		g_tree_new_full(compare_texts, NULL, g_free, (GDestroyNotify)g_tree_unref);
-	catalog->matched = g_hash_table_new(NULL, NULL);
-	return catalog;
+	selector->matched = g_hash_table_new(NULL, NULL);
+	return selector;
 }
 
-void catalog_free(struct catalog *catalog)
+void module_select_free(struct module_select *selector)
 {
-	g_hash_table_unref(catalog->by_file);
-	g_tree_unref(catalog->skipped);
-	g_hash_table_unref(catalog->matched);
-	g_free(catalog);
+	g_hash_table_unref(selector->by_file);
+	g_tree_unref(selector->skipped);
+	g_hash_table_unref(selector->matched);
+	g_free(selector);
 }
 
-void catalog_skip(struct catalog *catalog, const char *name, const char *reason)
+void module_select_skip(struct module_select *selector, const char *name, const char *reason)
 {
-	GTree *names = g_tree_lookup(catalog->skipped, reason);
+	GTree *names = g_tree_lookup(selector->skipped, reason);
 
 	if (!names) {
 		names = g_tree_new_full(compare_texts, NULL, g_free, NULL);
-		g_tree_insert(catalog->skipped, g_strdup(reason), names);
+		g_tree_insert(selector->skipped, g_strdup(reason), names);
 	}
 	g_tree_insert(names, g_strdup(name), NULL);
 }
 
-static bool is_selected(struct catalog *catalog, const char *name, const char *path)
+static bool is_selected(struct module_select *selector, const char *name, const char *path)
 {
 	g_autofree char *base = g_path_get_basename(path);
-	bool any = !catalog->selection.modules;
+	bool any = !selector->selection.modules;
 
-	for (char **glob = catalog->selection.modules; glob && *glob; glob++) {
+	for (char **glob = selector->selection.modules; glob && *glob; glob++) {
 		char *const one[] = { *glob, NULL };
 
 		if (text_matches_any(name, one) || text_matches_any(base, one) ||
 		    (strchr(*glob, '/') && text_matches_any(path, one))) {
-			g_hash_table_add(catalog->matched, *glob);
+			g_hash_table_add(selector->matched, *glob);
 			any = true;
 		}
 	}
 	return any;
 }
 
-static void note_found(struct catalog *catalog, const struct sites *sites)
+static void note_found(struct module_select *selector, const struct sites *sites)
 {
 	g_autofree char *reason =
 		g_strdup_printf("marked as code in %s, but may be data", sites->name);
 
-	catalog->has_found_any = true;
+	selector->has_found_any = true;
 	for (guint i = 0; i < sites->doubtful->len; i++)
-		catalog_skip(catalog, sites->doubtful->pdata[i], reason);
+		module_select_skip(selector, sites->doubtful->pdata[i], reason);
 }
 
-static struct sites *read_sites(struct catalog *catalog, const char *readable, const char *path)
+static struct sites *read_sites(struct module_select *selector, const char *readable,
+				const char *path)
 {
-	const struct selection *selection = &catalog->selection;
+	const struct selection *selection = &selector->selection;
 	g_autoptr(GError) error = NULL;
 	g_autoptr(ElfFile) file = elf_file_open(readable, &error);
 	g_autoptr(Sites) sites = file ? sites_new(file, path, &error) : NULL;
@@ -97,36 +98,36 @@ static struct sites *read_sites(struct catalog *catalog, const char *readable, c
 
 	if (sites && selection->modules)
 		sites_add_loader(sites, file);
-	if (sites && !is_selected(catalog, sites->name, path))
-		catalog_skip(catalog, sites->name, "no match for --module");
+	if (sites && !is_selected(selector, sites->name, path))
+		module_select_skip(selector, sites->name, "no match for --module");
 	else if (sites &&
 		 sites_add_functions(sites, file, selection->sources, selection->blocks, &error))
-		note_found(catalog, sites);
+		note_found(selector, sites);
 	else
-		catalog_skip(catalog, sites ? sites->name : base, error->message);
+		module_select_skip(selector, sites ? sites->name : base, error->message);
 	return sites && sites->all->len ? g_steal_pointer(&sites) : NULL;
 }
 
 /* Nobody need be told of those that every program has. */
-static void skip_library(struct catalog *catalog, const char *name)
+static void skip_library(struct module_select *selector, const char *name)
 {
 	static char *const usual[] = { "ld-*",	       "libc.so*",	"libm.so*",
 				       "libgcc_s.so*", "libstdc++.so*", "libpthread.so*",
 				       "libdl.so*",    "librt.so*",	NULL };
 
 	if (!text_matches_any(name, usual))
-		catalog_skip(catalog, name, "libraries are recorded only with --module");
+		module_select_skip(selector, name, "libraries are recorded only with --module");
 }
 
-struct sites *catalog_find(struct catalog *catalog, const struct code_mapping *mapping,
-			   pid_t thread, bool is_executable)
+struct sites *module_select_find(struct module_select *selector, const struct code_mapping *mapping,
+				 pid_t thread, bool is_executable)
 {
 	g_autofree char *readable = NULL, *path = NULL, *key = NULL;
 	struct sites *sites;
 	struct stat status;
 
-	if (!is_executable && !catalog->selection.modules) {
-		skip_library(catalog, strrchr(mapping->path, '/') + 1);
+	if (!is_executable && !selector->selection.modules) {
+		skip_library(selector, strrchr(mapping->path, '/') + 1);
 		return NULL;
 	}
 	path = g_strdup(mapping->path);
@@ -134,16 +135,16 @@ struct sites *catalog_find(struct catalog *catalog, const struct code_mapping *m
 		*strrchr(path, ' ') = '\0';
 	readable = code_mapping_find_file(mapping, thread);
 	if (!readable || stat(readable, &status)) {
-		catalog_skip(catalog, path, "deleted or replaced since it was loaded");
+		module_select_skip(selector, path, "deleted or replaced since it was loaded");
 		return NULL;
 	}
 	key = g_strdup_printf("%s %jd.%ld %s", mapping->file, (intmax_t)status.st_ctim.tv_sec,
 			      status.st_ctim.tv_nsec, path);
-	if (!g_hash_table_lookup_extended(catalog->by_file, key, NULL, (void **)&sites)) {
-		sites = read_sites(catalog, readable, path);
-		if (sites && ++catalog->cached % MAX_CACHED == 0)
-			g_hash_table_remove_all(catalog->by_file);
-		g_hash_table_insert(catalog->by_file, g_steal_pointer(&key), sites);
+	if (!g_hash_table_lookup_extended(selector->by_file, key, NULL, (void **)&sites)) {
+		sites = read_sites(selector, readable, path);
+		if (sites && ++selector->cached % MAX_CACHED == 0)
+			g_hash_table_remove_all(selector->by_file);
+		g_hash_table_insert(selector->by_file, g_steal_pointer(&key), sites);
 	}
 	return sites ? sites_hold(sites) : NULL;
 }
@@ -164,16 +165,16 @@ static gboolean describe_reason(void *reason, void *names, void *lines)
 	return false;
 }
 
-bool catalog_has_found_any(const struct catalog *catalog)
+bool module_select_has_found_any(const struct module_select *selector)
 {
-	return catalog->has_found_any;
+	return selector->has_found_any;
 }
 
-void catalog_describe(const struct catalog *catalog, GPtrArray *lines)
+void module_select_describe(const struct module_select *selector, GPtrArray *lines)
 {
-	for (char **glob = catalog->selection.modules; glob && *glob; glob++)
-		if (!g_hash_table_contains(catalog->matched, *glob))
+	for (char **glob = selector->selection.modules; glob && *glob; glob++)
+		if (!g_hash_table_contains(selector->matched, *glob))
 			g_ptr_array_add(lines,
 					g_strdup_printf("no module matches --module %s", *glob));
-	g_tree_foreach(catalog->skipped, describe_reason, lines);
+	g_tree_foreach(selector->skipped, describe_reason, lines);
 }

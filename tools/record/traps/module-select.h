@@ -11,20 +11,20 @@ struct selection {
 	struct symbol_sources *sources;
 };
 
-struct catalog;
+struct module_select;
 
-struct catalog *catalog_new(const struct selection *selection);
-void catalog_free(struct catalog *catalog);
+struct module_select *module_select_new(const struct selection *selection);
+void module_select_free(struct module_select *selector);
 
 /* The sites of a mapped file, for the caller to release, or NULL if it has none. */
-struct sites *catalog_find(struct catalog *catalog, const struct code_mapping *mapping,
-			   pid_t thread, bool is_executable);
+struct sites *module_select_find(struct module_select *selector, const struct code_mapping *mapping,
+				 pid_t thread, bool is_executable);
 
 /* Whether any module has had functions to trap. */
-bool catalog_has_found_any(const struct catalog *catalog);
+bool module_select_has_found_any(const struct module_select *selector);
 
 /* Notes something that is not recorded. */
-void catalog_skip(struct catalog *catalog, const char *name, const char *reason);
+void module_select_skip(struct module_select *selector, const char *name, const char *reason);
 
 /* Adds a line for each reason, and for each glob that matched nothing. */
-void catalog_describe(const struct catalog *catalog, GPtrArray *lines);
+void module_select_describe(const struct module_select *selector, GPtrArray *lines);

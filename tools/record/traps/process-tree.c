@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/ptrace.h>
 
-#define HOLD_PATIENCE_US G_USEC_PER_SEC
+#define HOLD_TIMEOUT_US G_USEC_PER_SEC
 #define HOLD_POLL_US 20
 #define CLEARS_HANDLERS (UINT64_C(1) << 32) /* CLONE_CLEAR_SIGHAND */
 
@@ -15,7 +15,7 @@ static struct process *process_new(pid_t id, struct traced_run *run, struct spac
 
 	*process = (struct process){ .id = id, .run = run, .space = space };
 	run->spaces = g_list_prepend(run->spaces, space);
-	run->family->roster[id % MAX_PROCESS_ID]++;
+	run->tree->traced_pids[id % MAX_PROCESS_ID]++;
 	return process;
 }
 
@@ -23,16 +23,16 @@ static void process_clear(void *pointer)
 {
 	struct process *process = pointer;
 	struct traced_run *run = process->run;
-	struct family *family = run->family;
+	struct process_tree *tree = run->tree;
 
-	family->roster[process->id % MAX_PROCESS_ID]--;
+	tree->traced_pids[process->id % MAX_PROCESS_ID]--;
 	run->spaces = g_list_remove(run->spaces, process->space);
 	if (!g_list_find(run->spaces, process->space))
 		space_free(process->space);
 	if (run->spaces)
 		return;
-	family->runs = g_list_remove(family->runs, run);
-	g_async_queue_push(family->ended, run->tally);
+	tree->runs = g_list_remove(tree->runs, run);
+	g_async_queue_push(tree->ended, run->counts);
 	g_free(run);
 }
 
@@ -52,49 +52,50 @@ static void thread_free(void *pointer)
 	g_free(thread);
 }
 
-void family_init(struct family *family, uint64_t interval_ms, GAsyncQueue *ended, uint8_t *roster)
+void process_tree_init(struct process_tree *tree, uint64_t interval_ms, GAsyncQueue *ended,
+		       uint8_t *traced_pids)
 {
-	*family = (struct family){ g_hash_table_new_full(NULL, NULL, NULL, thread_free), NULL,
-				   interval_ms, ended, roster };
+	*tree = (struct process_tree){ g_hash_table_new_full(NULL, NULL, NULL, thread_free), NULL,
+				       interval_ms, ended, traced_pids };
 }
 
-void family_clear(struct family *family)
+void process_tree_clear(struct process_tree *tree)
 {
-	g_hash_table_unref(family->threads);
+	g_hash_table_unref(tree->threads);
 }
 
-struct thread *family_find(const struct family *family, pid_t id)
+struct thread *process_tree_find(const struct process_tree *tree, pid_t id)
 {
-	return g_hash_table_lookup(family->threads, GINT_TO_POINTER(id));
+	return g_hash_table_lookup(tree->threads, GINT_TO_POINTER(id));
 }
 
-struct thread *family_thread(struct family *family, pid_t id)
+struct thread *process_tree_thread(struct process_tree *tree, pid_t id)
 {
-	struct thread *thread = family_find(family, id);
+	struct thread *thread = process_tree_find(tree, id);
 
 	if (!thread) {
 		thread = g_new0(struct thread, 1);
 		thread->id = id;
-		g_hash_table_insert(family->threads, GINT_TO_POINTER(id), thread);
+		g_hash_table_insert(tree->threads, GINT_TO_POINTER(id), thread);
 	}
 	return thread;
 }
 
-void family_remove(struct family *family, pid_t id)
+void process_tree_remove(struct process_tree *tree, pid_t id)
 {
-	g_hash_table_remove(family->threads, GINT_TO_POINTER(id));
+	g_hash_table_remove(tree->threads, GINT_TO_POINTER(id));
 }
 
-void family_begin_run(struct family *family, struct thread *thread, pid_t process,
-		      bool began_earlier)
+void process_tree_begin_run(struct process_tree *tree, struct thread *thread, pid_t process,
+			    bool began_earlier)
 {
 	struct traced_run *run = g_new(struct traced_run, 1);
 	gint64 now = g_get_monotonic_time();
 
-	*run = (struct traced_run){ family, tally_new(family->interval_ms, began_earlier), NULL,
-				    now, now + (gint64)family->interval_ms * 1000 };
-	family->runs = g_list_prepend(family->runs, run);
-	set_process(thread, process_new(process, run, space_new(thread->id, run->tally)));
+	*run = (struct traced_run){ tree, trap_counts_new(tree->interval_ms, began_earlier), NULL,
+				    now, now + (gint64)tree->interval_ms * 1000 };
+	tree->runs = g_list_prepend(tree->runs, run);
+	set_process(thread, process_new(process, run, space_new(thread->id, run->counts)));
 }
 
 void thread_adopt(struct thread *child, const struct thread *parent, uint64_t flags)
@@ -128,7 +129,7 @@ void thread_interrupt(struct thread *thread)
 
 static void hold_if_sibling(G_GNUC_UNUSED void *id, void *value, void *data)
 {
-	gint64 deadline = g_get_monotonic_time() + HOLD_PATIENCE_US;
+	gint64 deadline = g_get_monotonic_time() + HOLD_TIMEOUT_US;
 	struct thread *other = value;
 	const struct thread *thread = data;
 	struct thread_status status;
@@ -142,22 +143,22 @@ static void hold_if_sibling(G_GNUC_UNUSED void *id, void *value, void *data)
 	}
 }
 
-void family_hold_siblings(const struct family *family, const struct thread *thread)
+void process_tree_hold_siblings(const struct process_tree *tree, const struct thread *thread)
 {
-	g_hash_table_foreach(family->threads, hold_if_sibling, (void *)thread);
+	g_hash_table_foreach(tree->threads, hold_if_sibling, (void *)thread);
 }
 
-void run_share_trap(const struct traced_run *run, const struct space *sprung_in, uint64_t address)
+void run_share_trap(const struct traced_run *run, const struct space *reached_in, uint64_t address)
 {
 	for (const GList *link = run->spaces; link; link = link->next) {
 		struct space *space = link->data;
-		struct trap trap, sprung;
+		struct trap trap, reached;
 
-		if (space != sprung_in && space->has_forked &&
+		if (space != reached_in && space->has_forked &&
 		    space_find_trap(space, address, &trap) &&
-		    space_find_trap(sprung_in, address, &sprung) &&
-		    trap.module->sites == sprung.module->sites && trap.site == sprung.site &&
+		    space_find_trap(reached_in, address, &reached) &&
+		    trap.module->sites == reached.module->sites && trap.site == reached.site &&
 		    space_holds_trap(space, address))
-			space_spring(space, trap);
+			space_remove_trap(space, trap);
 	}
 }

@@ -11,8 +11,8 @@
 
 /* One exec'd image, with its threads and forks. */
 struct traced_run {
-	struct family *family;
-	struct tally *tally;
+	struct process_tree *tree;
+	struct trap_counts *counts;
 	GList *spaces; /* one for each process, so a shared one comes more than once */
 	gint64 start_us, due_us; /* when it began, and when its interval ends */
 };
@@ -45,26 +45,27 @@ struct thread {
 	gint64 held_until_us;
 };
 
-struct family {
+struct process_tree {
 	GHashTable *threads; /* by ID */
 	GList *runs;
 	uint64_t interval_ms;
-	GAsyncQueue *ended; /* gets the tally of each run that ends */
-	uint8_t *roster; /* by process ID: whether we trace it */
+	GAsyncQueue *ended; /* gets the trap_counts of each run that ends */
+	uint8_t *traced_pids; /* by process ID: whether we trace it */
 };
 
-void family_init(struct family *family, uint64_t interval_ms, GAsyncQueue *ended, uint8_t *roster);
-void family_clear(struct family *family);
+void process_tree_init(struct process_tree *tree, uint64_t interval_ms, GAsyncQueue *ended,
+		       uint8_t *traced_pids);
+void process_tree_clear(struct process_tree *tree);
 
-struct thread *family_find(const struct family *family, pid_t id);
+struct thread *process_tree_find(const struct process_tree *tree, pid_t id);
 
 /* Finds a thread, or adds one with no process. */
-struct thread *family_thread(struct family *family, pid_t id);
-void family_remove(struct family *family, pid_t id);
+struct thread *process_tree_thread(struct process_tree *tree, pid_t id);
+void process_tree_remove(struct process_tree *tree, pid_t id);
 
 /* Gives a thread a new process, space and run, in place of any that it had. */
-void family_begin_run(struct family *family, struct thread *thread, pid_t process,
-		      bool began_earlier);
+void process_tree_begin_run(struct process_tree *tree, struct thread *thread, pid_t process,
+			    bool began_earlier);
 
 /* flags are those of clone(). */
 void thread_adopt(struct thread *child, const struct thread *parent, uint64_t flags);
@@ -75,8 +76,8 @@ bool thread_is_at_rest(const struct thread *thread);
 /* Asks a thread to stop, and notes that we wait for that. */
 void thread_interrupt(struct thread *thread);
 
-/* Returns when the other threads of its process sleep or are stopped. Their news is left unread. */
-void family_hold_siblings(const struct family *family, const struct thread *thread);
+/* Returns when the other threads of its process sleep or are stopped. It reads no stop. */
+void process_tree_hold_siblings(const struct process_tree *tree, const struct thread *thread);
 
 /* Takes a trap that has done its work out of the run's parents, or each new child would take it. */
-void run_share_trap(const struct traced_run *run, const struct space *sprung_in, uint64_t address);
+void run_share_trap(const struct traced_run *run, const struct space *reached_in, uint64_t address);

@@ -54,26 +54,27 @@ void trap_action_reset(struct trap_action *action)
 /* Has the thread set its action, or tell it, through the free part of its stack. */
 static bool call_sigaction(struct signal_state *state, bool set, int kept_signal)
 {
-	struct gate gate = space_gate(state->space, state->thread);
+	struct vdso_code vdso_code = space_vdso_code(state->space, state->thread);
 	int memory = state->space->memory;
 	struct position position;
 	uint64_t scratch;
 	bool done;
 
-	if (!gate.system_call || !tracee_position(state->thread, &position))
+	if (!vdso_code.system_call || !tracee_position(state->thread, &position))
 		return false;
 	scratch = (position.stack - BELOW_RED_ZONE) & -UINT64_C(16);
-	if (!write_action(state->action, memory, scratch, gate.is_32_bit))
+	if (!write_action(state->action, memory, scratch, vdso_code.is_32_bit))
 		return false;
-	state->was_borrowed = true;
-	done = tracee_call(state->thread, gate,
-			   &(struct errand_call){ CALL_SIGACTION,
-						  { SIGTRAP, set ? scratch : 0, set ? 0 : scratch,
-						    sizeof(state->action->mask) } },
+	state->ran_our_call = true;
+	done = tracee_call(state->thread, vdso_code,
+			   &(struct injected_call){ CALL_SIGACTION,
+						    { SIGTRAP, set ? scratch : 0, set ? 0 : scratch,
+						      sizeof(state->action->mask) } },
 			   1, kept_signal, state->status);
 	/* It may have been in a call of its own, which is restarted only on the way to a stop. */
 	ptrace(PTRACE_INTERRUPT, state->thread, 0, 0);
-	return done && (set || trap_action_read(state->action, memory, scratch, gate.is_32_bit));
+	return done &&
+	       (set || trap_action_read(state->action, memory, scratch, vdso_code.is_32_bit));
 }
 
 /* The program's seccomp filter may kill for our call. Only root can have it passed over. */
@@ -136,7 +137,7 @@ void sigtrap_undo(struct signal_state *state, bool is_owed)
 	}
 	*state->mask = mask;
 	if (state->action->handler == IGNORE || (state->action->handler && mask & TRAP_BIT))
-		call_if_safe(state, true, is_owed && !state->was_borrowed ? SIGTRAP : 0);
+		call_if_safe(state, true, is_owed && !state->ran_our_call ? SIGTRAP : 0);
 }
 
 void sigtrap_repair(struct signal_state *state)

@@ -18,7 +18,7 @@ struct signal_state {
 	struct space *space;
 	struct trap_action *action;
 	uint64_t *mask; /* of its blocked signals, when we last looked */
-	bool was_borrowed; /* it is no longer at its stop, and has no signal to be given */
+	bool ran_our_call; /* it is no longer at its stop, and has no signal to be given */
 };
 
 static inline bool trap_action_is_default(const struct trap_action *action)

@@ -27,15 +27,15 @@ static uint64_t address_of(const struct armed_module *module, size_t site)
 
 static void module_clear(void *module)
 {
-	g_free(((struct armed_module *)module)->sprung);
+	g_free(((struct armed_module *)module)->removed);
 }
 
-struct space *space_new(pid_t thread, struct tally *tally)
+struct space *space_new(pid_t thread, struct trap_counts *counts)
 {
 	struct space *space = g_new0(struct space, 1);
 
 	space->memory = process_open_memory(thread);
-	space->tally = tally;
+	space->counts = counts;
 	space->modules = g_array_new(false, false, sizeof(struct armed_module));
 	g_array_set_clear_func(space->modules, module_clear);
 	return space;
@@ -43,16 +43,16 @@ struct space *space_new(pid_t thread, struct tally *tally)
 
 struct space *space_copy(struct space *parent, pid_t child)
 {
-	struct space *space = space_new(child, parent->tally);
+	struct space *space = space_new(child, parent->counts);
 
 	parent->has_forked = true;
 	space->vdso = parent->vdso;
-	space->gate = parent->gate;
+	space->vdso_code = parent->vdso_code;
 	for (guint i = 0; i < parent->modules->len; i++) {
 		struct armed_module module = *module_at(parent, i);
 
-		module.sprung = g_memdup2(module.sprung, (bitset_words(module.sites->all->len) +
-							  1) * sizeof(uint64_t));
+		module.removed = g_memdup2(module.removed, (bitset_words(module.sites->all->len) +
+							    1) * sizeof(uint64_t));
 		module.is_copy = true;
 		g_array_append_val(space->modules, module);
 	}
@@ -76,13 +76,14 @@ void space_connect(struct space *space, pid_t thread)
 	space->vdso = map.vdso;
 }
 
-struct gate space_gate(struct space *space, pid_t thread)
+struct vdso_code space_vdso_code(struct space *space, pid_t thread)
 {
 	struct position position;
 
-	if (!space->gate.system_call && tracee_position(thread, &position))
-		space->gate = tracee_find_gate(space->memory, position.is_32_bit, space->vdso);
-	return space->gate;
+	if (!space->vdso_code.system_call && tracee_position(thread, &position))
+		space->vdso_code =
+			tracee_find_vdso_code(space->memory, position.is_32_bit, space->vdso);
+	return space->vdso_code;
 }
 
 static size_t next_site(const struct armed_module *module, const uint64_t *chosen, size_t from)
@@ -143,30 +144,30 @@ static bool is_known(const struct space *space, const struct code_mapping *mappi
 }
 
 static void add_module(struct space *space, const struct code_mapping *mapping, pid_t thread,
-		       struct catalog *catalog, bool is_executable)
+		       struct module_select *selector, bool is_executable)
 {
-	g_autoptr(Sites) sites = catalog_find(catalog, mapping, thread, is_executable);
+	g_autoptr(Sites) sites = module_select_find(selector, mapping, thread, is_executable);
 	struct armed_module module;
 
 	if (!sites || sites->code_offset - mapping->offset >= mapping->end - mapping->start)
 		return;
 	module = (struct armed_module){
 		.sites = sites,
-		.tallied = tally_module(space->tally, sites, is_executable),
+		.counts = trap_counts_module(space->counts, sites, is_executable),
 		.bias = mapping->start + sites->code_offset - mapping->offset - sites->code_address,
 		.inode = mapping->inode,
-		.sprung = bitset_new(sites->all->len),
+		.removed = bitset_new(sites->all->len),
 		.is_executable = is_executable,
 	};
 	g_array_append_val(space->modules, module);
 	patch(space, &module, NULL, true);
 	if (!space_holds_trap(space, address_of(&module, 0)) && !kill(thread, 0))
-		catalog_skip(
-			catalog, sites->name,
+		module_select_skip(
+			selector, sites->name,
 			"no trap could be written; the kernel's proc_mem.force_override may forbid that");
 }
 
-void space_scan(struct space *space, pid_t thread, struct catalog *catalog)
+void space_scan(struct space *space, pid_t thread, struct module_select *selector)
 {
 	g_autofree char *link = g_strdup_printf("/proc/%d/exe", thread);
 	g_autofree char *executable = g_file_read_link(link, NULL);
@@ -182,7 +183,7 @@ void space_scan(struct space *space, pid_t thread, struct catalog *catalog)
 		const struct code_mapping *mapping = memory_map_code(&map, i);
 
 		if (!is_known(space, mapping))
-			add_module(space, mapping, thread, catalog,
+			add_module(space, mapping, thread, selector,
 				   !g_strcmp0(mapping->path, executable));
 	}
 }
@@ -228,18 +229,19 @@ static void note_caller(const struct space *space, const struct position *positi
 		const struct armed_module *module = module_at(space, i);
 
 		if (sites_find_holder(module->sites, address - module->bias, &function))
-			tally_note_caller(space->tally, module->tallied, function);
+			trap_counts_note_caller(space->counts, module->counts, function);
 	}
 }
 
-void space_spring(struct space *space, struct trap trap)
+void space_remove_trap(struct space *space, struct trap trap)
 {
 	if (pwrite(space->memory, &sites_at(trap.module->sites, trap.site)->original, 1,
 		   (off_t)address_of(trap.module, trap.site)) == 1)
-		bitset_add(trap.module->sprung, trap.site);
+		bitset_add(trap.module->removed, trap.site);
 }
 
-enum novelty space_tally(struct space *space, struct trap trap, const struct position *position)
+enum trap_result space_count_trap(struct space *space, struct trap trap,
+				  const struct position *position)
 {
 	const struct sites *sites = trap.module->sites;
 	const struct site *site = sites_at(sites, trap.site);
@@ -247,7 +249,7 @@ enum novelty space_tally(struct space *space, struct trap trap, const struct pos
 	if (site->kind == SITE_ENTRY &&
 	    !symbol_is_cold_part(sites_entry(sites, site->function)->symbol))
 		note_caller(space, position);
-	return tally_note_trap(space->tally, trap.module->tallied, trap.site);
+	return trap_counts_note_trap(space->counts, trap.module->counts, trap.site);
 }
 
 void space_rearm(struct space *space)
@@ -257,12 +259,12 @@ void space_rearm(struct space *space)
 		size_t count = module->sites->all->len;
 		g_autofree uint64_t *chosen = bitset_new(count);
 
-		bitset_for_each(site, module->sprung, count)
+		bitset_for_each(site, module->removed, count)
 			if (sites_at(module->sites, site)->kind == SITE_ENTRY)
 				bitset_add(chosen, site);
 		patch(space, module, chosen, true);
 		for (size_t word = 0; word < bitset_words(count); word++)
-			module->sprung[word] &= ~chosen[word];
+			module->removed[word] &= ~chosen[word];
 	}
 }
 
@@ -284,11 +286,11 @@ void space_discard(struct space *space, pid_t thread, int *status)
 				g_array_append_val(pages, page);
 		}
 	}
-	tracee_advise(thread, space->gate, pages, PAGE, MADV_DONTNEED, status);
+	tracee_advise(thread, space->vdso_code, pages, PAGE, MADV_DONTNEED, status);
 	g_array_set_size(space->modules, 0);
 }
 
-static void scrub_mapping(int memory, const struct code_mapping *mapping, pid_t thread)
+static void restore_mapping(int memory, const struct code_mapping *mapping, pid_t thread)
 {
 	g_autofree char *path = code_mapping_find_file(mapping, thread);
 	g_auto(descriptor) file = path ? file_open(NULL, path, NULL) : -1;
@@ -310,23 +312,23 @@ static void scrub_mapping(int memory, const struct code_mapping *mapping, pid_t 
 	}
 }
 
-static bool scrub_through(pid_t thread)
+static bool restore_through(pid_t thread)
 {
 	g_auto(descriptor) memory = process_open_memory(thread);
 	g_auto(MemoryMap) map = { 0 };
 
 	memory_map_read(&map, thread, NULL);
 	for (guint i = 0; i < map.code->len; i++)
-		scrub_mapping(memory, memory_map_code(&map, i), thread);
+		restore_mapping(memory, memory_map_code(&map, i), thread);
 	return map.code->len;
 }
 
-void space_scrub(pid_t process)
+void space_restore_from_files(pid_t process)
 {
 	g_autoptr(GArray) threads = process_threads(process);
 
 	/* One that has ended shows no memory. The oldest are the least likely to end now. */
 	for (guint i = 0; i < threads->len; i++)
-		if (scrub_through(g_array_index(threads, pid_t, i)))
+		if (restore_through(g_array_index(threads, pid_t, i)))
 			return;
 }

@@ -7,10 +7,10 @@
 #include "record/traps/trap-counts.h"
 
 struct armed_module {
-	struct sites *sites; /* the tally holds them */
-	struct tally_module *tallied;
+	struct sites *sites; /* the counts hold them */
+	struct module_counts *counts;
 	uint64_t bias, inode;
-	uint64_t *sprung; /* a bitset of the sites whose traps have been taken out */
+	uint64_t *removed; /* a bitset of the sites whose traps have been taken out */
 	bool is_executable;
 	bool is_copy; /* by fork, which may have come before some of the traps were taken out */
 };
@@ -18,14 +18,14 @@ struct armed_module {
 struct space {
 	int memory; /* -1 if we may not look into it */
 	uint64_t vdso;
-	struct gate gate;
-	struct tally *tally;
+	struct vdso_code vdso_code;
+	struct trap_counts *counts;
 	GArray *modules;
 	bool has_forked;
 };
 
 /* With no traps yet. */
-struct space *space_new(pid_t thread, struct tally *tally);
+struct space *space_new(pid_t thread, struct trap_counts *counts);
 struct space *space_copy(struct space *parent, pid_t child);
 void space_free(struct space *space);
 
@@ -38,13 +38,13 @@ static inline bool space_is_armed(const struct space *space)
 }
 
 /* Arms the modules that have come, and forgets the libraries that have gone. */
-void space_scan(struct space *space, pid_t thread, struct catalog *catalog);
+void space_scan(struct space *space, pid_t thread, struct module_select *selector);
 
 /* Before a range is unmapped. The executable stays: it may be moving to huge pages. */
 void space_forget(struct space *space, uint64_t start, uint64_t size);
 
 /* The thread is stopped. */
-struct gate space_gate(struct space *space, pid_t thread);
+struct vdso_code space_vdso_code(struct space *space, pid_t thread);
 
 struct trap {
 	struct armed_module *module;
@@ -57,10 +57,11 @@ bool space_find_trap(const struct space *space, uint64_t address, struct trap *t
 bool space_holds_trap(const struct space *space, uint64_t address);
 
 /* Takes a trap out. */
-void space_spring(struct space *space, struct trap trap);
+void space_remove_trap(struct space *space, struct trap trap);
 
-/* Tallies it, with the caller that the top of the stack names. */
-enum novelty space_tally(struct space *space, struct trap trap, const struct position *position);
+/* Counts it, with the caller that the top of the stack names. */
+enum trap_result space_count_trap(struct space *space, struct trap trap,
+				  const struct position *position);
 
 /* Puts back the traps on functions' entries. One on a block has told all that it can. */
 void space_rearm(struct space *space);
@@ -72,4 +73,4 @@ void space_restore(struct space *space);
 void space_discard(struct space *space, pid_t thread, int *status);
 
 /* The same with no knowledge of the traps, by comparing a process's code with its files. */
-void space_scrub(pid_t process);
+void space_restore_from_files(pid_t process);

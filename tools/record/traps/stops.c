@@ -52,7 +52,7 @@ static void watch(struct thread *thread, unsigned int calls)
 static void scan(const struct stop *stop)
 {
 	if (stop->trapper->phase == PHASE_RECORDING)
-		space_scan(space_of(stop), stop->thread->id, stop->trapper->catalog);
+		space_scan(space_of(stop), stop->thread->id, stop->trapper->selector);
 }
 
 static void skip_process(const struct stop *stop, const char *reason)
@@ -60,7 +60,7 @@ static void skip_process(const struct stop *stop, const char *reason)
 	g_autofree char *path = g_strdup_printf("/proc/%d/comm", stop->thread->id), *name = NULL;
 
 	if (g_file_get_contents(path, &name, NULL, NULL))
-		catalog_skip(stop->trapper->catalog, g_strchomp(name), reason);
+		module_select_skip(stop->trapper->selector, g_strchomp(name), reason);
 }
 
 /* A SIGTRAP that was already pending hides ours, since a thread queues only one. */
@@ -73,15 +73,15 @@ static bool is_our_trap(const struct stop *stop, const siginfo_t *info, uint64_t
 		return false;
 	if (info->si_code != SI_KERNEL)
 		return stop->thread->mask & SIGNAL_BIT(SIGTRAP) || space_holds_trap(space, address);
-	/* Another thread may have sprung it. But if it is back, the program put it there. */
-	return trap->module->is_copy || !bitset_has(trap->module->sprung, trap->site) ||
+	/* Another thread may have had it taken out. But if it is back, the program put it there. */
+	return trap->module->is_copy || !bitset_has(trap->module->removed, trap->site) ||
 	       !space_holds_trap(space, address);
 }
 
 /* Its function is empty, so the thread can return by another, and the trap stays. */
 static bool pass_loader(struct stop *stop)
 {
-	uint64_t way_out = space_gate(space_of(stop), stop->thread->id).return_instruction;
+	uint64_t way_out = space_vdso_code(space_of(stop), stop->thread->id).return_instruction;
 
 	if (!way_out || !tracee_jump(stop->thread->id, way_out))
 		return false;
@@ -93,22 +93,22 @@ static bool pass_loader(struct stop *stop)
 static void take_trap(struct stop *stop, struct trap trap, const struct position *position)
 {
 	struct thread *thread = stop->thread;
-	enum novelty novelty;
+	enum trap_result result;
 
 	if (sites_at(trap.module->sites, trap.site)->kind == SITE_LOADER && pass_loader(stop))
 		return;
 	tracee_jump(thread->id, position->instruction - 1);
-	space_spring(space_of(stop), trap);
+	space_remove_trap(space_of(stop), trap);
 	if (late_trap_note(&thread->late_trap, thread->id, position,
 			   thread->process->run->due_us)) {
 		stop->trapper->allowance--;
 		return;
 	}
-	novelty = space_tally(space_of(stop), trap, position);
+	result = space_count_trap(space_of(stop), trap, position);
 	run_share_trap(thread->process->run, space_of(stop), position->instruction - 1);
-	if (novelty == NOVELTY_FIRST)
+	if (result == TRAP_FIRST)
 		watch(thread, CALLS_IN_NEW_CODE);
-	stop->trapper->allowance -= novelty == NOVELTY_RETURN;
+	stop->trapper->allowance -= result == TRAP_NEW_INTERVAL;
 }
 
 /* Another thread's trap could reset the handler just as this one is about to enter it. */
@@ -116,12 +116,12 @@ static void pass_sigtrap_on(struct stop *stop, struct signal_state *state, const
 {
 	tracee_hide_interruption(stop->thread->id);
 	sigtrap_learn(state, SIGTRAP);
-	if (state->was_borrowed || trap_action_is_default(state->action))
+	if (state->ran_our_call || trap_action_is_default(state->action))
 		return;
-	family_hold_siblings(&stop->trapper->family, stop->thread);
+	process_tree_hold_siblings(&stop->trapper->tree, stop->thread);
 	sigtrap_prepare_delivery(state, info);
 	stop->must_take_signal =
-		!state->was_borrowed && !ptrace(PTRACE_INTERRUPT, stop->thread->id, 0, 0);
+		!state->ran_our_call && !ptrace(PTRACE_INTERRUPT, stop->thread->id, 0, 0);
 }
 
 static void on_sigtrap(struct stop *stop)
@@ -145,7 +145,7 @@ static void on_sigtrap(struct stop *stop)
 	} else if (space_is_armed(state.space)) {
 		pass_sigtrap_on(stop, &state, &info);
 	}
-	if (state.was_borrowed)
+	if (state.ran_our_call)
 		stop->signal = 0;
 }
 
@@ -198,12 +198,13 @@ static void repeat_exec(struct stop *stop)
 	space->vdso = map.vdso;
 	word = at.is_32_bit ? 4 : 8;
 	name = at.stack - strlen(path) - 1;
-	stop->is_let_go = pread(space->memory, &count, word, (off_t)at.stack) > 0 &&
-			  pwrite(space->memory, path, strlen(path) + 1, (off_t)name) > 0 &&
-			  tracee_divert(stop->thread->id, space_gate(space, stop->thread->id),
-					&(struct errand_call){ CALL_EXEC,
-							       { name, at.stack + word,
-								 at.stack + (count + 2) * word } });
+	stop->is_let_go =
+		pread(space->memory, &count, word, (off_t)at.stack) > 0 &&
+		pwrite(space->memory, path, strlen(path) + 1, (off_t)name) > 0 &&
+		tracee_divert(stop->thread->id, space_vdso_code(space, stop->thread->id),
+			      &(struct injected_call){
+				      CALL_EXEC,
+				      { name, at.stack + word, at.stack + (count + 2) * word } });
 }
 
 static void on_call_exit(struct stop *stop, const struct call_stop *call)
@@ -243,17 +244,17 @@ static pid_t event_message(pid_t thread)
 /* A thread that calls exec takes the number of its process. */
 static void on_exec(struct stop *stop)
 {
-	struct family *family = &stop->trapper->family;
+	struct process_tree *tree = &stop->trapper->tree;
 	struct thread *thread = stop->thread;
 	g_autofree char *executable = g_strdup_printf("/proc/%d/exe", thread->id);
 	pid_t former = event_message(thread->id);
 	struct signal_state state;
 
 	if (former != thread->id)
-		family_remove(family, former);
+		process_tree_remove(tree, former);
 	resumption_clear(&thread->resumption);
 	*thread = (struct thread){ .id = thread->id, .process = thread->process };
-	family_begin_run(family, thread, thread->id, false);
+	process_tree_begin_run(tree, thread, thread->id, false);
 	tracee_get_mask(thread->id, &thread->mask);
 	state = signals_of(stop);
 	sigtrap_learn(&state, 0);
@@ -288,8 +289,8 @@ static void on_clone(struct stop *stop)
 	parent->is_in_vfork = flags & CLONE_VFORK;
 	if (!id || !thread_status_read(id, &status) || !status.tracer)
 		return;
-	space_gate(space_of(stop), parent->id); /* the child's memory may be closed to us */
-	child = family_thread(&trapper->family, id);
+	space_vdso_code(space_of(stop), parent->id); /* the child's memory may be closed to us */
+	child = process_tree_thread(&trapper->tree, id);
 	thread_adopt(child, parent, status.process == id ? flags : CLONE_THREAD);
 	child->is_awaited = trapper->phase != PHASE_LEAVING || child->process->space->memory < 0 ||
 			    !trap_action_is_default(&child->process->action);
@@ -328,9 +329,9 @@ static void on_event_stop(struct stop *stop)
 		skip_process(stop, "forked by a process that is not dumpable");
 		space_discard(state.space, thread->id, &stop->status);
 		ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);
-		state.was_borrowed = true;
+		state.ran_our_call = true;
 	}
-	stop->is_in_group_stop &= !state.was_borrowed; /* it will tell of that again */
+	stop->is_in_group_stop &= !state.ran_our_call; /* it will tell of that again */
 }
 
 static bool is_watched(const struct stop *stop)
@@ -420,10 +421,10 @@ void trapper_on_news(struct trapper *trapper, pid_t id, int status)
 	int event = status >> 16;
 
 	if (!WIFSTOPPED(status)) {
-		family_remove(&trapper->family, id);
+		process_tree_remove(&trapper->tree, id);
 		return;
 	}
-	stop.thread = family_thread(&trapper->family, id);
+	stop.thread = process_tree_thread(&trapper->tree, id);
 	if (!stop.thread->process && event != PTRACE_EVENT_EXEC) {
 		on_stranger(trapper, stop.thread, status);
 		return;
@@ -434,5 +435,5 @@ void trapper_on_news(struct trapper *trapper, pid_t id, int status)
 	else if (!stop.is_let_go)
 		resume(&stop);
 	else if (!ptrace(PTRACE_DETACH, id, 0, 0))
-		family_remove(&trapper->family, id);
+		process_tree_remove(&trapper->tree, id);
 }

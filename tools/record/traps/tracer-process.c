@@ -2,10 +2,10 @@
 /*
  * A trap with no tracer kills the program. So the tracer is not the process that
  * users see and kill, but a child with a session and a name of its own. Each
- * covers for the other: if hotorder dies, the keeper leaves in good order, and if
- * the keeper dies, hotorder hurries to take the traps out.
+ * covers for the other: if hotorder dies, the tracer leaves in good order, and if
+ * the tracer dies, hotorder hurries to take the traps out.
  *
- * The keeper has two threads, so that reading DWARF never holds up a tracee.
+ * The tracer has two threads, so that reading DWARF never holds up a tracee.
  */
 #include "record/traps/tracer-process.h"
 
@@ -22,7 +22,7 @@
 #include "store/directory.h"
 
 #define TITLE "trap-keeper"
-#define KEEPER_SOCKET (STDERR_FILENO + 1)
+#define PARENT_SOCKET (STDERR_FILENO + 1)
 #define MAX_MESSAGE 4096
 #define MAX_NOTES 20
 #define SAVE_AFTER_US (5 * G_USEC_PER_SEC)
@@ -34,41 +34,43 @@ enum message_kind {
 	MESSAGE_NOTE = 'N'
 };
 
-struct duty {
+struct tracer_job {
 	const struct trap_request *request;
-	uint8_t *roster;
-	GAsyncQueue *ended; /* tallies, and last the duty itself */
+	uint8_t *traced_pids;
+	GAsyncQueue *ended; /* trap_counts, and last the job itself */
 };
 
-static void tell(enum message_kind kind, const char *text)
+static void send_message(enum message_kind kind, const char *text)
 {
 	g_autofree char *message = g_strdup_printf("%c%s", kind, text);
 
-	send(KEEPER_SOCKET, message, MIN(strlen(message), MAX_MESSAGE),
+	send(PARENT_SOCKET, message, MIN(strlen(message), MAX_MESSAGE),
 	     MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
 static void *trace(void *data)
 {
-	struct duty *duty = data;
+	struct tracer_job *job = data;
 	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GError) error = NULL;
 	struct trapper trapper;
 
-	trapper_init(&trapper, duty->request, duty->ended, duty->roster);
+	trapper_init(&trapper, job->request, job->ended, job->traced_pids);
 	if (trapper_start(&trapper, &error)) {
-		tell(catalog_has_found_any(trapper.catalog) ? MESSAGE_ARMED : MESSAGE_READY, "");
+		send_message(module_select_has_found_any(trapper.selector) ? MESSAGE_ARMED :
+									     MESSAGE_READY,
+			     "");
 		trapper_record(&trapper);
 	} else {
-		tell(MESSAGE_ERROR, error->message);
+		send_message(MESSAGE_ERROR, error->message);
 	}
 	if (trapper.phase == PHASE_RECORDING)
 		trapper_describe(&trapper, notes);
 	trapper_leave(&trapper);
 	for (guint i = 0; i < MIN(notes->len, MAX_NOTES); i++)
-		tell(MESSAGE_NOTE, notes->pdata[i]);
+		send_message(MESSAGE_NOTE, notes->pdata[i]);
 	trapper_clear(&trapper);
-	g_async_queue_push(duty->ended, duty);
+	g_async_queue_push(job->ended, job);
 	return NULL;
 }
 
@@ -84,11 +86,11 @@ static bool save(struct profile *runs, const char *directory, GError **error)
 	return raw && profile_write(runs, raw, name, error);
 }
 
-static void add_run(struct profile **runs, struct tally *tally)
+static void add_run(struct profile **runs, struct trap_counts *counts)
 {
-	g_autoptr(Profile) run = tally_profile(tally);
+	g_autoptr(Profile) run = trap_counts_profile(counts);
 
-	tally_free(tally);
+	trap_counts_free(counts);
 	if (run && *runs)
 		profile_merge(*runs, run);
 	else if (run)
@@ -96,13 +98,13 @@ static void add_run(struct profile **runs, struct tally *tally)
 }
 
 /* Ever more seldom, so that a long job leaves few files. A failure is tried again later. */
-static void save_runs(struct duty *duty, const char *directory)
+static void save_runs(struct tracer_job *job, const char *directory)
 {
 	gint64 start = g_get_monotonic_time(), due = start + SAVE_AFTER_US;
 	g_autoptr(Profile) runs = NULL;
 	g_autoptr(GError) error = NULL;
 
-	for (void *next; (next = g_async_queue_pop(duty->ended)) != duty;) {
+	for (void *next; (next = g_async_queue_pop(job->ended)) != job;) {
 		add_run(&runs, next);
 		if (!runs || g_get_monotonic_time() < due)
 			continue;
@@ -112,7 +114,7 @@ static void save_runs(struct duty *duty, const char *directory)
 	}
 	if (runs && !save(runs, directory, &error)) {
 		g_prefix_error(&error, "the recording is lost: ");
-		tell(MESSAGE_NOTE, error->message);
+		send_message(MESSAGE_NOTE, error->message);
 	}
 }
 
@@ -128,7 +130,7 @@ static void set_title(void)
 		strncpy(program_invocation_name, TITLE, size - 1);
 }
 
-static bool stand_apart(int socket, pid_t parent)
+static bool leave_session(int socket, pid_t parent)
 {
 	struct rlimit files;
 	int nothing;
@@ -140,112 +142,115 @@ static bool stand_apart(int socket, pid_t parent)
 		setrlimit(RLIMIT_NOFILE, &files);
 	}
 	if (prctl(PR_SET_PDEATHSIG, SIGTERM) || getppid() != parent ||
-	    dup2(socket, KEEPER_SOCKET) < 0)
+	    dup2(socket, PARENT_SOCKET) < 0)
 		return false;
 	nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
 	dup2(nothing, STDIN_FILENO);
 	dup2(nothing, STDOUT_FILENO);
-	close_range(KEEPER_SOCKET + 1, ~0u, 0);
+	close_range(PARENT_SOCKET + 1, ~0u, 0);
 	return true;
 }
 
-static _Noreturn void be_keeper(struct duty *duty, const char *directory, int socket, pid_t parent)
+static _Noreturn void be_tracer(struct tracer_job *job, const char *directory, int socket,
+				pid_t parent)
 {
 	g_autoptr(GError) error = NULL;
-	GThread *tracer;
+	GThread *thread;
 	char go;
 
-	if (!stand_apart(socket, parent) || read(KEEPER_SOCKET, &go, sizeof(go)) <= 0)
+	if (!leave_session(socket, parent) || read(PARENT_SOCKET, &go, sizeof(go)) <= 0)
 		_exit(0);
-	duty->ended = g_async_queue_new();
-	tracer = g_thread_try_new(TITLE, trace, duty, &error);
-	if (tracer)
-		save_runs(duty, directory);
+	job->ended = g_async_queue_new();
+	thread = g_thread_try_new(TITLE, trace, job, &error);
+	if (thread)
+		save_runs(job, directory);
 	else
-		tell(MESSAGE_ERROR, error->message);
+		send_message(MESSAGE_ERROR, error->message);
 	_exit(0);
 }
 
-bool keeper_start(struct keeper *keeper, const struct trap_request *request, const char *directory,
-		  GError **error)
+bool tracer_process_start(struct tracer_process *tracer, const struct trap_request *request,
+			  const char *directory, GError **error)
 {
-	void *roster = mmap(NULL, MAX_PROCESS_ID, PROT_READ | PROT_WRITE,
-			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	void *traced_pids = mmap(NULL, MAX_PROCESS_ID, PROT_READ | PROT_WRITE,
+				 MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	pid_t parent = getpid();
 	int ends[2];
 
-	*keeper = (struct keeper){ .socket = -1,
-				   .has_ended = true,
-				   .roster = roster == MAP_FAILED ? NULL : roster,
-				   .notes = g_ptr_array_new_with_free_func(g_free) };
-	if (!keeper->roster || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+	*tracer = (struct tracer_process){ .socket = -1,
+					   .has_ended = true,
+					   .traced_pids =
+						   traced_pids == MAP_FAILED ? NULL : traced_pids,
+					   .notes = g_ptr_array_new_with_free_func(g_free) };
+	if (!tracer->traced_pids || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
 		return fail_errno(error, "cannot start the tracer");
-	keeper->socket = ends[0];
-	keeper->pid = fork();
-	if (!keeper->pid) {
+	tracer->socket = ends[0];
+	tracer->pid = fork();
+	if (!tracer->pid) {
 		close(ends[0]);
-		be_keeper(&(struct duty){ request, roster, NULL }, directory, ends[1], parent);
+		be_tracer(&(struct tracer_job){ request, traced_pids, NULL }, directory, ends[1],
+			  parent);
 	}
-	if (keeper->pid < 0)
+	if (tracer->pid < 0)
 		error_set_errno(error, "cannot start the tracer");
 	close(ends[1]);
-	keeper->has_ended = keeper->pid < 0;
-	return !keeper->has_ended;
+	tracer->has_ended = tracer->pid < 0;
+	return !tracer->has_ended;
 }
 
 /* Returns the kind of message, or 0 when there are no more. */
-static int hear(const struct keeper *keeper, char **text)
+static int receive_message(const struct tracer_process *tracer, char **text)
 {
 	char message[MAX_MESSAGE];
-	ssize_t size = read(keeper->socket, message, sizeof(message));
+	ssize_t size = read(tracer->socket, message, sizeof(message));
 
 	*text = size > 0 ? g_strndup(message + 1, (size_t)size - 1) : NULL;
 	return size > 0 ? *message : 0;
 }
 
-bool keeper_begin(struct keeper *keeper, GError **error)
+bool tracer_process_begin(struct tracer_process *tracer, GError **error)
 {
 	g_autofree char *text = NULL;
 	int kind;
 
-	send(keeper->socket, "", 1, MSG_NOSIGNAL);
-	kind = hear(keeper, &text);
-	keeper->began_armed = kind == MESSAGE_ARMED;
+	send(tracer->socket, "", 1, MSG_NOSIGNAL);
+	kind = receive_message(tracer, &text);
+	tracer->began_armed = kind == MESSAGE_ARMED;
 	return kind == MESSAGE_READY || kind == MESSAGE_ARMED ||
 	       fail(error, "%s", text ? text : "the tracer has died");
 }
 
-static bool reap(struct keeper *keeper, int options)
+static bool reap(struct tracer_process *tracer, int options)
 {
-	if (keeper->has_ended || waitpid(keeper->pid, &keeper->status, options) != keeper->pid)
-		return keeper->has_ended;
-	keeper->has_ended = true;
-	for (pid_t process = 1; keeper->status && process < MAX_PROCESS_ID; process++)
-		if (keeper->roster[process])
-			space_scrub(process);
-	for (char *text; hear(keeper, &text);)
-		g_ptr_array_add(keeper->notes, text);
+	if (tracer->has_ended || waitpid(tracer->pid, &tracer->status, options) != tracer->pid)
+		return tracer->has_ended;
+	tracer->has_ended = true;
+	for (pid_t process = 1; tracer->status && process < MAX_PROCESS_ID; process++)
+		if (tracer->traced_pids[process])
+			space_restore_from_files(process);
+	for (char *text; receive_message(tracer, &text);)
+		g_ptr_array_add(tracer->notes, text);
 	return true;
 }
 
-bool keeper_poll(struct keeper *keeper)
+bool tracer_process_poll(struct tracer_process *tracer)
 {
-	return reap(keeper, WNOHANG);
+	return reap(tracer, WNOHANG);
 }
 
-void keeper_stop(struct keeper *keeper)
+void tracer_process_stop(struct tracer_process *tracer)
 {
-	if (keeper->has_ended)
+	if (tracer->has_ended)
 		return;
-	kill(keeper->pid, SIGTERM);
-	shutdown(keeper->socket, SHUT_WR); /* in case it has not begun */
-	reap(keeper, 0);
+	kill(tracer->pid, SIGTERM);
+	shutdown(tracer->socket, SHUT_WR); /* in case it has not begun */
+	reap(tracer, 0);
 }
 
-void keeper_clear(struct keeper *keeper)
+void tracer_process_clear(struct tracer_process *tracer)
 {
-	descriptor_close(keeper->socket);
-	if (keeper->roster)
-		munmap(keeper->roster, MAX_PROCESS_ID);
-	g_clear_pointer(&keeper->notes, g_ptr_array_unref);
+	descriptor_close(tracer->socket);
+	if (tracer->traced_pids)
+		munmap(tracer->traced_pids, MAX_PROCESS_ID);
+	g_clear_pointer(&tracer->notes, g_ptr_array_unref);
 }

@@ -5,29 +5,32 @@
 #include "elf/sites.h"
 #include "profile/profile.h"
 
-struct tally;
+struct trap_counts;
 
-/* The part of a tally for one module. It lasts as long as the tally. */
-struct tally_module;
+/* The part for one module. It lasts as long as the whole. */
+struct module_counts;
 
 /* A run that began before we came has functions that are running though we saw no entry. */
-struct tally *tally_new(uint64_t interval_ms, bool began_earlier);
-void tally_free(struct tally *tally);
-struct tally_module *tally_module(struct tally *tally, struct sites *sites, bool is_executable);
+struct trap_counts *trap_counts_new(uint64_t interval_ms, bool began_earlier);
+void trap_counts_free(struct trap_counts *counts);
+struct module_counts *trap_counts_module(struct trap_counts *counts, struct sites *sites,
+					 bool is_executable);
 
-enum novelty {
-	NOVELTY_FIRST, /* the run had not been there */
-	NOVELTY_RETURN, /* it had, in an earlier interval */
-	NOVELTY_NONE,
+enum trap_result {
+	TRAP_FIRST, /* the run had not been there */
+	TRAP_NEW_INTERVAL, /* it had, in an earlier interval */
+	TRAP_REPEATED,
 };
 
-enum novelty tally_note_trap(struct tally *tally, struct tally_module *module, guint site);
+enum trap_result trap_counts_note_trap(struct trap_counts *counts, struct module_counts *module,
+				       guint site);
 
 /* The function made a call, and so is needed in this interval though it was not entered. */
-void tally_note_caller(struct tally *tally, struct tally_module *module, guint function);
+void trap_counts_note_caller(struct trap_counts *counts, struct module_counts *module,
+			     guint function);
 
 /* Ends an interval, when the traps have been armed again. The next one has this number. */
-void tally_begin_interval(struct tally *tally, uint64_t number);
+void trap_counts_begin_interval(struct trap_counts *counts, uint64_t number);
 
 /* Names the functions, which may take long. Returns NULL if none ran. */
-struct profile *tally_profile(struct tally *tally);
+struct profile *trap_counts_profile(struct trap_counts *counts);

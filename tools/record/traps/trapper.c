@@ -23,19 +23,19 @@ struct news {
 };
 
 void trapper_init(struct trapper *trapper, const struct trap_request *request, GAsyncQueue *ended,
-		  uint8_t *roster)
+		  uint8_t *traced_pids)
 {
 	*trapper = (struct trapper){ .request = request,
-				     .catalog = catalog_new(&request->selection),
+				     .selector = module_select_new(&request->selection),
 				     .allowance = REPEATED_TRAPS_PER_SECOND,
 				     .allowance_us = g_get_monotonic_time() };
-	family_init(&trapper->family, request->interval_ms, ended, roster);
+	process_tree_init(&trapper->tree, request->interval_ms, ended, traced_pids);
 }
 
 void trapper_clear(struct trapper *trapper)
 {
-	family_clear(&trapper->family);
-	catalog_free(trapper->catalog);
+	process_tree_clear(&trapper->tree);
+	module_select_free(trapper->selector);
 }
 
 /* All that are waiting are heard before any goes on, or the first few would starve the rest. */
@@ -72,7 +72,7 @@ static gboolean release_orphan(G_GNUC_UNUSED void *id, void *value, void *data)
 		trapper->due_us = MIN(trapper->due_us, thread->held_until_us);
 		return false;
 	}
-	space_scrub(thread->id);
+	space_restore_from_files(thread->id);
 	ptrace(PTRACE_DETACH, thread->id, 0, 0);
 	return true;
 }
@@ -88,14 +88,14 @@ static gboolean is_awaited(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUSED vo
 
 bool trapper_await_stops(struct trapper *trapper)
 {
-	gint64 deadline = g_get_monotonic_time() + TRAPPER_PATIENCE_US;
+	gint64 deadline = g_get_monotonic_time() + TRAPPER_TIMEOUT_US;
 
 	hear_news(trapper, 0);
-	while (g_hash_table_find(trapper->family.threads, is_awaited, NULL)) {
+	while (g_hash_table_find(trapper->tree.threads, is_awaited, NULL)) {
 		if (g_get_monotonic_time() > deadline)
 			return false;
 		hear_news(trapper, g_get_monotonic_time() + POLL_US);
-		g_hash_table_foreach_remove(trapper->family.threads, release_orphan, trapper);
+		g_hash_table_foreach_remove(trapper->tree.threads, release_orphan, trapper);
 	}
 	return true;
 }
@@ -110,8 +110,8 @@ bool trapper_start(struct trapper *trapper, GError **error)
 		refusal_explain(process, errno, error);
 		return false;
 	}
-	family_begin_run(&trapper->family, family_thread(&trapper->family, process), process,
-			 false);
+	process_tree_begin_run(&trapper->tree, process_tree_thread(&trapper->tree, process),
+			       process, false);
 	trapper->phase = PHASE_RECORDING;
 	return true;
 }
@@ -140,7 +140,7 @@ static void end_interval(struct trapper *trapper, struct traced_run *run, gint64
 	}
 	for (GList *space = run->spaces; space; space = space->next)
 		space_rearm(space->data);
-	tally_begin_interval(run->tally, (uint64_t)number);
+	trap_counts_begin_interval(run->counts, (uint64_t)number);
 }
 
 static void keep_time(struct trapper *trapper, gint64 now)
@@ -152,14 +152,14 @@ static void keep_time(struct trapper *trapper, gint64 now)
 	trapper->allowance_us = now;
 	/* A run that begins later is due no sooner than this. */
 	trapper->due_us = MIN(trapper->end_us, now + (gint64)trapper->request->interval_ms * 1000);
-	for (GList *link = trapper->family.runs; link; link = link->next) {
+	for (GList *link = trapper->tree.runs; link; link = link->next) {
 		struct traced_run *run = link->data;
 
 		if (now >= run->due_us)
 			end_interval(trapper, run, now);
 		trapper->due_us = MIN(trapper->due_us, run->due_us);
 	}
-	g_hash_table_foreach_remove(trapper->family.threads, release_orphan, trapper);
+	g_hash_table_foreach_remove(trapper->tree.threads, release_orphan, trapper);
 }
 
 void trapper_record(struct trapper *trapper)
@@ -168,7 +168,7 @@ void trapper_record(struct trapper *trapper)
 
 	trapper->end_us = duration_us ? now + duration_us : G_MAXINT64;
 	for (; now < trapper->end_us && !trapper->is_told_to_end &&
-	       g_hash_table_size(trapper->family.threads);
+	       g_hash_table_size(trapper->tree.threads);
 	     now = g_get_monotonic_time()) {
 		if (now >= trapper->due_us)
 			keep_time(trapper, now);
@@ -189,17 +189,17 @@ static void stop_unless_at_rest(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUS
 void trapper_leave(struct trapper *trapper)
 {
 	trapper->phase = PHASE_LEAVING;
-	for (GList *link = trapper->family.runs; link; link = link->next)
+	for (GList *link = trapper->tree.runs; link; link = link->next)
 		for (GList *space = ((struct traced_run *)link->data)->spaces; space;
 		     space = space->next)
 			space_restore(space->data);
-	g_hash_table_foreach(trapper->family.threads, stop_unless_at_rest, NULL);
+	g_hash_table_foreach(trapper->tree.threads, stop_unless_at_rest, NULL);
 	trapper_await_stops(trapper);
 }
 
 static bool has_armed_run(const struct trapper *trapper)
 {
-	for (const GList *link = trapper->family.runs; link; link = link->next)
+	for (const GList *link = trapper->tree.runs; link; link = link->next)
 		if (is_armed(link->data))
 			return true;
 	return false;
@@ -220,5 +220,5 @@ void trapper_describe(const struct trapper *trapper, GPtrArray *lines)
 				"so hits are too low; a longer --interval avoids that",
 				GROUPED(trapper->skipped_intervals),
 				COUNTED(trapper->intervals, "interval")));
-	catalog_describe(trapper->catalog, lines);
+	module_select_describe(trapper->selector, lines);
 }

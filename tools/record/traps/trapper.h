@@ -11,7 +11,7 @@
 	 PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACEVFORKDONE)
 
 /* With a thread that is stuck in the kernel, or threads that outrun us. */
-#define TRAPPER_PATIENCE_US (10 * G_USEC_PER_SEC)
+#define TRAPPER_TIMEOUT_US (10 * G_USEC_PER_SEC)
 
 /* Traps that were armed again may be taken at this rate. */
 #define REPEATED_TRAPS_PER_SECOND 2000
@@ -30,8 +30,8 @@ enum trapper_phase { PHASE_ATTACHING, PHASE_RECORDING, PHASE_LEAVING };
 /* One thread makes all the calls, and must then end: that lets go of the tracees undisturbed. */
 struct trapper {
 	const struct trap_request *request;
-	struct family family;
-	struct catalog *catalog;
+	struct process_tree tree;
+	struct module_select *selector;
 	enum trapper_phase phase;
 	gint64 end_us, due_us; /* of the recording, and of the next thing to do by the clock */
 	bool is_told_to_end;
@@ -43,9 +43,9 @@ struct trapper {
 	uint64_t intervals, skipped_intervals;
 };
 
-/* The last two are as for family_init(). */
+/* The last two are as for process_tree_init(). */
 void trapper_init(struct trapper *trapper, const struct trap_request *request, GAsyncQueue *ended,
-		  uint8_t *roster);
+		  uint8_t *traced_pids);
 void trapper_clear(struct trapper *trapper);
 
 /* Takes hold of the process, and arms it if it is running. */
@@ -60,7 +60,7 @@ void trapper_leave(struct trapper *trapper);
 /* Adds lines on what the recording lacks. */
 void trapper_describe(const struct trapper *trapper, GPtrArray *lines);
 
-/* Hears news until every thread that was asked to stop has done so, or patience ends. */
+/* Hears news until every thread that was asked to stop has done so, or the time is up. */
 bool trapper_await_stops(struct trapper *trapper);
 
 /* In attach.c: seizes every thread of a running process, and then arms it. */
