@@ -14,6 +14,7 @@ tools_libcore_a_CPPFLAGS = $(tool_cppflags)
 tools_libcore_a_SOURCES =
 
 include tools/base/Makefile.am
+include tools/arch/Makefile.am
 include tools/elf/Makefile.am
 include tools/profile/Makefile.am
 include tools/layout/Makefile.am

@@ -84,7 +84,7 @@ static bool make_request(const struct trap_recording *recording, struct trap_req
 					  .is_running = options->pid,
 					  .watches_all_calls = options->watch_calls,
 					  .interval_ms = recording->interval_ms };
-	if (!tracee_supported)
+	if (!arch_can_trace)
 		return fail(error, "%s works only on x86-64", trap_options_mode(options));
 	if (options->pid && *recording->command)
 		return fail_usage(error, "give -p or a command, not both");

@@ -8,7 +8,6 @@
 
 #include <sys/mman.h>
 #include <sys/ptrace.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "elf/program.h"
@@ -55,14 +54,14 @@ static bool on_call_entry(struct follower *follower, pid_t thread, const struct 
 {
 	const uint64_t *arguments = stop->arguments;
 
-	if (stop->call == CALL_MAP && arguments[2] & PROT_EXEC && !(arguments[3] & MAP_ANONYMOUS))
+	if (stop->call == CALL_MMAP && arguments[2] & PROT_EXEC && !(arguments[3] & MAP_ANONYMOUS))
 		set_errand(follower, thread, ERRAND_PREPARE);
-	if (stop->call == CALL_EXEC || stop->call == CALL_EXEC_AT ||
+	if (stop->call == CALL_EXECVE || stop->call == CALL_EXECVEAT ||
 	    stop->call == CALL_EXIT_GROUP ||
-	    (stop->call == CALL_UNMAP &&
+	    (stop->call == CALL_MUNMAP &&
 	     page_count_may_have_code_in(follower->count, arguments[0], arguments[1])))
 		page_count_collect(follower->count, thread);
-	if (stop->call != CALL_EXEC || !runs_privileged(thread, arguments[0]))
+	if (stop->call != CALL_EXECVE || !runs_privileged(thread, arguments[0]))
 		return true;
 	follower->count->unread++;
 	return false;
@@ -104,7 +103,7 @@ static void on_exit_stop(struct follower *follower, pid_t thread)
 	unsigned long status = 0;
 
 	ptrace(PTRACE_GETEVENTMSG, thread, 0, &status);
-	if (WIFSIGNALED(status) || !syscall(SYS_tgkill, thread, thread, 0))
+	if (WIFSIGNALED(status) || !tgkill(thread, thread, 0))
 		page_count_collect(follower->count, thread);
 }
 
@@ -207,7 +206,7 @@ int follow_command(char *const arguments[], bool quiet, struct page_count *count
 				     .errands = errands };
 	GThread *thread;
 
-	if (!tracee_supported) {
+	if (!arch_can_trace) {
 		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "measure works only on x86-64");
 		return -1;
 	}

@@ -161,7 +161,7 @@ static bool split(const struct mapping *mapping, const struct address_space *spa
 
 		g_array_append_val(pages, address);
 	}
-	return tracee_advise(thread, tracee_find_vdso_code(memory, is_32_bit, space->vdso), pages,
+	return tracee_advise(thread, vdso_code_find(memory, is_32_bit, space->vdso), pages,
 			     PAGE_BYTES, HARMLESS_ADVICE, status);
 }
 

@@ -13,7 +13,8 @@
 
 struct resumption {
 	enum { RESUMPTION_NONE, RESUMPTION_SET, RESUMPTION_ENTERED } state;
-	struct interrupted_call *call; /* unless the state is NONE */
+	struct registers registers; /* the thread's own, unless the state is NONE */
+	bool is_transfer;
 	gint64 began_us; /* the thread's call is at least this old; 0 if we have not seen it */
 	bool may_recur; /* until its next call, the thread must stop at each */
 };
@@ -26,5 +27,3 @@ void resumption_settle(struct resumption *resumption, pid_t thread, bool is_call
 
 /* At the entry of each call. */
 void resumption_note_entry(struct resumption *resumption);
-
-void resumption_clear(struct resumption *resumption);

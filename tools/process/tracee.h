@@ -3,30 +3,12 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
 #include <sys/wait.h>
 
-#define STOP_SYSCALL (SIGTRAP | 0x80)
-#define I386_CODE_SEGMENT 0x23
-#define RESTART_UNLESS_HANDLED 514 /* the kernel's ERESTARTNOHAND */
-#define BELOW_RED_ZONE 192 /* this far down a thread's stack, a few words are ours to use */
+#include "arch/system-call.h"
 
-/* The system calls that change which code a process has, or how it takes signals. */
-enum call {
-	CALL_OTHER,
-	CALL_EXEC,
-	CALL_EXEC_AT,
-	CALL_MAP,
-	CALL_UNMAP,
-	CALL_EXIT_GROUP,
-	CALL_CLONE,
-	CALL_CLONE3,
-	CALL_VFORK,
-	CALL_ADVISE,
-	CALL_SIGACTION,
-};
+#define STOP_SYSCALL (SIGTRAP | 0x80)
+#define RESTART_UNLESS_HANDLED 514 /* the kernel's ERESTARTNOHAND */
 
 struct call_stop {
 	bool is_entry, is_32_bit;
@@ -34,9 +16,6 @@ struct call_stop {
 	enum call call; /* at the entry */
 	uint64_t arguments[6];
 };
-
-/* Whether this build can trace the machine's programs at all. */
-extern const bool tracee_supported;
 
 bool tracee_call_stop(pid_t thread, struct call_stop *stop);
 
@@ -49,35 +28,12 @@ void tracee_hide_interruption(pid_t thread);
 /* Reads a path from its memory, or returns NULL. */
 char *tracee_read_path(pid_t thread, uint64_t address);
 
-/* Where a process has two instructions that we can send its threads to. Each is 0 if unknown. */
-struct vdso_code {
-	bool is_32_bit;
-	uint64_t system_call, return_instruction;
-};
-
-struct vdso_code tracee_find_vdso_code(int memory, bool is_32_bit, uint64_t vdso);
-
-struct position {
-	uint64_t instruction, stack;
-	bool is_32_bit;
-	uint64_t registers[15]; /* the other general ones */
-};
-
-bool tracee_position(pid_t thread, struct position *position);
-bool tracee_jump(pid_t thread, uint64_t instruction);
-
 /* The mask of blocked signals. */
 bool tracee_get_mask(pid_t thread, uint64_t *mask);
 void tracee_set_mask(pid_t thread, uint64_t mask);
 
 /* For a thread that has stopped to report a new thread or process: the flags of clone(). */
 uint64_t tracee_clone_flags(pid_t thread, int memory);
-
-/* A system call that a thread makes for us. */
-struct injected_call {
-	enum call call;
-	uint64_t arguments[4];
-};
 
 /*
  * Has a thread make system calls, and leaves it as it was, but stopped at the exit

@@ -8,20 +8,22 @@
  */
 #pragma once
 
-#include "process/tracee.h"
+#include <glib.h>
+
+#include "arch/registers.h"
 
 /* A thread's last trap, if that came near the end of an interval. Zeroed at each system call. */
 struct late_trap {
-	struct position position;
-	uint64_t cpu_ns; /* of the thread, when it first stopped in this position */
+	struct registers registers;
+	uint64_t cpu_ns; /* of the thread, when it first stopped with these registers */
 };
 
 /* At each trap. due_us is when the interval ends. Returns whether the call has been counted. */
-bool late_trap_note(struct late_trap *last, pid_t thread, const struct position *position,
+bool late_trap_note(struct late_trap *last, pid_t thread, const struct registers *registers,
 		    gint64 due_us);
 
 /* If so, the thread must stop at its next system call. */
 static inline bool late_trap_may_recur(const struct late_trap *last)
 {
-	return last->position.instruction;
+	return registers_instruction(&last->registers);
 }

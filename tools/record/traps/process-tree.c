@@ -47,7 +47,6 @@ static void thread_free(void *pointer)
 {
 	struct thread *thread = pointer;
 
-	resumption_clear(&thread->resumption);
 	set_process(thread, NULL);
 	g_free(thread);
 }

@@ -21,7 +21,7 @@ struct process {
 	pid_t id;
 	struct traced_run *run;
 	struct space *space;
-	struct trap_action action;
+	struct signal_action action;
 };
 
 struct thread {
@@ -38,7 +38,7 @@ struct thread {
 
 	/* What its system call does, if it succeeds. */
 	bool maps_code, sets_action, needs_privileges;
-	struct trap_action new_action;
+	struct signal_action new_action;
 
 	/* Its first stop, while it has no process. */
 	int held_status;

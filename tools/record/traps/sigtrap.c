@@ -7,7 +7,6 @@
 #include "record/traps/sigtrap.h"
 
 #include <sys/ptrace.h>
-#include <unistd.h>
 
 #include "record/traps/trapper.h"
 
@@ -15,40 +14,9 @@
 #define IGNORE ((uintptr_t)SIG_IGN)
 #define MOST_SIGNALS 32
 
-/* As the kernel has it for i386. For x86-64 it is a trap_action. */
-struct narrow_action {
-	uint32_t handler, flags, restorer, mask[2];
-};
-
-bool trap_action_read(struct trap_action *action, int memory, uint64_t address, bool is_32_bit)
+void trap_action_reset(struct signal_action *action)
 {
-	struct narrow_action narrow;
-
-	if (!is_32_bit)
-		return pread(memory, action, sizeof(*action), (off_t)address) == sizeof(*action);
-	if (pread(memory, &narrow, sizeof(narrow), (off_t)address) != sizeof(narrow))
-		return false;
-	*action = (struct trap_action){ narrow.handler, narrow.flags, narrow.restorer,
-					narrow.mask[0] | (uint64_t)narrow.mask[1] << 32 };
-	return true;
-}
-
-static bool write_action(const struct trap_action *action, int memory, uint64_t address,
-			 bool is_32_bit)
-{
-	struct narrow_action narrow = { (uint32_t)action->handler,
-					(uint32_t)action->flags,
-					(uint32_t)action->restorer,
-					{ (uint32_t)action->mask,
-					  (uint32_t)(action->mask >> 32) } };
-
-	return (is_32_bit ? pwrite(memory, &narrow, sizeof(narrow), (off_t)address) :
-			    pwrite(memory, action, sizeof(*action), (off_t)address)) > 0;
-}
-
-void trap_action_reset(struct trap_action *action)
-{
-	*action = (struct trap_action){ .handler = action->handler == IGNORE ? IGNORE : 0 };
+	*action = (struct signal_action){ .handler = action->handler == IGNORE ? IGNORE : 0 };
 }
 
 /* Has the thread set its action, or tell it, through the free part of its stack. */
@@ -56,14 +24,14 @@ static bool call_sigaction(struct signal_state *state, bool set, int kept_signal
 {
 	struct vdso_code vdso_code = space_vdso_code(state->space, state->thread);
 	int memory = state->space->memory;
-	struct position position;
+	struct registers registers;
 	uint64_t scratch;
 	bool done;
 
-	if (!vdso_code.system_call || !tracee_position(state->thread, &position))
+	if (!vdso_code.system_call || !registers_read(state->thread, &registers))
 		return false;
-	scratch = (position.stack - BELOW_RED_ZONE) & -UINT64_C(16);
-	if (!write_action(state->action, memory, scratch, vdso_code.is_32_bit))
+	scratch = registers_scratch_address(&registers);
+	if (!signal_action_write(state->action, memory, scratch, vdso_code.is_32_bit))
 		return false;
 	state->ran_our_call = true;
 	done = tracee_call(state->thread, vdso_code,
@@ -74,7 +42,7 @@ static bool call_sigaction(struct signal_state *state, bool set, int kept_signal
 	/* It may have been in a call of its own, which is restarted only on the way to a stop. */
 	ptrace(PTRACE_INTERRUPT, state->thread, 0, 0);
 	return done &&
-	       (set || trap_action_read(state->action, memory, scratch, vdso_code.is_32_bit));
+	       (set || signal_action_read(state->action, memory, scratch, vdso_code.is_32_bit));
 }
 
 /* The program's seccomp filter may kill for our call. Only root can have it passed over. */
@@ -148,7 +116,7 @@ void sigtrap_repair(struct signal_state *state)
 
 void sigtrap_prepare_delivery(struct signal_state *state, const siginfo_t *info)
 {
-	struct trap_action *action = state->action;
+	struct signal_action *action = state->action;
 	bool is_fatal = info->si_code > 0 && (*state->mask & TRAP_BIT || action->handler == IGNORE);
 
 	if (is_fatal || trap_action_is_default(action))

@@ -4,33 +4,26 @@
 
 #include <signal.h>
 
+#include "arch/signal-action.h"
 #include "record/traps/space.h"
-
-/* What a process has asked sigaction() to do on SIGTRAP. All 0 is the default. */
-struct trap_action {
-	uint64_t handler, flags, restorer, mask;
-};
 
 /* A stopped thread, with what we know of it. */
 struct signal_state {
 	pid_t thread;
 	int *status; /* as for tracee_call() */
 	struct space *space;
-	struct trap_action *action;
+	struct signal_action *action; /* of its process, for SIGTRAP */
 	uint64_t *mask; /* of its blocked signals, when we last looked */
 	bool ran_our_call; /* it is no longer at its stop, and has no signal to be given */
 };
 
-static inline bool trap_action_is_default(const struct trap_action *action)
+static inline bool trap_action_is_default(const struct signal_action *action)
 {
 	return !action->handler;
 }
 
-/* Reads the argument of a call to rt_sigaction(). */
-bool trap_action_read(struct trap_action *action, int memory, uint64_t address, bool is_32_bit);
-
 /* After an exec, or a clone() that drops handlers. */
-void trap_action_reset(struct trap_action *action);
+void trap_action_reset(struct signal_action *action);
 
 /* Finds out an action that was set while we were not looking. Returns false if it cannot. */
 bool sigtrap_learn(struct signal_state *state, int kept_signal);

@@ -78,11 +78,11 @@ void space_connect(struct space *space, pid_t thread)
 
 struct vdso_code space_vdso_code(struct space *space, pid_t thread)
 {
-	struct position position;
+	struct registers registers;
 
-	if (!space->vdso_code.system_call && tracee_position(thread, &position))
-		space->vdso_code =
-			tracee_find_vdso_code(space->memory, position.is_32_bit, space->vdso);
+	if (!space->vdso_code.system_call && registers_read(thread, &registers))
+		space->vdso_code = vdso_code_find(space->memory, registers_are_32_bit(&registers),
+						  space->vdso);
 	return space->vdso_code;
 }
 
@@ -218,13 +218,11 @@ bool space_holds_trap(const struct space *space, uint64_t address)
 	return pread(space->memory, &byte, 1, (off_t)address) == 1 && byte == TRAP_INSTRUCTION;
 }
 
-static void note_caller(const struct space *space, const struct position *position)
+static void note_caller(const struct space *space, const struct registers *registers)
 {
-	uint64_t address = 0;
+	uint64_t address = registers_return_address(registers, space->memory);
 	guint function;
 
-	if (pread(space->memory, &address, position->is_32_bit ? 4 : 8, (off_t)position->stack) < 0)
-		return;
 	for (guint i = 0; i < space->modules->len; i++) {
 		const struct armed_module *module = module_at(space, i);
 
@@ -241,14 +239,14 @@ void space_remove_trap(struct space *space, struct trap trap)
 }
 
 enum trap_result space_count_trap(struct space *space, struct trap trap,
-				  const struct position *position)
+				  const struct registers *registers)
 {
 	const struct sites *sites = trap.module->sites;
 	const struct site *site = sites_at(sites, trap.site);
 
 	if (site->kind == SITE_ENTRY &&
 	    !symbol_is_cold_part(sites_entry(sites, site->function)->symbol))
-		note_caller(space, position);
+		note_caller(space, registers);
 	return trap_counts_note_trap(space->counts, trap.module->counts, trap.site);
 }
 

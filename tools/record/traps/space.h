@@ -61,7 +61,7 @@ void space_remove_trap(struct space *space, struct trap trap);
 
 /* Counts it, with the caller that the top of the stack names. */
 enum trap_result space_count_trap(struct space *space, struct trap trap,
-				  const struct position *position);
+				  const struct registers *registers);
 
 /* Puts back the traps on functions' entries. One on a block has told all that it can. */
 void space_rearm(struct space *space);

@@ -83,29 +83,29 @@ static bool pass_loader(struct stop *stop)
 {
 	uint64_t way_out = space_vdso_code(space_of(stop), stop->thread->id).return_instruction;
 
-	if (!way_out || !tracee_jump(stop->thread->id, way_out))
+	if (!way_out || !registers_jump(stop->thread->id, way_out))
 		return false;
 	watch(stop->thread, CALLS_AT_START);
 	scan(stop);
 	return true;
 }
 
-static void take_trap(struct stop *stop, struct trap trap, const struct position *position)
+static void take_trap(struct stop *stop, struct trap trap, const struct registers *registers)
 {
 	struct thread *thread = stop->thread;
 	enum trap_result result;
 
 	if (sites_at(trap.module->sites, trap.site)->kind == SITE_LOADER && pass_loader(stop))
 		return;
-	tracee_jump(thread->id, position->instruction - 1);
+	registers_jump(thread->id, registers_trap_address(registers));
 	space_remove_trap(space_of(stop), trap);
-	if (late_trap_note(&thread->late_trap, thread->id, position,
+	if (late_trap_note(&thread->late_trap, thread->id, registers,
 			   thread->process->run->due_us)) {
 		stop->trapper->allowance--;
 		return;
 	}
-	result = space_count_trap(space_of(stop), trap, position);
-	run_share_trap(thread->process->run, space_of(stop), position->instruction - 1);
+	result = space_count_trap(space_of(stop), trap, registers);
+	run_share_trap(thread->process->run, space_of(stop), registers_trap_address(registers));
 	if (result == TRAP_FIRST)
 		watch(thread, CALLS_IN_NEW_CODE);
 	stop->trapper->allowance -= result == TRAP_NEW_INTERVAL;
@@ -128,16 +128,16 @@ static void on_sigtrap(struct stop *stop)
 {
 	struct signal_state state = signals_of(stop);
 	struct thread *thread = stop->thread;
-	struct position position;
+	struct registers registers;
 	struct trap trap;
 	siginfo_t info;
 
 	if (ptrace(PTRACE_GETSIGINFO, thread->id, 0, &info) ||
-	    !tracee_position(thread->id, &position))
+	    !registers_read(thread->id, &registers))
 		return;
-	if (is_our_trap(stop, &info, position.instruction - 1, &trap)) {
+	if (is_our_trap(stop, &info, registers_trap_address(&registers), &trap)) {
 		stop->signal = info.si_code == SI_KERNEL ? 0 : SIGTRAP;
-		take_trap(stop, trap, &position);
+		take_trap(stop, trap, &registers);
 		if (thread->was_unwatched)
 			sigtrap_learn(&state, stop->signal);
 		sigtrap_undo(&state, stop->signal);
@@ -170,14 +170,14 @@ static void on_call_entry(struct stop *stop, const struct call_stop *call)
 	struct thread *thread = stop->thread;
 
 	resumption_note_entry(&thread->resumption);
-	thread->maps_code = call->call == CALL_MAP && arguments[2] & PROT_EXEC &&
+	thread->maps_code = call->call == CALL_MMAP && arguments[2] & PROT_EXEC &&
 			    !(arguments[3] & MAP_ANONYMOUS) &&
 			    stop->trapper->request->selection.modules;
 	thread->sets_action = call->call == CALL_SIGACTION && (int)arguments[0] == SIGTRAP &&
 			      arguments[1] &&
-			      trap_action_read(&thread->new_action, space_of(stop)->memory,
-					       arguments[1], call->is_32_bit);
-	if (call->call == CALL_UNMAP)
+			      signal_action_read(&thread->new_action, space_of(stop)->memory,
+						 arguments[1], call->is_32_bit);
+	if (call->call == CALL_MUNMAP)
 		space_forget(space_of(stop), arguments[0], arguments[1]);
 }
 
@@ -189,22 +189,22 @@ static void repeat_exec(struct stop *stop)
 	const char *path = target && !access(target, X_OK) ? target : "/proc/self/exe";
 	struct space *space = space_of(stop);
 	g_auto(MemoryMap) map = { 0 };
-	struct position at;
+	struct registers at;
 	uint64_t word, count = 0, name;
 
-	if (!tracee_position(stop->thread->id, &at) ||
+	if (!registers_read(stop->thread->id, &at) ||
 	    !memory_map_read(&map, stop->thread->id, NULL))
 		return;
 	space->vdso = map.vdso;
-	word = at.is_32_bit ? 4 : 8;
-	name = at.stack - strlen(path) - 1;
-	stop->is_let_go =
-		pread(space->memory, &count, word, (off_t)at.stack) > 0 &&
-		pwrite(space->memory, path, strlen(path) + 1, (off_t)name) > 0 &&
-		tracee_divert(stop->thread->id, space_vdso_code(space, stop->thread->id),
-			      &(struct injected_call){
-				      CALL_EXEC,
-				      { name, at.stack + word, at.stack + (count + 2) * word } });
+	word = registers_word_bytes(&at);
+	name = registers_stack(&at) - strlen(path) - 1;
+	stop->is_let_go = pread(space->memory, &count, word, (off_t)registers_stack(&at)) > 0 &&
+			  pwrite(space->memory, path, strlen(path) + 1, (off_t)name) > 0 &&
+			  tracee_divert(stop->thread->id, space_vdso_code(space, stop->thread->id),
+					&(struct injected_call){
+						CALL_EXECVE,
+						{ name, registers_stack(&at) + word,
+						  registers_stack(&at) + (count + 2) * word } });
 }
 
 static void on_call_exit(struct stop *stop, const struct call_stop *call)
@@ -252,7 +252,6 @@ static void on_exec(struct stop *stop)
 
 	if (former != thread->id)
 		process_tree_remove(tree, former);
-	resumption_clear(&thread->resumption);
 	*thread = (struct thread){ .id = thread->id, .process = thread->process };
 	process_tree_begin_run(tree, thread, thread->id, false);
 	tracee_get_mask(thread->id, &thread->mask);

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+/* System calls by name, and where their arguments and results lie in a thread's registers. */
+#pragma once
+
+#include "arch/registers.h"
+
+/* Those that a tracer looks out for, or has a thread make. */
+enum call {
+	CALL_OTHER,
+	CALL_CLONE,
+	CALL_CLONE3,
+	CALL_CLOSE,
+	CALL_EPOLL_PWAIT,
+	CALL_EPOLL_PWAIT2,
+	CALL_EPOLL_WAIT,
+	CALL_EXECVE,
+	CALL_EXECVEAT,
+	CALL_EXIT_GROUP,
+	CALL_GETRANDOM,
+	CALL_MADVISE,
+	CALL_MMAP,
+	CALL_MUNMAP,
+	CALL_SEMTIMEDOP,
+	CALL_SENDTO,
+	CALL_SIGACTION,
+	CALL_SIGTIMEDWAIT,
+	CALL_VFORK,
+	CALL_WRITE,
+	CALL_KINDS,
+};
+
+#define CALL_ARGUMENTS 4 /* that can be read or set in registers */
+
+/* `audit_arch` is how the kernel names the convention that a call was made in. */
+bool call_is_32_bit(uint32_t audit_arch);
+enum call call_by_number(uint64_t number, bool is_32_bit);
+
+/* Whether the thread has stopped in a call, or on its way out of one. The next five need that. */
+bool call_is_in_progress(const struct registers *registers);
+enum call call_of(const struct registers *registers);
+uint64_t call_argument(const struct registers *registers, int index);
+void call_set_argument(struct registers *registers, int index, uint64_t value);
+
+/* A failure is a negative errno. */
+int64_t call_result(const struct registers *registers);
+void call_set_result(struct registers *registers, int64_t result);
+
+/*
+ * Two instructions that we can send a process's threads to. The vDSO has both, so
+ * no code of the program need be changed. Each is 0 if unknown.
+ */
+struct vdso_code {
+	bool is_32_bit;
+	uint64_t system_call, return_instruction;
+};
+
+struct vdso_code vdso_code_find(int memory, bool is_32_bit, uint64_t vdso);
+
+/* A system call that a thread makes for us. */
+struct injected_call {
+	enum call call;
+	uint64_t arguments[CALL_ARGUMENTS];
+};
+
+/* Makes it the next thing that these registers do. */
+void call_prepare(struct registers *registers, struct vdso_code code,
+		  const struct injected_call *call);
