@@ -4,4 +4,6 @@ tools_libcore_a_SOURCES += \
 	tools/process/process-info.c tools/process/process-info.h \
 	tools/process/refusal.c tools/process/refusal.h \
 	tools/process/resumption.c tools/process/resumption.h \
+	tools/process/seize.c tools/process/seize.h \
+	tools/process/trace-loop.c tools/process/trace-loop.h \
 	tools/process/tracee.c tools/process/tracee.h

@@ -63,6 +63,14 @@ bool thread_ignores(pid_t thread, int number)
 	       (status.ignored | (by_default & ~status.caught)) & SIGNAL_BIT(number);
 }
 
+bool thread_has_trap_pending(pid_t thread)
+{
+	struct thread_status status;
+
+	return thread_status_read(thread, &status) &&
+	       status.pending & ~status.blocked & SIGNAL_BIT(SIGTRAP);
+}
+
 uint64_t thread_cpu_ns(pid_t thread)
 {
 	g_autofree char *times = read_entry(thread, "schedstat", NULL);

@@ -22,6 +22,9 @@ bool thread_status_read(pid_t thread, struct thread_status *status);
 /* Whether the signal would do nothing to it: by its own choice, or by default. */
 bool thread_ignores(pid_t thread, int number);
 
+/* Whether it has a SIGTRAP of its own to take, as it has between a trap and the signal. */
+bool thread_has_trap_pending(pid_t thread);
+
 /* Its CPU time, or 0 if the kernel does not tell. */
 uint64_t thread_cpu_ns(pid_t thread);
 

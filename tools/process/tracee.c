@@ -9,9 +9,37 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "process/process-info.h"
 
 #define PAGE 4096
+#define OPTIONS                                                                                   \
+	(PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | \
+	 PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACEVFORKDONE)
+
+bool tracee_seize(pid_t thread)
+{
+	return !ptrace(PTRACE_SEIZE, thread, 0, (long)OPTIONS);
+}
+
+bool tracee_interrupt(pid_t thread)
+{
+	return !ptrace(PTRACE_INTERRUPT, thread, 0, 0);
+}
+
+bool tracee_suspend_seccomp(pid_t thread, bool is_on)
+{
+	return !ptrace(PTRACE_SETOPTIONS, thread, 0,
+		       (long)(OPTIONS | (is_on ? PTRACE_O_SUSPEND_SECCOMP : 0)));
+}
+
+unsigned long tracee_event_message(pid_t thread)
+{
+	unsigned long message = 0;
+
+	ptrace(PTRACE_GETEVENTMSG, thread, 0, &message);
+	return message;
+}
 
 /* Stops at the first page that cannot be read. */
 static size_t read_memory(pid_t thread, uint64_t address, void *buffer, size_t size)
@@ -110,11 +138,28 @@ static bool set_call(pid_t thread, struct registers registers, struct vdso_code 
 	return vdso_code.system_call && registers_write(thread, &registers);
 }
 
-bool tracee_divert(pid_t thread, struct vdso_code vdso_code, const struct injected_call *call)
+/* A new program's stack has the count of its arguments, those, a null, and its environment. */
+bool tracee_repeat_exec(pid_t thread)
 {
+	g_autofree char *link = g_strdup_printf("/proc/%d/exe", thread);
+	g_autofree char *target = g_file_read_link(link, NULL);
+	const char *path = target && !access(target, X_OK) ? target : "/proc/self/exe";
+	g_auto(descriptor) memory = process_open_memory(thread);
+	g_auto(MemoryMap) map = { 0 };
 	struct registers registers;
+	uint64_t word, stack, name, count = 0;
 
-	return registers_read(thread, &registers) && set_call(thread, registers, vdso_code, call);
+	if (!registers_read(thread, &registers) || !memory_map_read(&map, thread, NULL))
+		return false;
+	word = registers_word_bytes(&registers);
+	stack = registers_stack(&registers);
+	name = stack - strlen(path) - 1;
+	return pread(memory, &count, word, (off_t)stack) > 0 &&
+	       pwrite(memory, path, strlen(path) + 1, (off_t)name) > 0 &&
+	       set_call(thread, registers,
+			vdso_code_find(memory, registers_are_32_bit(&registers), map.vdso),
+			&(struct injected_call){
+				CALL_EXECVE, { name, stack + word, stack + (count + 2) * word } });
 }
 
 struct injection {

@@ -17,6 +17,16 @@ struct call_stop {
 	uint64_t arguments[6];
 };
 
+/* The threads and processes that it starts are traced too. It need not be stopped for these two. */
+bool tracee_seize(pid_t thread);
+bool tracee_interrupt(pid_t thread);
+
+/* While this is on, its seccomp filter is passed over. Only root may turn it on. */
+bool tracee_suspend_seccomp(pid_t thread, bool is_on);
+
+/* At the stop for an event: the ID of a new thread, the former ID at an exec, or an exit status. */
+unsigned long tracee_event_message(pid_t thread);
+
 bool tracee_call_stop(pid_t thread, struct call_stop *stop);
 
 /*
@@ -50,5 +60,5 @@ bool tracee_call(pid_t thread, struct vdso_code vdso_code, const struct injected
 bool tracee_advise(pid_t thread, struct vdso_code vdso_code, const GArray *addresses, uint64_t size,
 		   int advice, int *status);
 
-/* Makes a system call the next thing that a thread does. It must not return. */
-bool tracee_divert(pid_t thread, struct vdso_code vdso_code, const struct injected_call *call);
+/* For a thread whose exec is returning: makes the same exec the next thing that it does. */
+bool tracee_repeat_exec(pid_t thread);

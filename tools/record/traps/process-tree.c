@@ -3,7 +3,6 @@
 
 #include <sched.h>
 #include <string.h>
-#include <sys/ptrace.h>
 
 #define HOLD_TIMEOUT_US G_USEC_PER_SEC
 #define HOLD_POLL_US 20
@@ -43,46 +42,9 @@ static void set_process(struct thread *thread, struct process *process)
 	thread->process = process;
 }
 
-static void thread_free(void *pointer)
+void thread_clear(struct traced_thread *traced)
 {
-	struct thread *thread = pointer;
-
-	set_process(thread, NULL);
-	g_free(thread);
-}
-
-void process_tree_init(struct process_tree *tree, uint64_t interval_ms, GAsyncQueue *ended,
-		       uint8_t *traced_pids)
-{
-	*tree = (struct process_tree){ g_hash_table_new_full(NULL, NULL, NULL, thread_free), NULL,
-				       interval_ms, ended, traced_pids };
-}
-
-void process_tree_clear(struct process_tree *tree)
-{
-	g_hash_table_unref(tree->threads);
-}
-
-struct thread *process_tree_find(const struct process_tree *tree, pid_t id)
-{
-	return g_hash_table_lookup(tree->threads, GINT_TO_POINTER(id));
-}
-
-struct thread *process_tree_thread(struct process_tree *tree, pid_t id)
-{
-	struct thread *thread = process_tree_find(tree, id);
-
-	if (!thread) {
-		thread = g_new0(struct thread, 1);
-		thread->id = id;
-		g_hash_table_insert(tree->threads, GINT_TO_POINTER(id), thread);
-	}
-	return thread;
-}
-
-void process_tree_remove(struct process_tree *tree, pid_t id)
-{
-	g_hash_table_remove(tree->threads, GINT_TO_POINTER(id));
+	set_process(thread_of(traced), NULL);
 }
 
 void process_tree_begin_run(struct process_tree *tree, struct thread *thread, pid_t process,
@@ -94,7 +56,7 @@ void process_tree_begin_run(struct process_tree *tree, struct thread *thread, pi
 	*run = (struct traced_run){ tree, trap_counts_new(tree->interval_ms, began_earlier), NULL,
 				    now, now + (gint64)tree->interval_ms * 1000 };
 	tree->runs = g_list_prepend(tree->runs, run);
-	set_process(thread, process_new(process, run, space_new(thread->id, run->counts)));
+	set_process(thread, process_new(process, run, space_new(thread->traced.id, run->counts)));
 }
 
 void thread_adopt(struct thread *child, const struct thread *parent, uint64_t flags)
@@ -105,25 +67,13 @@ void thread_adopt(struct thread *child, const struct thread *parent, uint64_t fl
 		set_process(child, g_rc_box_acquire(from));
 		return;
 	}
-	set_process(child, process_new(child->id, from->run,
-				       flags & CLONE_VM ? from->space :
-							  space_copy(from->space, child->id)));
+	set_process(child,
+		    process_new(child->traced.id, from->run,
+				flags & CLONE_VM ? from->space :
+						   space_copy(from->space, child->traced.id)));
 	child->process->action = from->action;
 	if (flags & CLEARS_HANDLERS)
 		trap_action_reset(&child->process->action);
-}
-
-bool thread_is_at_rest(const struct thread *thread)
-{
-	struct thread_status status;
-
-	return thread->is_in_vfork || !thread_status_read(thread->id, &status) ||
-	       strchr("SZX", status.state);
-}
-
-void thread_interrupt(struct thread *thread)
-{
-	thread->is_awaited = !ptrace(PTRACE_INTERRUPT, thread->id, 0, 0);
 }
 
 static void hold_if_sibling(G_GNUC_UNUSED void *id, void *value, void *data)
@@ -133,18 +83,18 @@ static void hold_if_sibling(G_GNUC_UNUSED void *id, void *value, void *data)
 	const struct thread *thread = data;
 	struct thread_status status;
 
-	if (other == thread || other->process != thread->process || other->is_in_vfork)
+	if (other == thread || other->process != thread->process || other->traced.is_in_vfork)
 		return;
-	while (thread_status_read(other->id, &status) && strchr("RD", status.state) &&
+	while (thread_status_read(other->traced.id, &status) && strchr("RD", status.state) &&
 	       g_get_monotonic_time() < deadline) {
-		thread_interrupt(other);
+		traced_thread_interrupt(&other->traced);
 		g_usleep(HOLD_POLL_US);
 	}
 }
 
-void process_tree_hold_siblings(const struct process_tree *tree, const struct thread *thread)
+void thread_hold_siblings(const struct thread *thread, const struct trace_loop *loop)
 {
-	g_hash_table_foreach(tree->threads, hold_if_sibling, (void *)thread);
+	g_hash_table_foreach(loop->threads, hold_if_sibling, (void *)thread);
 }
 
 void run_share_trap(const struct traced_run *run, const struct space *reached_in, uint64_t address)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The traced threads, and the processes, address spaces and runs that they share. */
+/* The processes, address spaces and runs that the traced threads share. */
 #pragma once
 
-#include "process/resumption.h"
+#include "process/trace-loop.h"
 #include "record/traps/late-trap.h"
 #include "record/traps/sigtrap.h"
 
@@ -25,43 +25,28 @@ struct process {
 };
 
 struct thread {
-	pid_t id;
+	struct traced_thread traced;
 	struct process *process; /* NULL while we wait for its parent to tell of it */
 	uint64_t mask; /* of its blocked signals, when we last looked */
 	unsigned int calls_to_watch;
-	bool was_unwatched; /* since it last stopped for a trap */
-	bool is_awaited; /* we have asked it to stop */
-	bool is_in_vfork;
-	bool is_exiting; /* past its last stop, so /proc may show no memory for it */
-	struct resumption resumption;
 	struct late_trap late_trap;
 
 	/* What its system call does, if it succeeds. */
-	bool maps_code, sets_action, needs_privileges;
+	bool maps_code, sets_action;
 	struct signal_action new_action;
-
-	/* Its first stop, while it has no process. */
-	int held_status;
-	gint64 held_until_us;
 };
 
+static inline struct thread *thread_of(const struct traced_thread *traced)
+{
+	return (struct thread *)traced;
+}
+
 struct process_tree {
-	GHashTable *threads; /* by ID */
 	GList *runs;
 	uint64_t interval_ms;
 	GAsyncQueue *ended; /* gets the trap_counts of each run that ends */
 	uint8_t *traced_pids; /* by process ID: whether we trace it */
 };
-
-void process_tree_init(struct process_tree *tree, uint64_t interval_ms, GAsyncQueue *ended,
-		       uint8_t *traced_pids);
-void process_tree_clear(struct process_tree *tree);
-
-struct thread *process_tree_find(const struct process_tree *tree, pid_t id);
-
-/* Finds a thread, or adds one with no process. */
-struct thread *process_tree_thread(struct process_tree *tree, pid_t id);
-void process_tree_remove(struct process_tree *tree, pid_t id);
 
 /* Gives a thread a new process, space and run, in place of any that it had. */
 void process_tree_begin_run(struct process_tree *tree, struct thread *thread, pid_t process,
@@ -70,14 +55,11 @@ void process_tree_begin_run(struct process_tree *tree, struct thread *thread, pi
 /* flags are those of clone(). */
 void thread_adopt(struct thread *child, const struct thread *parent, uint64_t flags);
 
-/* Whether it sleeps or has ended, and so is in no clone() and on its way from no trap. */
-bool thread_is_at_rest(const struct thread *thread);
-
-/* Asks a thread to stop, and notes that we wait for that. */
-void thread_interrupt(struct thread *thread);
+/* Takes it from its process. A run ends with its last thread. */
+void thread_clear(struct traced_thread *traced);
 
 /* Returns when the other threads of its process sleep or are stopped. It reads no stop. */
-void process_tree_hold_siblings(const struct process_tree *tree, const struct thread *thread);
+void thread_hold_siblings(const struct thread *thread, const struct trace_loop *loop);
 
 /* Takes a trap that has done its work out of the run's parents, or each new child would take it. */
 void run_share_trap(const struct traced_run *run, const struct space *reached_in, uint64_t address);

@@ -6,10 +6,6 @@
  */
 #include "record/traps/sigtrap.h"
 
-#include <sys/ptrace.h>
-
-#include "record/traps/trapper.h"
-
 #define TRAP_BIT SIGNAL_BIT(SIGTRAP)
 #define IGNORE ((uintptr_t)SIG_IGN)
 #define MOST_SIGNALS 32
@@ -40,7 +36,7 @@ static bool call_sigaction(struct signal_state *state, bool set, int kept_signal
 						      sizeof(state->action->mask) } },
 			   1, kept_signal, state->status);
 	/* It may have been in a call of its own, which is restarted only on the way to a stop. */
-	ptrace(PTRACE_INTERRUPT, state->thread, 0, 0);
+	tracee_interrupt(state->thread);
 	return done &&
 	       (set || signal_action_read(state->action, memory, scratch, vdso_code.is_32_bit));
 }
@@ -52,11 +48,10 @@ static bool call_if_safe(struct signal_state *state, bool set, int kept_signal)
 
 	if (!thread_has_own_filter(state->thread))
 		return call_sigaction(state, set, kept_signal);
-	if (ptrace(PTRACE_SETOPTIONS, state->thread, 0,
-		   (long)(TRAPPER_OPTIONS | PTRACE_O_SUSPEND_SECCOMP)))
+	if (!tracee_suspend_seccomp(state->thread, true))
 		return false;
 	done = call_sigaction(state, set, kept_signal);
-	ptrace(PTRACE_SETOPTIONS, state->thread, 0, (long)TRAPPER_OPTIONS);
+	tracee_suspend_seccomp(state->thread, false);
 	return done;
 }
 

@@ -64,7 +64,7 @@ static void *trace(void *data)
 	} else {
 		send_message(MESSAGE_ERROR, error->message);
 	}
-	if (trapper.phase == PHASE_RECORDING)
+	if (trapper.has_looked)
 		trapper_describe(&trapper, notes);
 	trapper_leave(&trapper);
 	for (guint i = 0; i < MIN(notes->len, MAX_NOTES); i++)
