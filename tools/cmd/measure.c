@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/output-file.h"
 #include "cmd/command.h"
-#include "measure/follow.h"
+#include "measure/counted-run.h"
 #include "measure/timing.h"
 #include "output/report/measurement.h"
 
@@ -76,7 +76,7 @@ static bool count_pages(const struct request *request, struct trial *trial, GErr
 
 	if (!prepare(request, error))
 		return false;
-	trial->status = follow_command(trial->arguments, request->baseline, &trial->count, error);
+	trial->status = counted_run(trial->arguments, request->baseline, &trial->count, error);
 	for (guint i = 0; trial->status >= 0 && i < count->modules->len; i++) {
 		const struct counted_module *module = count->modules->pdata[i];
 		struct module_figures figures = counted_module_figures(module);

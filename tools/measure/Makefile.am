@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
 tools_libcore_a_SOURCES += \
-	tools/measure/follow.c tools/measure/follow.h \
+	tools/measure/counted-run.c tools/measure/counted-run.h \
 	tools/measure/page-count.c tools/measure/page-count.h \
 	tools/measure/timing.c tools/measure/timing.h

@@ -8,4 +8,4 @@
  * Returns the exit status, as a shell would report it, or -1. With `quiet`, the
  * command's output is discarded. Processes that outlive it are let go.
  */
-int follow_command(char *const arguments[], bool quiet, struct page_count *count, GError **error);
+int counted_run(char *const arguments[], bool quiet, struct page_count *count, GError **error);
