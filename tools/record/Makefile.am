@@ -7,6 +7,7 @@ tools_libcore_a_SOURCES += \
 	tools/record/traps/late-trap.c tools/record/traps/late-trap.h \
 	tools/record/traps/module-select.c tools/record/traps/module-select.h \
 	tools/record/traps/process-tree.c tools/record/traps/process-tree.h \
+	tools/record/traps/session.c tools/record/traps/session.h \
 	tools/record/traps/sigtrap.c tools/record/traps/sigtrap.h \
 	tools/record/traps/space.c tools/record/traps/space.h \
 	tools/record/traps/stops.c \

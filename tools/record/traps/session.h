@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* A recording with traps, from preparing the data directory to the summary. */
+#pragma once
+
+#include "record/traps/trapper.h"
+
+struct trap_settings {
+	struct trap_request request; /* if the process is running, any of its threads may name it */
+	char **command; /* unless it is */
+	const char *directory, *strategy; /* the strategy may be NULL */
+	const char *duration; /* as the user wrote it, or NULL */
+	bool append, quiet;
+
+	/* Brings the data directory up to date, and returns its profile. */
+	struct profile *(*read_profile)(const char *path, struct symbol_sources *sources,
+					GError **error);
+};
+
+/* Returns the exit status. */
+int trap_session_run(const struct trap_settings *settings, GError **error);
