@@ -14,7 +14,8 @@ read -r before after < <(sed -n 's/.*Predicted: \([0-9]*\) .*before, \([0-9]*\) 
 for flags in -pie -no-pie -fuse-ld=gold -fuse-ld=lld -Wl,-T,order; do
 	gcc prog.o -o binary $flags
 	PAGECOUNT_OUT=log LD_PRELOAD=./pagecount.so ./binary
-	equal "$(measured pages ./binary)" "$(od -An -tu8 -N8 log | xargs)"
+	reference=$(od -An -tu8 -N8 log)
+	equal "$(measured pages ./binary)" $((reference))
 done
 for pair in "$before plain" "$after binary"; do
 	difference=$((${pair% *} - $(measured pages "./${pair#* }")))
@@ -22,7 +23,7 @@ for pair in "$before plain" "$after binary"; do
 done
 equal "$(jq '.modules[0] | .rss_kib >= 4 * .pages and .rss_kib <= 4 * .total_pages' measured.json)" true
 equal "$(measured path env ./binary)" "\"$(pwd -P)/binary\""
-equal "$(jq '[.modules[] | select(.path | test("libc[.]so")) | .pages > 5] | all' measured.json)" true
+equal "$(jq '.modules[] | select(.path | test("libc[.]so")) | .pages > 5' measured.json)" true
 gcc prog.o -o static -static
 [ "$(measured pages ./static)" -gt 50 ] || fail 'a static program is not counted'
 
@@ -31,5 +32,6 @@ contains out 'Code pages executed +[0-9]+ +[0-9]+ +-[45][0-9]'
 contains out 'Warm start.* \+- '
 equal "$(wc -l <prepared)" 14
 exits 0 hotorder measure --format json --baseline ./plain --runs 2 -- ./binary
-equal "$(jq '.baseline.modules[0].pages > .modules[0].pages and .warm_ms.runs == 2' out)" true
+equal "$(jq '.baseline.modules[0].pages - .modules[0].pages > 0 and .warm_ms.runs == 2' out)" true
 exits 125 hotorder measure --baseline false -- true
+contains err 'cannot be compared'

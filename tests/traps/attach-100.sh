@@ -15,4 +15,4 @@ for way in plain:100 sigtrap:25; do
 	stop_server
 done
 equal "$(field on_request hits)" 125
-equal "$(ran 'step_.' | wc -w) $(ran never)" '8 '
+equal "$(ran 'step_.|never' | xargs -n1 | sort | xargs)" "$(echo step_{0..7})"

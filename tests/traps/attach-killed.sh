@@ -29,8 +29,10 @@ done
 start_server
 attach
 ask call
-lacks "/proc/$(tracer_of "$server")/cmdline" hotorder
-lacks "/proc/$(tracer_of "$server")/comm" hotorder
+tracer=$(tracer_of "$server")
+cat "/proc/$tracer"/{cmdline,comm} >names
+contains names trap-keeper
+lacks names hotorder
 kill -KILL "$recorder"
 wait_until compgen -G 'hotorder.data/raw/*.snapshot'
 equal "$(ran on_request)" on_request

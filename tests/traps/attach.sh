@@ -13,7 +13,8 @@ attach
 ask call
 ask exec
 exits 125 hotorder record -p "$server" -o second
-contains err "already traced by process $(tracer_of "$server")"
+tracer=$(tracer_of "$server")
+contains err "already traced by process $tracer,"
 [ ! -e second ]
 sleep 1
 detach INT

@@ -50,7 +50,8 @@ hotorder order --format lld --binary prog -o order
 lacks list unused
 compile split -fbasic-block-sections=list=list -Wl,--symbol-ordering-file,order,--fatal-warnings
 ./split | cmp - expected
-equal "$(./split x)" "$(./prog x)"
+./prog x >expected-x
+./split x | cmp - expected-x
 equal "$(in_address_order split 'main|choose|choose.cold|.*[.]eh')" 'main choose choose.cold'
 hotorder verify split >out
 contains out 'Blocks: +those of 4 functions still fit'
@@ -60,7 +61,8 @@ hotorder record --blocks -o again -- ./split x
 hotorder merge -o both hotorder.data again
 hotorder merge -o - again hotorder.data | cmp - both
 hotorder order -i both --module '*' --format clang-blocks -o longer
-(($(blocks_of choose longer) > $(blocks_of choose list)))
+fewer=$(blocks_of choose list)
+(($(blocks_of choose longer) > fewer))
 compile wider -fbasic-block-sections=list=longer
 (($(cold_bytes wider) < $(cold_bytes split)))
 

@@ -27,35 +27,51 @@ modules() {
 	query 'map(.module) | unique | join(" ")' "$@"
 }
 
-# alike [RECORD-OPTION...] -- COMMAND...: it prints and exits the same with traps as without.
-alike() {
-	local options=() status=0
+need_m32() {
+	echo 'int main(void) {}' | gcc -m32 -xc - -o m32-probe || skip "gcc cannot build for 32 bits"
+}
 
+# finishes STATUS COMMAND...: `exits`, for a command that a fault in the tracer could hang.
+finishes() {
+	exits "$1" timeout -s KILL 60 "${@:2}"
+}
+
+# alike [--exits STATUS] [RECORD-OPTION...] -- COMMAND...: it prints the same with traps as
+# without, and exits with that status, or 0.
+alike() {
+	local options=() expected=0
+
+	if [ "$1" = --exits ]; then
+		expected=$2
+		shift 2
+	fi
 	while [ "$1" != -- ]; do
 		options+=("$1")
 		shift
 	done
-	timeout -s KILL 60 "${@:2}" >native.out 2>native.err || status=$?
-	exits $status timeout -s KILL 60 hotorder record --no-rebuild "${options[@]}" "$@"
+	finishes "$expected" "${@:2}"
+	mv out native.out
+	finishes "$expected" hotorder record --no-rebuild "${options[@]}" "$@"
 	diff native.out out
 }
 
-# status_of PID FIELD, from /proc
+# status_of PID FIELD, from /proc. It fails if the process has gone, and so do the next four.
 status_of() {
 	awk -v field="$2:" '$1 == field { print $2 }' "/proc/$1/status"
 }
 
 is_traced() {
-	[ "$(status_of "$1" TracerPid)" != 0 ]
+	[[ $(status_of "$1" TracerPid) = [1-9]* ]]
 }
 
 is_free() {
-	! grep -qs '^TracerPid:.[1-9]' "/proc/$1"/task/*/status
+	grep -qs '^TracerPid:.[1-9]' "/proc/$1"/task/*/status && return 1
+	[ -d "/proc/$1" ]
 }
 
 # has_state PID LETTERS
 has_state() {
-	[[ $2 = *$(status_of "$1" State)* ]]
+	[[ $(status_of "$1" State) = ["$2"] ]]
 }
 
 tracer_of() {

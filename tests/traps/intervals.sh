@@ -21,8 +21,12 @@ sets_with() {
 }
 
 # main is entered once, but its loop is in every set with a function that it calls.
-(($(sets_with steady | wc -l) >= 3))
-equal "$({ sets_with early && sets_with late && sets_with steady; } | { grep -vxFf <(sets_with main) || true; })" ''
+for name in main early late steady; do
+	sets_with $name >$name.sets
+	contains $name.sets .
+done
+(($(wc -l <steady.sets) >= 3))
+exits 1 grep -vxFf main.sets early.sets late.sets steady.sets
 
 # The allowance is 2,000 traps a second, and a round of this takes 4,096.
 SECONDS=0

@@ -8,7 +8,7 @@ write_simple_program
 for variant in 'gcc -pie' 'gcc -no-pie' 'gcc -static' 'gcc -static-pie' 'gcc -fuse-ld=gold' \
 	'clang -fuse-ld=lld' 'gcc -Wl,--build-id=none' 'gcc -fno-asynchronous-unwind-tables' \
 	'gcc -fcf-protection' 'gcc -m32' 'gcc -m32 -static'; do
-	[[ $variant != *-m32* ]] || gcc -m32 prog.c -o prog || skip "gcc cannot build for 32 bits"
+	[[ $variant != *-m32* ]] || need_m32
 	$variant -O2 prog.c -o prog
 	cp prog before
 	alike -- ./prog

@@ -27,22 +27,23 @@ gcc -shared -fPIC plug.c -o plug.so
 gcc -shared -fPIC linked.c -o liblinked.so -Wl,-soname,liblinked.so.1
 mv liblinked.so liblinked.so.1
 gcc host.c ./liblinked.so.1 -Wl,-rpath,"$PWD" -o host
-gcc -m32 prog.c -o narrow || skip "gcc cannot build for 32 bits"
+need_m32
+gcc -m32 prog.c -o narrow
 strip prog -o 'stripped one'
 printf '#!/bin/sh\n./prog | cat; ./narrow; "./stripped one"; ./host; exit 3\n' >wrapper
 chmod +x wrapper
 
-alike -- ./wrapper
+alike --exits 3 -- ./wrapper
 equal "$(query 'map(select(.symbol == "main").module) | sort | join(" ")')" 'host narrow prog'
 contains err 'skipped .*stripped one.*: stripped, with no debug file'
 contains err 'skipped liblinked.so.1: libraries are recorded only with --module'
 
-alike --module 'liblinked*' --module plug.so --module absent -- ./wrapper
+alike --exits 3 --module 'liblinked*' --module plug.so --module absent -- ./wrapper
 equal "$(modules)" 'liblinked.so.1 plug.so'
 equal "$(ran 'early|linked|plug|unplugged')" 'early linked plug'
 contains err 'skipped .*host.*no match for --module'
 contains err 'no module matches --module absent'
-alike --module '*' -- ./wrapper
+alike --exits 3 --module '*' -- ./wrapper
 equal "$(ran plug)" plug
 
 # A debug file: named, then beside the binary.

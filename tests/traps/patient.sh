@@ -9,5 +9,6 @@ alike -- ./patient
 alike --watch-syscalls -- ./patient
 alike --module nothing -- ./patient
 alike --duration 0.5 -- ./patient outlast
-build patient -m32 || skip "gcc cannot build for 32 bits"
+need_m32
+build patient -m32
 alike -- ./patient

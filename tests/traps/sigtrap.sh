@@ -4,7 +4,8 @@
 . "$TOP_SRCDIR/tests/traps/common.bash"
 
 for bits in -m64 -m32; do
-	build sigtrap $bits || skip "gcc cannot build with $bits"
+	[ $bits = -m64 ] || need_m32
+	build sigtrap $bits
 	for way in own blocked pending unhandled ignored once masked_by_handler forked \
 		late_all_blocked late_handler; do
 		./sigtrap $way

@@ -11,7 +11,8 @@ equal "$(cat out) $(ran 'in_.*')" '65534 3 two kept in_parent'
 contains err 'skipped secretive: forked by a process that is not dumpable'
 
 chmod u+s secretive
-[ "$(as_user ./secretive one two)" = '0 3 two kept' ] || skip "setuid has no effect here"
+exits 0 as_user ./secretive one two
+[ "$(cat out)" != '65534 3 two kept' ] || skip "setuid has no effect here"
 exits 0 as_user hotorder record --no-rebuild -- sh -c './secretive one two; true'
 equal "$(cat out)" '0 3 two kept'
 contains err 'skipped secretive: setuid'
