@@ -95,14 +95,13 @@ exits 125 hotorder measure -o missing/table -- touch ran
 
 # A stop, a signal that is sent to us, and a process that outlives the command.
 hotorder measure -o table -- sh -c 'trap "exit 9" TERM; echo $$ >pid; kill -STOP $$; touch resumed
-	(until [ -e finished ]; do sleep 0.05; done; touch survived) & wait' &
+	(touch started; until [ -e finished ]; do sleep 0.05; done; touch survived) & wait' &
 is_stopped() { [ -s pid ] && grep -q '^State:.[tT]' "/proc/$(cat pid)/status" && sleep 0.3; }
 wait_until is_stopped
 [ ! -e resumed ] || fail 'the command did not stay stopped'
 resume() { kill -CONT "$(cat pid)" && test -e resumed; }
 wait_until resume
-has_child() { [ -n "$(cat "/proc/$(cat pid)/task/"*/children)" ] && sleep 0.2; }
-wait_until has_child
+wait_until test -e started
 kill $!
 exits 9 wait $!
 touch finished

@@ -5,16 +5,26 @@
 
 need setsid flock
 build server
+
+has_child() {
+	[ -n "$(<"/proc/$1/task/$1/children")" ]
+}
+
 for way in plain sigtrap; do
 	start_server $way
-	for ((round = 0; round < 15; round++)); do
+	for ((round = 0; round < 20; round++)); do
 		# The lock lasts as long as any process has this standard error.
 		exec 7>log
 		flock 7
 		setsid hotorder record -p "$server" --interval 1 -o "data-$way-$round" 2>&7 7>&- 8>&- 9<&- &
 		recorder=$!
 		exec 7>&-
-		if ((round % 3)); then wait_until is_traced "$server"; else sleep "0.00$((round / 2))"; fi
+		case $((round % 5)) in
+		1) spin_until test -d "data-$way-$round" ;;
+		2) spin_until has_child "$recorder" ;;
+		3) spin_until is_traced "$server" ;;
+		4) spin_until test -s log ;;
+		esac
 		kill -KILL -- "-$recorder" || kill -KILL "$recorder"
 		wait "$recorder" || true
 		ask call
@@ -41,8 +51,7 @@ stop_server
 # If the tracer is killed while no thread is at a trap, hotorder takes them out.
 start_server steady
 attach --interval 100000
-ask ready
-sleep 0.1
+ask settle # every thread has been through all of its code
 kill -KILL "$(tracer_of "$server")"
 status=0
 wait "$recorder" || status=$?

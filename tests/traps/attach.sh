@@ -16,7 +16,7 @@ exits 125 hotorder record -p "$server" -o second
 tracer=$(tracer_of "$server")
 contains err "already traced by process $tracer,"
 [ ! -e second ]
-sleep 1
+ask churn
 detach INT
 ask intact
 equal "$(ran 'on_request|never|in_thread|in_child|work' | xargs -n1 | sort | xargs)" \

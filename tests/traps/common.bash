@@ -55,6 +55,15 @@ alike() {
 	diff native.out out
 }
 
+# spin_until COMMAND...: wait_until with no pause, for what takes only milliseconds.
+spin_until() {
+	local deadline=$((SECONDS + 60))
+
+	until "$@"; do
+		((SECONDS < deadline)) || fail "line ${BASH_LINENO[-2]}: timed out on: $*"
+	done
+}
+
 # status_of PID FIELD, from /proc. It fails if the process has gone, and so do the next four.
 status_of() {
 	awk -v field="$2:" '$1 == field { print $2 }' "/proc/$1/status"
@@ -117,10 +126,10 @@ stop_server() {
 
 # attach [RECORD-OPTION...]: starts $recorder on the server, and waits until the traps are set.
 attach() {
-	rm -f attach.err
+	: >attach.err
 	env --default-signal=HUP hotorder record -p "$server" "$@" 2>attach.err 8>&- 9<&- &
 	recorder=$!
-	wait_until test -s attach.err
+	spin_until test -s attach.err
 	contains attach.err attached
 }
 

@@ -30,7 +30,7 @@ check() {
 	finishes $native hotorder record --no-rebuild --interval 20 "$@" -- ./t
 	cmp out native.out
 	[ "$(header counts)" != inlined ] || return 0 # traps see only real calls
-	query '.[].symbol | sub("[.].*"; "")' >symbols
+	hotorder report --format csv | cut -d, -f2 | cut -d. -f1 >symbols
 	for each in $expected; do
 		[ "${each#*=}" = 0 ] || contains symbols "^${each%=*}\$"
 	done

@@ -5,11 +5,10 @@
 
 cp "$TOP_SRCDIR/tests/hazards/many-callers.s" .
 build phases
-alike --interval 50 -- ./phases
+finishes 0 hotorder record --no-rebuild --interval 20 -- ./phases
 equal "$(ran 'main|once|early|late|steady')" 'main once early steady late'
 equal "$(field main hits) $(field once hits)" '1 1'
-early=$(field early hits) late=$(field late hits) steady=$(field steady hits)
-((early >= 3 && late >= 3 && steady >= early + late - 1 && steady <= early + late))
+equal "$(field early hits) $(field late hits) $(field steady hits)" '5 5 10'
 lacks err 'not armed again'
 
 # sets_with FUNCTION: the line numbers of the profile's sets that hold it.
@@ -28,8 +27,11 @@ done
 (($(wc -l <steady.sets) >= 3))
 exits 1 grep -vxFf main.sets early.sets late.sets steady.sets
 
-# The allowance is 2,000 traps a second, and a round of this takes 4,096.
-SECONDS=0
-alike --interval 5 -- ./phases many
+# The allowance is 2,000 traps, and 2,000 more each second. A round of this overdraws it by 4,096
+# at most. A busy machine only makes the bound easier to keep.
+start_us=${EPOCHREALTIME/./}
+finishes 0 hotorder record --no-rebuild --interval 5 -- ./phases many
+allowed=$((2000 + (${EPOCHREALTIME/./} - start_us) / 500 + 4200))
 contains err 'not armed again for [0-9,]+ of [0-9,]+ intervals'
-(($(query 'map(.hits - 1) | add') <= 2000 * (SECONDS + 2) + 4200))
+repeats=$(query 'map(.hits - 1) | add')
+((repeats >= 2 * 4096 && repeats <= allowed))

@@ -7,12 +7,12 @@ cp "$TOP_SRCDIR/tests/hazards/many-callers.s" .
 build late
 
 for way in plain sigtrap; do
-	exits 0 hotorder record --no-rebuild --interval 2 -- ./late $way
+	finishes 0 hotorder record --no-rebuild --interval 2 -- ./late $way
 	equal "$(query 'map(select(.symbol | test("^many_")) | .hits) | "\(length) \(add)"')" '4096 4096'
 done
 
 # Nor is a new call taken for the last.
-exits 0 hotorder record --no-rebuild --interval 5 -- ./late loops
+finishes 0 hotorder record --no-rebuild --interval 2 -- ./late loops
 equal "$(field by_register hits) $(field by_system_call hits)" '100 100'
 # A loop that changes nothing is known for one after 50 ms of CPU time.
 (($(field by_time hits) >= 50))

@@ -4,10 +4,9 @@
 . "$TOP_SRCDIR/tests/traps/common.bash"
 
 build patient
-./patient
 alike -- ./patient
-alike --watch-syscalls -- ./patient
-alike --module nothing -- ./patient
+finishes 0 hotorder record --no-rebuild --watch-syscalls -- ./patient
+finishes 0 hotorder record --no-rebuild --module nothing -- ./patient
 alike --duration 0.5 -- ./patient outlast
 need_m32
 build patient -m32

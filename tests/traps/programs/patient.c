@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Blocks in system calls under a hail of ignored signals, none of which may show. */
 #include <errno.h>
+#include <poll.h>
 #include <sys/epoll.h>
 #include <sys/random.h>
 #include <sys/socket.h>
@@ -124,7 +125,16 @@ static void be_interrupted(void)
 	CHECK(written > 0 && read(ends[0], received, BYTES) == written);
 }
 
-/* The recording ends during this write. What it returns must be what the reader got. */
+static int is_traced(void)
+{
+	char status[4096] = "";
+	int fd = open("/proc/self/status", O_RDONLY);
+
+	CHECK(read(fd, status, sizeof(status) - 1) > 0 && !close(fd));
+	return !strstr(status, "\nTracerPid:\t0");
+}
+
+/* The tracer leaves during this write. What it returns must be what the reader got. */
 static void outlast_recording(void)
 {
 	int ends[2];
@@ -135,7 +145,10 @@ static void outlast_recording(void)
 		sent[i] = (unsigned char)(sent[i - 251] + i / 4096);
 	reader = fork();
 	if (!reader) {
-		sleep(1);
+		CHECK(poll(&(struct pollfd){ ends[0], POLLIN, 0 }, 1, -1) == 1);
+		CHECK(!kill(getppid(), SIGWINCH) && dprintf(STDOUT_FILENO, "writing\n") > 0);
+		while (is_traced())
+			usleep(1000);
 		check_child(start_slow_reader(ends, BYTES));
 		_exit(0);
 	}

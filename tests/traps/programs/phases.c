@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Calls `early` for a while, then `late`, and `steady` throughout. With "many", 4,096 more. */
+/*
+ * Calls `early` for five rounds, then `late` for five, and `steady` in each. With "many" it
+ * calls 4,096 more, for three rounds. A round begins when the traps have been armed again.
+ */
 #include "check.h"
 
 LEAF(once)
@@ -10,17 +13,17 @@ MANY_CALLERS(many)
 
 int main(int argc, char **argv)
 {
+	int rounds = argc > 1 ? 3 : 10;
+
 	(void)argv;
 	once();
-	/* Begin as an interval does, so that none ends between the first two calls. */
-	for (int i = 0; i < 200 && *(const volatile unsigned char *)once != 0xcc; i++)
-		usleep(1000);
-	for (int i = 0; i < 60; i++) {
-		(i < 30 ? early : late)();
-		steady();
+	for (int i = 0; i < rounds; i++) {
+		while (*(const volatile unsigned char *)steady != 0xcc)
+			usleep(1000);
+		(i < 5 ? early : late)();
 		if (argc > 1)
 			many();
-		usleep(10000);
+		steady();
 	}
 	return 0;
 }

@@ -16,7 +16,8 @@
 enum { PAIRS = 3, REQUESTS_PER_LINE = 20 };
 
 extern const char __executable_start[], etext[];
-static atomic_long served;
+static atomic_long served, served_by_pair[PAIRS], churned;
+static int client_sockets[PAIRS];
 static volatile sig_atomic_t traps_handled;
 static int uses_sigtrap;
 
@@ -66,13 +67,16 @@ static void *serve(void *socket)
 	}
 }
 
-static void *request(void *socket)
+static void *request(void *pair)
 {
+	int fd = client_sockets[(long)pair];
+
 	for (unsigned long number = 0, answer;; number++) {
-		CHECK(write((int)(long)socket, &number, sizeof(number)) == sizeof(number));
-		CHECK(read((int)(long)socket, &answer, sizeof(answer)) == sizeof(answer));
+		CHECK(write(fd, &number, sizeof(number)) == sizeof(number));
+		CHECK(read(fd, &answer, sizeof(answer)) == sizeof(answer));
 		CHECK(answer == number * 31 + number % 8);
 		served++;
+		served_by_pair[(long)pair]++;
 	}
 }
 
@@ -94,6 +98,7 @@ static void *churn(void *unused)
 		}
 		run_threads(2, visit);
 		check_child(child);
+		churned++;
 	}
 	return unused;
 }
@@ -134,6 +139,12 @@ static void check_code(void)
 	close(fd);
 }
 
+static void await_more(atomic_long *count, long more)
+{
+	for (long wanted = *count + more; *count < wanted;)
+		usleep(200);
+}
+
 static void obey(const char *line)
 {
 	static void *library;
@@ -150,6 +161,10 @@ static void obey(const char *line)
 		CHECK(!system("./prog >/dev/null"));
 	if (!strcmp(line, "intact\n"))
 		check_code();
+	if (!strcmp(line, "churn\n")) /* the first may have begun already */
+		await_more(&churned, 2);
+	for (int i = 0; !strcmp(line, "settle\n") && i < PAIRS; i++)
+		await_more(&served_by_pair[i], REQUESTS_PER_LINE);
 	if (uses_sigtrap)
 		check_handler();
 }
@@ -171,14 +186,14 @@ int main(int argc, char **argv)
 
 		CHECK(!socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
 		pthread_create(&thread, NULL, serve, (void *)(long)ends[0]);
-		pthread_create(&thread, NULL, request, (void *)(long)ends[1]);
+		client_sockets[i] = ends[1];
+		pthread_create(&thread, NULL, request, (void *)i);
 	}
 	if (argc < 2 || strcmp(argv[1], "steady") != 0)
 		start_thread(churn);
 	while (fgets(line, sizeof(line), stdin)) {
 		obey(line);
-		for (long wanted = served + REQUESTS_PER_LINE; served < wanted;)
-			usleep(200);
+		await_more(&served, REQUESTS_PER_LINE);
 		fputs(line, stdout);
 		fflush(stdout);
 	}
