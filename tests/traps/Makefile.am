@@ -12,6 +12,7 @@ trap_tests = \
 	tests/traps/kinds.sh \
 	tests/traps/late.sh \
 	tests/traps/lifetime.sh \
+	tests/traps/measure.sh \
 	tests/traps/modules.sh \
 	tests/traps/patient.sh \
 	tests/traps/refusals.sh \

@@ -7,6 +7,11 @@
 [ "$(uname -m)" = x86_64 ] || skip "traps work only on x86-64"
 ulimit -c 0
 
+# The cases of programs/sigtrap.c that exit 0, and need no option or parent of their own.
+# shellcheck disable=SC2034 # for the tests
+sigtrap_ways=(own blocked pending unhandled ignored once masked_by_handler forked late_all_blocked
+	late_handler)
+
 # build NAME [OPTION...]: builds programs/NAME.c as ./NAME, with no instrumentation.
 build() {
 	gcc -O2 -g -D_GNU_SOURCE -pthread "$TOP_SRCDIR/tests/traps/programs/$1.c" -o "$1" "${@:2}"

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
-# Each hazard program behaves the same with traps, and has the functions that it expects.
+# Each hazard program behaves the same under measure and with traps, and has the functions that
+# it expects.
 # shellcheck source=tests/traps/common.bash
 . "$TOP_SRCDIR/tests/traps/common.bash"
 
@@ -27,6 +28,8 @@ check() {
 		return
 	fi
 	equal $native "${status:-0}"
+	finishes $native hotorder measure -o table -- ./t
+	cmp out native.out
 	finishes $native hotorder record --no-rebuild --interval 20 "$@" -- ./t
 	cmp out native.out
 	[ "$(header counts)" != inlined ] || return 0 # traps see only real calls

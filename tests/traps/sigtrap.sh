@@ -6,10 +6,9 @@
 for bits in -m64 -m32; do
 	[ $bits = -m64 ] || need_m32
 	build sigtrap $bits
-	for way in own blocked pending unhandled ignored once masked_by_handler forked \
-		late_all_blocked late_handler; do
-		./sigtrap $way
-		exits 0 hotorder record --no-rebuild -- ./sigtrap $way
+	for way in "${sigtrap_ways[@]}"; do
+		./sigtrap "$way"
+		exits 0 hotorder record --no-rebuild -- ./sigtrap "$way"
 		equal "$(ran fresh_1)" fresh_1
 	done
 	exits 0 hotorder record --no-rebuild --watch-syscalls -- ./sigtrap late_blocked
