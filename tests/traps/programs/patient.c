@@ -159,6 +159,7 @@ static void outlast_recording(void)
 		done += (size_t)more;
 	}
 	check_child(reader);
+	CHECK(!poll(&(struct pollfd){ ends[0], POLLIN, 0 }, 1, 0)); /* nothing was written twice */
 }
 
 int main(int argc, char **argv)
