@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "cmd/record-traps.h"
 
-#include "cmd/input.h"
 #include "record/traps/session.h"
 
 #define MAX_DURATION_S 1e9
@@ -81,8 +80,7 @@ int record_with_traps(const struct trap_recording *recording, GError **error)
 					  .strategy = recording->strategy,
 					  .duration = recording->options->duration,
 					  .append = recording->append,
-					  .quiet = recording->quiet,
-					  .read_profile = input_read_one };
+					  .quiet = recording->quiet };
 
 	if (!sources || !make_request(recording, &settings.request, error))
 		return -1;

@@ -214,6 +214,7 @@ struct outline *outline_read(const char *path, GError **error)
 	struct elf_file *file = elf_file_open(path, error);
 	g_autoptr(GArray) homes = file ? read_homes(file->elf) : NULL;
 	struct outline *outline;
+	GElf_Phdr segment;
 
 	if (!file)
 		return NULL;
@@ -224,6 +225,9 @@ struct outline *outline_read(const char *path, GError **error)
 	outline->libraries = read_libraries(file);
 	read_calls(outline);
 	code_sections_read(&outline->sections, file);
+	outline->has_own_entry = file->header.e_type != ET_DYN ||
+				 elf_file_segment(file, PT_INTERP, &segment) ||
+				 file->header.e_entry != outline->sections.text_start;
 	return outline;
 }
 

@@ -25,6 +25,7 @@ struct outline {
 	GArray *symbols, *dynamic_symbols; /* both in an order that no link changes */
 	GArray *calls; /* the entry point, then the initialisers and finalisers */
 	GString *libraries; /* those that it needs, where they are sought, and its own name */
+	bool has_own_entry; /* for a library, some linkers just name the start of .text */
 	struct code_sections sections;
 	struct elf_file *file;
 };

@@ -42,11 +42,11 @@ static bool tables_agree(const GArray *plain, const GArray *ordered, const char 
 	return true;
 }
 
-static bool calls_agree(const GArray *plain, const GArray *ordered, GError **error)
+static bool calls_agree(const GArray *plain, const GArray *ordered, bool with_entry, GError **error)
 {
 	if (plain->len != ordered->len)
 		return fail(error, "the number of initialisers would change");
-	for (guint i = 0; i < plain->len; i++) {
+	for (guint i = !with_entry; i < plain->len; i++) {
 		const struct outline_symbol *before =
 			g_array_index(plain, struct outline_call, i).symbol;
 		const struct outline_symbol *after =
@@ -116,7 +116,7 @@ bool outlines_agree(const struct outline *plain, const struct outline *ordered,
 	if (!tables_agree(plain->dynamic_symbols, ordered->dynamic_symbols, "dynamic symbol",
 			  error) ||
 	    !tables_agree(plain->symbols, ordered->symbols, "symbol", error) ||
-	    !calls_agree(plain->calls, ordered->calls, error))
+	    !calls_agree(plain->calls, ordered->calls, plain->has_own_entry, error))
 		return false;
 	if (count_bodies(plain->symbols) != count_bodies(ordered->symbols))
 		return fail(error, "other functions would be folded into one");

@@ -8,6 +8,7 @@
 #include "record/summary.h"
 #include "record/traps/tracer-process.h"
 #include "store/directory.h"
+#include "store/input.h"
 #include "store/prepare.h"
 
 #define IDLE_US (60 * G_USEC_PER_SEC)
@@ -131,8 +132,7 @@ static void print_notes(const struct tracer_process *tracer)
 static void finish(const struct session *session)
 {
 	g_autoptr(GError) error = NULL;
-	g_autoptr(Profile) profile =
-		session->settings->read_profile(session->preparation.path, NULL, &error);
+	g_autoptr(Profile) profile = input_read_one(session->preparation.path, NULL, &error);
 
 	if (!profile)
 		say("results are not written: %s", error->message);

@@ -10,10 +10,6 @@ struct trap_settings {
 	const char *directory, *strategy; /* the strategy may be NULL */
 	const char *duration; /* as the user wrote it, or NULL */
 	bool append, quiet;
-
-	/* Brings the data directory up to date, and returns its profile. */
-	struct profile *(*read_profile)(const char *path, struct symbol_sources *sources,
-					GError **error);
 };
 
 /* Returns the exit status. */
