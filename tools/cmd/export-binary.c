@@ -21,12 +21,12 @@ static void add_code(struct relinking *relinking, const struct fit_units *units,
 
 		g_array_append_val(relinking->code, code);
 	}
-	for (uint32_t i = 0; i < release->routines->len; i++) {
-		const struct routine *routine = release_routine(release, i);
-		struct moved_code code = { routine->symbol,
+	for (uint32_t i = 0; i < release->functions->len; i++) {
+		const struct release_function *function = release_function(release, i);
+		struct moved_code code = { function->symbol,
 					   units->unit_of[i],
-					   routine->size,
-					   { routine->address, after.addresses[i] } };
+					   function->size,
+					   { function->address, after.addresses[i] } };
 
 		if (fit_needs(units->fit, i))
 			g_array_append_val(relinking->code, code);
@@ -50,9 +50,9 @@ static void add_pages(struct relinking *relinking, const struct release *release
 	g_autoptr(GArray) spans = g_array_new(false, false, sizeof(struct extent));
 	struct code_page page = { 0 };
 
-	for (uint32_t i = 0; i < release->routines->len; i++)
-		cover(spans, release_routine(release, i)->address,
-		      release_routine(release, i)->size);
+	for (uint32_t i = 0; i < release->functions->len; i++)
+		cover(spans, release_function(release, i)->address,
+		      release_function(release, i)->size);
 	for (guint i = 0; i < relinking->code->len; i++) {
 		const struct moved_code *code =
 			&g_array_index(relinking->code, struct moved_code, i);
@@ -70,7 +70,7 @@ static void add_pages(struct relinking *relinking, const struct release *release
 	}
 }
 
-static void add_subjects(struct relinking *relinking, const struct fit_units *units)
+static void add_recorded(struct relinking *relinking, const struct fit_units *units)
 {
 	static const char *const words[] = { [FATE_MISSING] = "missing",
 					     [FATE_PRESUMED_INLINED] = "presumed inlined",
@@ -79,11 +79,12 @@ static void add_subjects(struct relinking *relinking, const struct fit_units *un
 	const struct fit *fit = units->fit;
 
 	for (guint i = 0; i < fit->profile->functions->len; i++) {
-		uint32_t subject = fit->subjects.of_function[i];
+		uint32_t recorded = fit->recorded_functions.of_function[i];
 
-		if (subject != NONE && (fit->fates[subject] != FATE_MISSING ||
-					!subject_at(&fit->subjects, subject)->borrowed))
-			relinking->fates[i] = words[fit->fates[subject]];
+		if (recorded != NONE &&
+		    (fit->fates[recorded] != FATE_MISSING ||
+		     !recorded_at(&fit->recorded_functions, recorded)->borrowed))
+			relinking->fates[i] = words[fit->fates[recorded]];
 	}
 	for (guint i = 0; i < fit->carriers->len; i++) {
 		struct carrier carrier = g_array_index(fit->carriers, struct carrier, i);
@@ -147,14 +148,14 @@ struct relinking *relinking_new(const struct relinking_source *source)
 		.pages = g_array_new(false, false, sizeof(struct code_page)),
 		.fates = g_new0(const char *, fit->profile->functions->len),
 		.workload = units->workload,
-		.subject_of = fit->subjects.of_function,
-		.subject_count = fit->subjects.all->len,
+		.recorded_of = fit->recorded_functions.of_function,
+		.recorded_count = fit->recorded_functions.all->len,
 		.carriers = g_array_new(false, false, sizeof(struct carrier)),
 	};
 	add_commands(relinking->commands, source);
 	add_code(relinking, units, sequence);
 	add_pages(relinking, fit->release);
-	add_subjects(relinking, units);
+	add_recorded(relinking, units);
 	relinking_weigh_pages(relinking);
 	return relinking;
 }

@@ -137,21 +137,22 @@ static bool order_unfitted(const struct request *request, GError **error)
 static void add_placement(struct order *order, const struct fit_units *units, uint32_t index)
 {
 	const struct fit_unit *unit = fit_unit_at(units, index);
-	const struct routine *routine = release_routine(units->fit->release, unit->leader);
+	const struct release_function *function =
+		release_function(units->fit->release, unit->leader);
 
 	struct placement placement = {
-		.symbol = routine->symbol,
-		.aliases = routine->aliases,
+		.symbol = function->symbol,
+		.aliases = function->aliases,
 		.section = unit->section,
 		.object = unit->object,
 		.bystanders =
 			unit->bystanders->len > 1 ? (const char **)unit->bystanders->pdata : NULL,
-		.is_whole = !g_hash_table_contains(units->split, routine->symbol),
+		.is_whole = !g_hash_table_contains(units->split, function->symbol),
 		.is_exact = true,
-		.is_startup_file = routine_is_startup_code(routine),
+		.is_startup_file = release_function_is_startup_code(function),
 	};
 
-	for (const char *const *alias = routine->aliases; *alias; alias++)
+	for (const char *const *alias = function->aliases; *alias; alias++)
 		placement.is_whole &= !g_hash_table_contains(units->split, *alias);
 	if (index < units->workload->units->len) {
 		placement.hits = workload_unit(units->workload, index)->hits;
@@ -173,7 +174,7 @@ static void add_fitted(struct order *order, const struct fit_units *units, const
 		add_placement(order, units,
 			      i < sequence->len ? g_array_index(sequence, uint32_t, i) : i);
 		g_ptr_array_add(symbols,
-				(char *)release_routine(units->fit->release, leader)->symbol);
+				(char *)release_function(units->fit->release, leader)->symbol);
 	}
 	if (with_calls)
 		order_add_calls(order, units->workload, symbols);

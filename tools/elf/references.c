@@ -18,30 +18,31 @@ struct scan {
 	bool absolute; /* code may hold whole addresses */
 };
 
-static uint32_t routine_starting_at(const struct scan *scan, uint64_t address)
+static uint32_t function_starting_at(const struct scan *scan, uint64_t address)
 {
 	uint32_t index;
 
 	if (address - scan->low >= scan->span ||
 	    !bitset_has(scan->starts, (address - scan->low) % MAX_FILTER_BITS))
 		return NONE;
-	index = release_routine_at(scan->release, address);
-	return index != NONE && release_routine(scan->release, index)->address == address ? index :
-											    NONE;
+	index = release_function_at(scan->release, address);
+	return index != NONE && release_function(scan->release, index)->address == address ? index :
+											     NONE;
 }
 
 static void note_address(const struct scan *scan, uint64_t address)
 {
-	uint32_t index = routine_starting_at(scan, address);
+	uint32_t index = function_starting_at(scan, address);
 
 	if (index != NONE)
-		release_routine(scan->release, index)->escapes = true;
+		release_function(scan->release, index)->escapes = true;
 }
 
-static void note_call(const struct scan *scan, struct routine *from, uint64_t site, uint64_t target)
+static void note_call(const struct scan *scan, struct release_function *from, uint64_t site,
+		      uint64_t target)
 {
 	struct release *release = scan->release;
-	struct direct_call call = { routine_starting_at(scan, target), NULL };
+	struct direct_call call = { function_starting_at(scan, target), NULL };
 
 	if (call.target == NONE || target == from->address)
 		return;
@@ -50,40 +51,41 @@ static void note_call(const struct scan *scan, struct routine *from, uint64_t si
 	from->call_count++;
 }
 
-static void scan_routine(const struct scan *scan, struct routine *routine, const uint8_t *code)
+static void scan_function(const struct scan *scan, struct release_function *function,
+			  const uint8_t *code)
 {
-	routine->first_call = scan->release->calls->len;
-	routine->call_count = 0;
-	for (uint64_t i = 1; i + 4 <= routine->size; i++) {
+	function->first_call = scan->release->calls->len;
+	function->call_count = 0;
+	for (uint64_t i = 1; i + 4 <= function->size; i++) {
 		uint8_t before = code[i - 1];
 		uint64_t target;
 		int32_t field;
 
 		memcpy(&field, code + i, sizeof(field));
-		target = routine->address + i + 4 + (uint64_t)(int64_t)field;
+		target = function->address + i + 4 + (uint64_t)(int64_t)field;
 		if (before == 0xe8 || before == 0xe9 || /* call, jmp */
 		    (i > 1 && code[i - 2] == 0x0f && (before & 0xf0) == 0x80)) /* jcc */
-			note_call(scan, routine, routine->address + i - 1, target);
+			note_call(scan, function, function->address + i - 1, target);
 		else if ((before & 0xc7) == 0x05) /* an operand relative to %rip */
 			note_address(scan, target);
 		if (scan->absolute)
 			note_address(scan, (uint32_t)field);
 	}
 	/* Within one section, a tail call can be a short jump. */
-	if (routine->size >= 2 && code[routine->size - 2] == 0xeb)
-		note_call(scan, routine, routine->address + routine->size - 2,
-			  routine->address + routine->size +
-				  (uint64_t)(int64_t)(int8_t)code[routine->size - 1]);
+	if (function->size >= 2 && code[function->size - 2] == 0xeb)
+		note_call(scan, function, function->address + function->size - 2,
+			  function->address + function->size +
+				  (uint64_t)(int64_t)(int8_t)code[function->size - 1]);
 }
 
 static void scan_code(const struct scan *scan, uint64_t address, const Elf_Data *data)
 {
-	for (guint i = 0; i < scan->release->routines->len; i++) {
-		struct routine *routine = release_routine(scan->release, i);
-		uint64_t offset = routine->address - address;
+	for (guint i = 0; i < scan->release->functions->len; i++) {
+		struct release_function *function = release_function(scan->release, i);
+		uint64_t offset = function->address - address;
 
-		if (offset < data->d_size && routine->size <= data->d_size - offset)
-			scan_routine(scan, routine, (const uint8_t *)data->d_buf + offset);
+		if (offset < data->d_size && function->size <= data->d_size - offset)
+			scan_function(scan, function, (const uint8_t *)data->d_buf + offset);
 	}
 }
 
@@ -116,18 +118,18 @@ static void scan_sections(const struct scan *scan, const struct elf_file *file)
 
 void release_find_references(struct release *release, const struct elf_file *file)
 {
-	guint count = release->routines->len;
-	uint64_t low = release_routine(release, 0)->address;
-	uint64_t span = release_routine(release, count - 1)->address - low + 1;
+	guint count = release->functions->len;
+	uint64_t low = release_function(release, 0)->address;
+	uint64_t span = release_function(release, count - 1)->address - low + 1;
 	g_autofree uint64_t *starts = bitset_new(MIN(span, MAX_FILTER_BITS));
 	bool readable =
 		file->header.e_machine == EM_X86_64 && file->header.e_ident[EI_CLASS] == ELFCLASS64;
 
 	for (guint i = 0; i < count; i++) {
-		struct routine *routine = release_routine(release, i);
+		struct release_function *function = release_function(release, i);
 
-		bitset_add(starts, (routine->address - low) % MAX_FILTER_BITS);
-		routine->escapes = !readable;
+		bitset_add(starts, (function->address - low) % MAX_FILTER_BITS);
+		function->escapes = !readable;
 	}
 	if (readable)
 		scan_sections(&(struct scan){ release, low, span, starts,

@@ -8,23 +8,25 @@
 
 #define MAX_ALIGNMENT 4096
 
-static struct routine routine_of(struct release *release, const struct symbol *group, size_t count)
+static struct release_function function_of(struct release *release, const struct symbol *group,
+					   size_t count)
 {
 	g_autoptr(GPtrArray) aliases = g_ptr_array_new();
-	struct routine routine = { .address = group->address,
-				   .symbol = group->name,
-				   .unit_source = group->file };
+	struct release_function function = { .address = group->address,
+					     .symbol = group->name,
+					     .unit_source = group->file };
 
 	for (size_t i = 0; i < count; i++) {
-		routine.size = MAX(routine.size, group[i].size);
+		function.size = MAX(function.size, group[i].size);
 		if (strcmp(group[i].name, group->name) != 0 &&
 		    !strstr(group[i].name, ".localalias"))
 			g_ptr_array_add(aliases, (char *)group[i].name);
 	}
 	strings_sort_unique(aliases);
 	g_ptr_array_add(aliases, NULL);
-	routine.aliases = string_pool_add_list(&release->pool, (const char *const *)aliases->pdata);
-	return routine;
+	function.aliases =
+		string_pool_add_list(&release->pool, (const char *const *)aliases->pdata);
+	return function;
 }
 
 /* A linked file does not keep alignments, but the padding before a function shows a large one. */
@@ -37,7 +39,7 @@ static uint64_t alignment_of(uint64_t address, uint64_t padding)
 	return CLAMP(most, 1, alignment);
 }
 
-static void add_routines(struct release *release)
+static void add_functions(struct release *release)
 {
 	const GArray *symbols = release->symbols->symbols;
 	uint64_t end = 0;
@@ -46,7 +48,7 @@ static void add_routines(struct release *release)
 		const struct symbol *group = &g_array_index(symbols, struct symbol, i);
 		const struct code_section *section =
 			code_section_at(&release->sections, group->address);
-		struct routine routine;
+		struct release_function function;
 		uint64_t room;
 
 		count = symbol_table_group_size(release->symbols, group);
@@ -55,47 +57,48 @@ static void add_routines(struct release *release)
 		room = (i + count < symbols->len ? MIN(group[count].address, section->end) :
 						   section->end) -
 		       group->address;
-		routine = routine_of(release, group, count);
-		routine.size = routine.size ? MIN(routine.size, room) : MIN(room, PAGE_BYTES);
-		routine.alignment = alignment_of(routine.address,
-						 end > section->start ? routine.address - end : 0);
-		routine.output_section = section->name;
-		routine.outside_text = !section->is_text;
-		end = routine.address + routine.size;
-		g_array_append_val(release->routines, routine);
+		function = function_of(release, group, count);
+		function.size = function.size ? MIN(function.size, room) : MIN(room, PAGE_BYTES);
+		function.alignment = alignment_of(
+			function.address, end > section->start ? function.address - end : 0);
+		function.output_section = section->name;
+		function.outside_text = !section->is_text;
+		end = function.address + function.size;
+		g_array_append_val(release->functions, function);
 	}
 }
 
-uint32_t release_routine_at(const struct release *release, uint64_t address)
+uint32_t release_function_at(const struct release *release, uint64_t address)
 {
-	uint32_t count = COUNT_UP_TO(release->routines, struct routine, address);
-	const struct routine *routine = count ? release_routine(release, count - 1) : NULL;
+	uint32_t count = COUNT_UP_TO(release->functions, struct release_function, address);
+	const struct release_function *function =
+		count ? release_function(release, count - 1) : NULL;
 
-	return routine && address - routine->address < routine->size ? count - 1 : NONE;
+	return function && address - function->address < function->size ? count - 1 : NONE;
 }
 
 static bool holds_a_neighbour(const struct release *release, uint32_t index, uint64_t start,
 			      uint64_t end)
 {
-	return (index && release_routine(release, index - 1)->address >= start) ||
-	       (index + 1 < release->routines->len &&
-		release_routine(release, index + 1)->address < end);
+	return (index && release_function(release, index - 1)->address >= start) ||
+	       (index + 1 < release->functions->len &&
+		release_function(release, index + 1)->address < end);
 }
 
-static void describe_routine(struct release *release, uint32_t index)
+static void describe_function(struct release *release, uint32_t index)
 {
-	struct routine *routine = release_routine(release, index);
+	struct release_function *function = release_function(release, index);
 	struct unit_stretch stretch;
 
-	routine->scope = debug_info_scope_at(release->debug_info, routine->address);
-	while (routine->scope && routine->scope->parent)
-		routine->scope = routine->scope->parent;
-	routine->is_described =
-		debug_info_stretch_at(release->debug_info, routine->address, &stretch);
-	if (routine->is_described) {
-		routine->unit_start = stretch.start;
-		routine->is_assembly = stretch.is_assembly;
-		routine->shares_section =
+	function->scope = debug_info_scope_at(release->debug_info, function->address);
+	while (function->scope && function->scope->parent)
+		function->scope = function->scope->parent;
+	function->is_described =
+		debug_info_stretch_at(release->debug_info, function->address, &stretch);
+	if (function->is_described) {
+		function->unit_start = stretch.start;
+		function->is_assembly = stretch.is_assembly;
+		function->shares_section =
 			holds_a_neighbour(release, index, stretch.start, stretch.end);
 	}
 }
@@ -103,36 +106,36 @@ static void describe_routine(struct release *release, uint32_t index)
 void release_set_link_map(struct release *release, struct link_map *map)
 {
 	release->link_map = map;
-	for (uint32_t i = 0; i < release->routines->len; i++) {
-		struct routine *routine = release_routine(release, i);
-		const struct input_section *section = link_map_section_at(map, routine->address);
+	for (uint32_t i = 0; i < release->functions->len; i++) {
+		struct release_function *function = release_function(release, i);
+		const struct input_section *section = link_map_section_at(map, function->address);
 
-		routine->section = section;
-		routine->joins_previous = section && i && section == routine[-1].section;
+		function->section = section;
+		function->joins_previous = section && i && section == function[-1].section;
 		if (section)
-			routine->shares_section = holds_a_neighbour(
+			function->shares_section = holds_a_neighbour(
 				release, i, section->address, section->address + section->size);
 	}
 }
 
-static bool fits_its_section(const struct routine *routine)
+static bool fits_its_section(const struct release_function *function)
 {
-	const struct input_section *section = routine->section;
+	const struct input_section *section = function->section;
 
 	if (!section)
 		return false;
-	return routine->shares_section || *routine->aliases ||
-	       symbol_is_cold_part(routine->symbol) || section_is_common(section->name) ||
-	       strstr(section->name, routine->symbol);
+	return function->shares_section || *function->aliases ||
+	       symbol_is_cold_part(function->symbol) || section_is_common(section->name) ||
+	       strstr(section->name, function->symbol);
 }
 
-static bool starts_inside_a_routine(const struct release *release,
-				    const struct input_section *section)
+static bool starts_inside_a_function(const struct release *release,
+				     const struct input_section *section)
 {
-	uint32_t index = release_routine_at(release, section->address);
+	uint32_t index = release_function_at(release, section->address);
 
-	return index != NONE && release_routine(release, index)->address != section->address &&
-	       !routine_is_startup_code(release_routine(release, index));
+	return index != NONE && release_function(release, index)->address != section->address &&
+	       !release_function_is_startup_code(release_function(release, index));
 }
 
 /* A map of another link would give functions each other's sections. */
@@ -142,14 +145,14 @@ static bool check_link_map(const struct release *release, const char *path, GErr
 	guint wrong = 0, checked = sections->len;
 
 	for (guint i = 0; i < sections->len; i++)
-		wrong += starts_inside_a_routine(release,
-						 &g_array_index(sections, struct input_section, i));
-	for (guint i = 0; i < release->routines->len; i++) {
-		const struct routine *routine = release_routine(release, i);
+		wrong += starts_inside_a_function(
+			release, &g_array_index(sections, struct input_section, i));
+	for (guint i = 0; i < release->functions->len; i++) {
+		const struct release_function *function = release_function(release, i);
 
-		if (!routine->outside_text) {
+		if (!function->outside_text) {
 			checked++;
-			wrong += !fits_its_section(routine);
+			wrong += !fits_its_section(function);
 		}
 	}
 	return wrong * 10 <= checked ||
@@ -197,14 +200,14 @@ static bool read_release(struct release *release, const struct elf_file *file, G
 			"%s is stripped; name it as it was before strip, or pass its debug file to --symbols",
 			file->path);
 	code_sections_read(&release->sections, file);
-	add_routines(release);
-	if (!release->routines->len)
+	add_functions(release);
+	if (!release->functions->len)
 		return fail(
 			error,
 			"%s has no code with symbols; if it is a debug file, name the binary itself",
 			file->path);
-	for (uint32_t i = 0; i < release->routines->len; i++)
-		describe_routine(release, i);
+	for (uint32_t i = 0; i < release->functions->len; i++)
+		describe_function(release, i);
 	release_find_references(release, file);
 	release->frames = frames_read(file);
 	return true;
@@ -234,7 +237,7 @@ struct release *release_open(const char *path, struct symbol_sources *sources, G
 	if (!file)
 		return NULL;
 	release = g_new0(struct release, 1);
-	release->routines = g_array_new(false, false, sizeof(struct routine));
+	release->functions = g_array_new(false, false, sizeof(struct release_function));
 	release->calls = g_array_new(false, false, sizeof(struct direct_call));
 	string_pool_init(&release->pool);
 	identify(release, file, sources);
@@ -245,7 +248,7 @@ void release_free(struct release *release)
 {
 	if (!release)
 		return;
-	g_array_unref(release->routines);
+	g_array_unref(release->functions);
 	g_array_unref(release->calls);
 	g_clear_pointer(&release->frames, g_array_unref);
 	code_sections_clear(&release->sections);
@@ -257,7 +260,7 @@ void release_free(struct release *release)
 	g_free(release);
 }
 
-bool routine_is_startup_code(const struct routine *routine)
+bool release_function_is_startup_code(const struct release_function *function)
 {
-	return symbol_is_startup_code(routine->symbol) && !routine->scope;
+	return symbol_is_startup_code(function->symbol) && !function->scope;
 }

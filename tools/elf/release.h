@@ -10,7 +10,7 @@
 #include "elf/symbols.h"
 
 /* The machine code at one address, under all of its symbols. */
-struct routine {
+struct release_function {
 	uint64_t address, size, alignment;
 	uint64_t unit_start; /* of the stretch of its DWARF unit that holds it, or 0 */
 	const char *symbol;
@@ -24,7 +24,7 @@ struct routine {
 	bool outside_text; /* in an output section that no order reaches */
 	bool is_described; /* DWARF has its unit */
 	bool is_assembly;
-	bool joins_previous; /* it is known to be in the section of the routine before it */
+	bool joins_previous; /* it is known to be in the section of the function before it */
 	bool shares_section; /* as far as DWARF or the link map tell */
 };
 
@@ -38,7 +38,7 @@ struct release {
 	const char *path;
 	const char *name; /* as a module */
 	const char *id;
-	GArray *routines; /* by address */
+	GArray *functions; /* by address */
 	GArray *calls;
 	struct code_sections sections;
 	GArray *frames; /* see frames.h */
@@ -53,7 +53,7 @@ struct release {
 /* A stripped binary needs its debug file. */
 struct release *release_open(const char *path, struct symbol_sources *sources, GError **error);
 
-/* Tells the routines their input sections. Takes the map. */
+/* Tells the functions their input sections. Takes the map. */
 void release_set_link_map(struct release *release, struct link_map *map);
 
 /* The same from a file, which must prove to be this binary's map. */
@@ -63,22 +63,22 @@ void release_free(struct release *release);
 typedef struct release Release;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Release, release_free)
 
-static inline struct routine *release_routine(const struct release *release, size_t index)
+static inline struct release_function *release_function(const struct release *release, size_t index)
 {
-	return &g_array_index(release->routines, struct routine, index);
+	return &g_array_index(release->functions, struct release_function, index);
 }
 
-static inline const struct direct_call *routine_call(const struct release *release,
-						     const struct routine *routine, size_t index)
+static inline const struct direct_call *
+release_call(const struct release *release, const struct release_function *function, size_t index)
 {
-	return &g_array_index(release->calls, struct direct_call, routine->first_call + index);
+	return &g_array_index(release->calls, struct direct_call, function->first_call + index);
 }
 
-/* The index of the routine that holds the address, or NONE. */
-uint32_t release_routine_at(const struct release *release, uint64_t address);
+/* The index of the function that holds the address, or NONE. */
+uint32_t release_function_at(const struct release *release, uint64_t address);
 
-/* Fills in the calls, and which routines escape. */
+/* Fills in the calls, and which release functions escape. */
 void release_find_references(struct release *release, const struct elf_file *file);
 
 /* Whether it is the C library's or the compiler's code for starting and ending any program. */
-bool routine_is_startup_code(const struct routine *routine);
+bool release_function_is_startup_code(const struct release_function *function);

@@ -9,8 +9,8 @@ tools_libcore_a_SOURCES += \
 	tools/fit/match.c tools/fit/match.h \
 	tools/fit/model.h \
 	tools/fit/places.c tools/fit/places.h \
+	tools/fit/recorded.c tools/fit/recorded.h \
 	tools/fit/splitting.c tools/fit/splitting.h \
 	tools/fit/strays.c tools/fit/strays.h \
-	tools/fit/subjects.c tools/fit/subjects.h \
 	tools/fit/units.c tools/fit/units.h \
 	tools/fit/walk.c tools/fit/walk.h

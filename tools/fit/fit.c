@@ -14,12 +14,12 @@ struct fit *fit_new(const struct profile *profile, struct release *release,
 	fit->release = release;
 	fit->modules = g_ptr_array_new();
 	fit->matches = g_array_new(false, false, sizeof(struct match));
-	fit->routines = g_new0(struct fitted_routine, release->routines->len);
+	fit->functions = g_new0(struct fitted_function, release->functions->len);
 	fit->carriers = g_array_new(false, false, sizeof(struct carrier));
 	fit->calls = g_array_new(false, false, sizeof(struct unit_call));
-	subjects_init(&fit->subjects, profile);
-	match_add_subjects(fit, own_modules, borrow);
-	fit->fates = g_new0(enum fate, fit->subjects.all->len + 1);
+	recorded_init(&fit->recorded_functions, profile);
+	match_add_recorded(fit, own_modules, borrow);
+	fit->fates = g_new0(enum fate, fit->recorded_functions.all->len + 1);
 	match_release(fit);
 	walk_begin(&walk, fit);
 	guess_the_rest(&walk);
@@ -31,12 +31,12 @@ void fit_free(struct fit *fit)
 {
 	if (!fit)
 		return;
-	subjects_clear(&fit->subjects);
+	recorded_clear(&fit->recorded_functions);
 	g_ptr_array_unref(fit->modules);
 	g_array_unref(fit->matches);
 	g_array_unref(fit->carriers);
 	g_array_unref(fit->calls);
-	g_free(fit->routines);
+	g_free(fit->functions);
 	g_free(fit->scope_nodes);
 	g_free(fit->fates);
 	g_free(fit);

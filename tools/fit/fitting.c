@@ -67,22 +67,23 @@ static bool fail_to_match(const struct fitting *fitting, GError **error)
 }
 
 /* A function that only other modules have is theirs alone, unless the binary has it too. */
-static bool counts(const struct fit *fit, uint32_t subject)
+static bool counts(const struct fit *fit, uint32_t recorded)
 {
-	return !subject_at(&fit->subjects, subject)->borrowed ||
-	       fit->fates[subject] != FATE_MISSING;
+	return !recorded_at(&fit->recorded_functions, recorded)->borrowed ||
+	       fit->fates[recorded] != FATE_MISSING;
 }
 
 static void add_up_shares(struct fitting *fitting)
 {
 	const struct fit *fit = fitting->fit;
 
-	for (uint32_t i = 0; i < fit->subjects.all->len; i++) {
+	for (uint32_t i = 0; i < fit->recorded_functions.all->len; i++) {
 		struct share *shares[] = { &fitting->total, &fitting->by_fate[fit->fates[i]] };
 
 		for (size_t j = 0; counts(fit, i) && j < G_N_ELEMENTS(shares); j++) {
 			shares[j]->functions++;
-			shares[j]->weight += subject_weight(subject_at(&fit->subjects, i));
+			shares[j]->weight +=
+				recorded_weight(recorded_at(&fit->recorded_functions, i));
 		}
 	}
 }
@@ -127,9 +128,9 @@ static guint count_contribution(const struct fit *fit, const struct module *modu
 	guint count = 0;
 
 	for (uint32_t i = 0; i < module->function_count; i++) {
-		uint32_t subject = fit->subjects.of_function[module->first_function + i];
+		uint32_t recorded = fit->recorded_functions.of_function[module->first_function + i];
 
-		count += subject != NONE && fit->fates[subject] != FATE_MISSING;
+		count += recorded != NONE && fit->fates[recorded] != FATE_MISSING;
 	}
 	return count;
 }
@@ -202,8 +203,8 @@ char *list_symbols(const GPtrArray *symbols)
 
 static int compare_weights(const void *a, const void *b)
 {
-	return COMPARE(subject_weight(*(const struct subject *const *)b),
-		       subject_weight(*(const struct subject *const *)a));
+	return COMPARE(recorded_weight(*(const struct recorded_function *const *)b),
+		       recorded_weight(*(const struct recorded_function *const *)a));
 }
 
 GPtrArray *fitting_missing_symbols(const struct fitting *fitting)
@@ -211,13 +212,13 @@ GPtrArray *fitting_missing_symbols(const struct fitting *fitting)
 	GPtrArray *missing = g_ptr_array_new();
 	const struct fit *fit = fitting->fit;
 
-	for (uint32_t i = 0; i < fit->subjects.all->len; i++)
+	for (uint32_t i = 0; i < fit->recorded_functions.all->len; i++)
 		if (counts(fit, i) && fit->fates[i] == FATE_MISSING)
-			g_ptr_array_add(missing, subject_at(&fit->subjects, i));
+			g_ptr_array_add(missing, recorded_at(&fit->recorded_functions, i));
 	g_ptr_array_sort(missing, compare_weights);
 	for (guint i = 0; i < missing->len; i++)
-		missing->pdata[i] =
-			(char *)((struct subject *)missing->pdata[i])->function->name.symbol;
+		missing->pdata[i] = (char *)((struct recorded_function *)missing->pdata[i])
+					    ->function->name.symbol;
 	return missing;
 }
 
@@ -246,25 +247,26 @@ void fitting_say_gain(const struct fitting *fitting, const char *strategy,
 }
 
 /* Such as libc.a, which is not the user's to compile. */
-static bool is_from_the_system(const struct routine *routine)
+static bool is_from_the_system(const struct release_function *function)
 {
-	return routine->section && (g_str_has_prefix(routine->section->object, "/usr/lib") ||
-				    g_str_has_prefix(routine->section->object, "/usr/bin/../lib") ||
-				    g_str_has_prefix(routine->section->object, "/lib"));
+	return function->section &&
+	       (g_str_has_prefix(function->section->object, "/usr/lib") ||
+		g_str_has_prefix(function->section->object, "/usr/bin/../lib") ||
+		g_str_has_prefix(function->section->object, "/lib"));
 }
 
 bool fit_lacks_function_sections(const struct fit *fit)
 {
 	double shared = 0, all = 0;
 
-	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
-		const struct routine *routine = release_routine(fit->release, i);
+	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
+		const struct release_function *function = release_function(fit->release, i);
 
-		if (routine_is_startup_code(routine))
+		if (release_function_is_startup_code(function))
 			continue;
-		all += fit->routines[i].weight;
-		if (routine->shares_section && !is_from_the_system(routine))
-			shared += fit->routines[i].weight;
+		all += fit->functions[i].weight;
+		if (function->shares_section && !is_from_the_system(function))
+			shared += fit->functions[i].weight;
 	}
 	return percent_of(shared, all) > 50;
 }
@@ -319,11 +321,11 @@ char *fit_list_text_sections(const struct fit *fit)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
 
-	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
-		const struct routine *routine = release_routine(fit->release, i);
-		const char *name = section_home(routine->output_section);
+	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
+		const struct release_function *function = release_function(fit->release, i);
+		const char *name = section_home(function->output_section);
 
-		if (fit_needs(fit, i) && !routine->outside_text &&
+		if (fit_needs(fit, i) && !function->outside_text &&
 		    !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
 			g_ptr_array_add(names, (char *)name);
 	}

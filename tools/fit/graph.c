@@ -37,18 +37,18 @@ static void index_edge(struct fit_graph *graph, struct fit_edge *edge)
 	const struct fit *fit = graph->fit;
 	const uint32_t callers[] = {
 		edge->caller,
-		fit_line_node(fit, subject_at(&fit->subjects, edge->caller)->line_mate)
+		fit_line_node(fit, recorded_at(&fit->recorded_functions, edge->caller)->line_mate)
 	};
 	const uint32_t callees[] = {
 		edge->callee,
-		fit_line_node(fit, subject_at(&fit->subjects, edge->callee)->line_mate)
+		fit_line_node(fit, recorded_at(&fit->recorded_functions, edge->callee)->line_mate)
 	};
 
 	for (size_t i = 0; i < 4; i++) {
 		struct node_pair pair = { callers[i / 2], callees[i % 2], edge };
 
 		if (pair.caller != NONE && pair.callee != NONE &&
-		    (!graph->has_routine[edge->callee] ||
+		    (!graph->has_function[edge->callee] ||
 		     !g_hash_table_contains(graph->edges_by_nodes, &pair)))
 			g_hash_table_add(graph->edges_by_nodes, g_memdup2(&pair, sizeof(pair)));
 	}
@@ -70,9 +70,11 @@ static void add_edges(struct fit_graph *graph)
 	for (guint i = 0; i < fit->profile->edges->len; i++) {
 		const struct call_edge *call =
 			&g_array_index(fit->profile->edges, struct call_edge, i);
-		struct fit_edge edge = { .caller = fit->subjects.of_function[call->caller->index],
-					 .callee = fit->subjects.of_function[call->callee->index],
-					 .count = MAX(count_or_zero(call->count), 1) };
+		struct fit_edge edge = {
+			.caller = fit->recorded_functions.of_function[call->caller->index],
+			.callee = fit->recorded_functions.of_function[call->callee->index],
+			.count = MAX(count_or_zero(call->count), 1)
+		};
 
 		if (edge.caller != NONE && edge.callee != NONE)
 			g_array_append_val(graph->edges, edge);
@@ -91,62 +93,64 @@ static void add_edges(struct fit_graph *graph)
 		index_edge(graph, fit_graph_edge(graph, kept++));
 	}
 	g_array_set_size(graph->edges, kept);
-	for (guint i = 0; i < fit->subjects.all->len; i++)
+	for (guint i = 0; i < fit->recorded_functions.all->len; i++)
 		graph->first_edge[i + 1] += graph->first_edge[i];
 }
 
-static uint32_t node_of_routine(const struct fit *fit, uint32_t routine)
+static uint32_t node_of_function(const struct fit *fit, uint32_t function)
 {
-	const struct fitted_routine *fitted = &fit->routines[routine];
+	const struct fitted_function *fitted = &fit->functions[function];
 
-	return fitted->match_count ? fit_subject(fit, fitted, 0) :
+	return fitted->match_count ? fit_recorded(fit, fitted, 0) :
 				     fit_line_node(fit, fitted->line_mate);
 }
 
-bool fit_graph_is(const struct fit_graph *graph, uint32_t routine, uint32_t node)
+bool fit_graph_is(const struct fit_graph *graph, uint32_t function, uint32_t node)
 {
 	const struct fit *fit = graph->fit;
-	const struct fitted_routine *fitted = &fit->routines[routine];
+	const struct fitted_function *fitted = &fit->functions[function];
 
 	for (uint32_t i = 0; i < fitted->match_count; i++) {
-		uint32_t subject = fit_subject(fit, fitted, i);
+		uint32_t recorded = fit_recorded(fit, fitted, i);
 
-		if (node == subject ||
+		if (node == recorded ||
 		    (node != NONE &&
-		     node == fit_line_node(fit, subject_at(&fit->subjects, subject)->line_mate)))
+		     node == fit_line_node(
+				     fit,
+				     recorded_at(&fit->recorded_functions, recorded)->line_mate)))
 			return true;
 	}
-	return node != NONE && node == node_of_routine(fit, routine);
+	return node != NONE && node == node_of_function(fit, function);
 }
 
-struct fit_edge *fit_graph_call(const struct fit_graph *graph, uint32_t caller, uint32_t routine)
+struct fit_edge *fit_graph_call(const struct fit_graph *graph, uint32_t caller, uint32_t function)
 {
-	const struct fitted_routine *fitted = &graph->fit->routines[routine];
+	const struct fitted_function *fitted = &graph->fit->functions[function];
 	struct fit_edge *edge = NULL;
 
 	if (!fitted->match_count && fitted->line_mate != NONE) {
 		edge = find_edge(graph, caller, fit_line_node(graph->fit, fitted->line_mate));
-		return edge && !graph->has_routine[edge->callee] ? edge : NULL;
+		return edge && !graph->has_function[edge->callee] ? edge : NULL;
 	}
 	for (uint32_t i = 0; !edge && i < fitted->match_count; i++)
-		edge = find_edge(graph, caller, fit_subject(graph->fit, fitted, i));
+		edge = find_edge(graph, caller, fit_recorded(graph->fit, fitted, i));
 	return edge;
 }
 
-struct frame fit_graph_site(const struct fit_graph *graph, uint32_t routine,
+struct frame fit_graph_site(const struct fit_graph *graph, uint32_t function,
 			    const struct direct_call *call)
 {
 	if (call->scope && call->scope->parent)
 		return graph->frames[call->scope->number];
-	return (struct frame){ node_of_routine(graph->fit, routine), NULL, routine, NONE, true };
+	return (struct frame){ node_of_function(graph->fit, function), NULL, function, NONE, true };
 }
 
-static void explain(const struct fit_graph *graph, struct fit_edge *edge, uint32_t routine)
+static void explain(const struct fit_graph *graph, struct fit_edge *edge, uint32_t function)
 {
-	if (node_of_routine(graph->fit, routine) == NONE)
+	if (node_of_function(graph->fit, function) == NONE)
 		return;
 	edge->explained = true;
-	if (!symbol_is_cold_part(release_routine(graph->fit->release, routine)->symbol))
+	if (!symbol_is_cold_part(release_function(graph->fit->release, function)->symbol))
 		edge->explained_hot = true;
 }
 
@@ -155,14 +159,14 @@ static void add_frame(struct fit_graph *graph, const struct scope *scope)
 {
 	const struct fit *fit = graph->fit;
 	uint32_t node = fit->scope_nodes[scope->number];
-	uint32_t routine = release_routine_at(fit->release, scope->entry);
+	uint32_t function = release_function_at(fit->release, scope->entry);
 	struct frame *frame = &graph->frames[scope->number];
 	const struct frame *parent = scope->parent ? &graph->frames[scope->parent->number] : NULL;
 
-	*frame = (struct frame){ NONE, NULL, routine, NONE, routine != NONE };
+	*frame = (struct frame){ NONE, NULL, function, NONE, function != NONE };
 	if (!frame->reached)
 		return;
-	frame->caller = parent ? parent->caller : node_of_routine(fit, routine);
+	frame->caller = parent ? parent->caller : node_of_function(fit, function);
 	frame->reached = !parent || parent->reached;
 	if (!parent || node == NONE || node == parent->caller)
 		return;
@@ -171,18 +175,18 @@ static void add_frame(struct fit_graph *graph, const struct scope *scope)
 	frame->reached = frame->edge || (frame->reached && parent->caller == NONE);
 	if (!frame->edge)
 		return;
-	explain(graph, frame->edge, routine);
-	frame->next_inlined = graph->first_inlined[routine];
-	graph->first_inlined[routine] = scope->number;
+	explain(graph, frame->edge, function);
+	frame->next_inlined = graph->first_inlined[function];
+	graph->first_inlined[function] = scope->number;
 }
 
 static void explain_direct_calls(struct fit_graph *graph, uint32_t index)
 {
 	const struct release *release = graph->fit->release;
-	const struct routine *routine = release_routine(release, index);
+	const struct release_function *function = release_function(release, index);
 
-	for (uint32_t i = 0; i < routine->call_count; i++) {
-		const struct direct_call *call = routine_call(release, routine, i);
+	for (uint32_t i = 0; i < function->call_count; i++) {
+		const struct direct_call *call = release_call(release, function, i);
 		struct frame site = fit_graph_site(graph, index, call);
 		struct fit_edge *edge = site.reached && site.caller != NONE ?
 						fit_graph_call(graph, site.caller, call->target) :
@@ -193,16 +197,16 @@ static void explain_direct_calls(struct fit_graph *graph, uint32_t index)
 	}
 }
 
-static bool is_loose(const struct fit_graph *graph, uint32_t subject)
+static bool is_loose(const struct fit_graph *graph, uint32_t recorded)
 {
 	uint64_t explained = 0;
 
-	for (uint32_t i = graph->first_edge[subject]; i < graph->first_edge[subject + 1]; i++) {
+	for (uint32_t i = graph->first_edge[recorded]; i < graph->first_edge[recorded + 1]; i++) {
 		if (!fit_graph_edge(graph, i)->explained)
 			return true;
 		explained = count_add(explained, fit_graph_edge(graph, i)->count);
 	}
-	return explained < MAX(subject_at(&graph->fit->subjects, subject)->calls, 1);
+	return explained < MAX(recorded_at(&graph->fit->recorded_functions, recorded)->calls, 1);
 }
 
 void fit_graph_init(struct fit_graph *graph, const struct fit *fit)
@@ -210,27 +214,28 @@ void fit_graph_init(struct fit_graph *graph, const struct fit *fit)
 	struct release *release = fit->release;
 	const GPtrArray *scopes =
 		release->debug_info ? debug_info_scopes(release->debug_info) : NULL;
-	guint subjects = fit->subjects.all->len, scope_count = scopes ? scopes->len : 0;
+	guint recorded_functions = fit->recorded_functions.all->len,
+	      scope_count = scopes ? scopes->len : 0;
 
 	*graph = (struct fit_graph){ fit,
 				     g_array_new(false, false, sizeof(struct fit_edge)),
-				     g_new0(uint32_t, subjects + 1),
+				     g_new0(uint32_t, recorded_functions + 1),
 				     g_hash_table_new_full(pair_hash, pair_equal, g_free, NULL),
 				     g_new0(struct frame, scope_count + 1),
-				     g_new(uint32_t, release->routines->len),
-				     g_new0(bool, subjects + 1),
-				     g_new0(bool, subjects + 1) };
-	for (uint32_t i = 0; i < release->routines->len; i++) {
+				     g_new(uint32_t, release->functions->len),
+				     g_new0(bool, recorded_functions + 1),
+				     g_new0(bool, recorded_functions + 1) };
+	for (uint32_t i = 0; i < release->functions->len; i++) {
 		graph->first_inlined[i] = NONE;
-		for (uint32_t j = 0; j < fit->routines[i].match_count; j++)
-			graph->has_routine[fit_subject(fit, &fit->routines[i], j)] = true;
+		for (uint32_t j = 0; j < fit->functions[i].match_count; j++)
+			graph->has_function[fit_recorded(fit, &fit->functions[i], j)] = true;
 	}
 	add_edges(graph);
 	for (guint i = 0; i < scope_count; i++)
 		add_frame(graph, scopes->pdata[i]);
-	for (uint32_t i = 0; i < release->routines->len; i++)
+	for (uint32_t i = 0; i < release->functions->len; i++)
 		explain_direct_calls(graph, i);
-	for (uint32_t i = 0; i < subjects; i++)
+	for (uint32_t i = 0; i < recorded_functions; i++)
 		graph->loose[i] = is_loose(graph, i);
 }
 
@@ -242,5 +247,5 @@ void fit_graph_clear(struct fit_graph *graph)
 	g_free(graph->frames);
 	g_free(graph->first_inlined);
 	g_free(graph->loose);
-	g_free(graph->has_routine);
+	g_free(graph->has_function);
 }

@@ -4,5 +4,5 @@
 
 #include "fit/walk.h"
 
-/* Decides on the subjects that the replay has not come to, and chooses the spares. */
+/* Decides on the recorded functions that the replay has not come to, and chooses the spares. */
 void guess_the_rest(struct walk *walk);

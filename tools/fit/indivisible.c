@@ -11,7 +11,7 @@
 
 #define LEAST_LEFT_BEHIND 0.1
 
-/* Where a routine was among the inputs. */
+/* Where a release function was among the inputs. */
 struct position {
 	uint64_t family;
 	uint32_t rank; /* in its family, from 1; 0 if that is not known */
@@ -25,11 +25,11 @@ static uint64_t read_positions(const struct release *release, struct position *p
 
 	for (guint i = 0; i < release->frames->len; i++) {
 		struct frame_entry *frame = &g_array_index(release->frames, struct frame_entry, i);
-		uint32_t index = release_routine_at(release, frame->address);
+		uint32_t index = release_function_at(release, frame->address);
 		uint32_t rank = GPOINTER_TO_UINT(g_hash_table_lookup(sizes, &frame->family)) + 1;
 
 		if (index == NONE || positions[index].rank ||
-		    release_routine(release, index)->outside_text)
+		    release_function(release, index)->outside_text)
 			continue;
 		g_hash_table_insert(sizes, &frame->family, GUINT_TO_POINTER(rank));
 		positions[index] = (struct position){ frame->family, rank };
@@ -40,12 +40,12 @@ static uint64_t read_positions(const struct release *release, struct position *p
 
 /*
  * Whether cold code that came before the hot among the inputs now lies behind it.
- * The first half of the hot routines is no guide, since a plain link puts main and
+ * The first half of the hot release functions is no guide, since a plain link puts main and
  * the constructors first too. The last tenth may be strays.
  */
 static bool was_ordered(const struct fit *fit, const struct position *positions, uint64_t family)
 {
-	guint count = fit->release->routines->len, earlier = 0, left_behind = 0;
+	guint count = fit->release->functions->len, earlier = 0, left_behind = 0;
 	g_autoptr(GArray) hot = g_array_new(false, false, sizeof(uint32_t));
 	uint32_t latest = 0, end = 0;
 
@@ -71,7 +71,7 @@ static uint32_t start_of_remainder(const struct fit *fit)
 {
 	uint32_t start = 0, best = 0, longest = 0;
 
-	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
+	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
 		if (fit_needs(fit, i)) {
 			start = i + 1;
 		} else if (i + 1 - start > longest) {
@@ -82,7 +82,7 @@ static uint32_t start_of_remainder(const struct fit *fit)
 	return best;
 }
 
-/* Where the entries cannot tell, a cold routine amid moved code must have come with some. */
+/* Where the entries cannot tell, a cold function amid moved code must have come with some. */
 static bool were_neighbours(const struct fit *fit, const struct position *positions, uint32_t index)
 {
 	struct position a = positions[index - 1], b = positions[index];
@@ -92,28 +92,29 @@ static bool were_neighbours(const struct fit *fit, const struct position *positi
 	return !fit_needs(fit, index) || !fit_needs(fit, index - 1);
 }
 
-static bool is_foreign(const struct routine *routine)
+static bool is_foreign(const struct release_function *function)
 {
-	return routine->is_assembly ||
-	       (routine->section && g_str_has_suffix(routine->section->object, ")"));
+	return function->is_assembly ||
+	       (function->section && g_str_has_suffix(function->section->object, ")"));
 }
 
 void indivisible_mark(const struct fit *fit)
 {
 	const struct release *release = fit->release;
-	g_autofree struct position *positions = g_new0(struct position, release->routines->len);
+	g_autofree struct position *positions = g_new0(struct position, release->functions->len);
 	bool is_ordered = was_ordered(fit, positions, read_positions(release, positions));
 	bool is_excused = is_ordered || !fit_lacks_function_sections(fit);
 	uint32_t remainder = is_ordered ? start_of_remainder(fit) : 0;
 
-	for (uint32_t i = 1; i < release->routines->len; i++) {
-		struct routine *routine = release_routine(release, i), *previous = routine - 1;
+	for (uint32_t i = 1; i < release->functions->len; i++) {
+		struct release_function *function = release_function(release, i),
+					*previous = function - 1;
 
-		if (!release->link_map && routine->output_section == previous->output_section)
-			routine->joins_previous =
-				routine->is_described || previous->is_described ?
-					routine->unit_start == previous->unit_start :
+		if (!release->link_map && function->output_section == previous->output_section)
+			function->joins_previous =
+				function->is_described || previous->is_described ?
+					function->unit_start == previous->unit_start :
 					i < remainder && were_neighbours(fit, positions, i);
-		routine->joins_previous &= is_excused || is_foreign(routine);
+		function->joins_previous &= is_excused || is_foreign(function);
 	}
 }

@@ -5,7 +5,7 @@
 #include "fit/model.h"
 
 /*
- * Sets `joins_previous` in the routines, also where there is no link map. It
+ * Sets `joins_previous` in the release functions, also where there is no link map. It
  * clears it where the user's own code was not compiled for ordering, and so was
  * never moved: any link would be the best order of that.
  */

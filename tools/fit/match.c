@@ -9,11 +9,11 @@ static GHashTable *symbols_of(const struct release *release, char *(*spell)(cons
 {
 	GHashTable *symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-	for (guint i = 0; i < release->routines->len; i++) {
-		const struct routine *routine = release_routine(release, i);
+	for (guint i = 0; i < release->functions->len; i++) {
+		const struct release_function *function = release_function(release, i);
 
-		g_hash_table_add(symbols, spell(routine->symbol));
-		for (const char *const *alias = routine->aliases; *alias; alias++)
+		g_hash_table_add(symbols, spell(function->symbol));
+		for (const char *const *alias = function->aliases; *alias; alias++)
 			g_hash_table_add(symbols, spell(*alias));
 	}
 	return symbols;
@@ -79,7 +79,7 @@ const struct module *fit_find_module(const struct profile *profile, const struct
 	return module || profile->modules->len != 1 ? module : profile->modules->pdata[0];
 }
 
-void match_add_subjects(struct fit *fit, const GPtrArray *own_modules, bool borrow)
+void match_add_recorded(struct fit *fit, const GPtrArray *own_modules, bool borrow)
 {
 	g_autoptr(GHashTable) symbols = symbols_of(fit->release, g_strdup);
 	g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
@@ -93,7 +93,7 @@ void match_add_subjects(struct fit *fit, const GPtrArray *own_modules, bool borr
 		if (!g_hash_table_contains(own, profile->modules->pdata[i]))
 			g_ptr_array_add(fit->modules, profile->modules->pdata[i]);
 	for (guint i = 0; i < fit->modules->len; i++)
-		subjects_add_module(&fit->subjects, profile, fit->modules->pdata[i],
+		recorded_add_module(&fit->recorded_functions, profile, fit->modules->pdata[i],
 				    i >= own_modules->len, symbols);
 }
 
@@ -117,7 +117,7 @@ static GHashTable *read_origins(struct fit *fit, const GPtrArray *scopes)
 		origin = g_new0(struct origin, 1);
 		origin->declared = debug_info_declaration(fit->release->debug_info, scope);
 		origin->first_match = NONE;
-		subjects_add_source_file(&fit->subjects, origin->declared.file, true);
+		recorded_add_source_file(&fit->recorded_functions, origin->declared.file, true);
 		g_hash_table_insert(origins, (void *)key, origin);
 	}
 	return origins;
@@ -131,7 +131,7 @@ static void match_origin(struct fit *fit, struct origin *origin)
 		return;
 	origin->first_match = fit->matches->len;
 	if (declared->name)
-		subjects_match(&fit->subjects,
+		recorded_match(&fit->recorded_functions,
 			       &(struct wanted){ declared->name, declared->file, true,
 						 !declared->external },
 			       fit->matches);
@@ -149,26 +149,28 @@ static const char *real_source(const char *name)
 	return name && strchr(name, '.') && !strstr(name, ".o") ? name : NULL;
 }
 
-static void match_routine(struct fit *fit, uint32_t index, const struct origin *origin)
+static void match_function(struct fit *fit, uint32_t index, const struct origin *origin)
 {
-	const struct routine *routine = release_routine(fit->release, index);
-	struct fitted_routine *fitted = &fit->routines[index];
-	struct wanted wanted = { routine->symbol, real_source(routine->unit_source), false, false };
+	const struct release_function *function = release_function(fit->release, index);
+	struct fitted_function *fitted = &fit->functions[index];
+	struct wanted wanted = { function->symbol, real_source(function->unit_source), false,
+				 false };
 
 	if (origin && origin->declared.file)
-		wanted = (struct wanted){ routine->symbol, origin->declared.file, true,
+		wanted = (struct wanted){ function->symbol, origin->declared.file, true,
 					  !origin->declared.external };
 	fitted->first_match = fit->matches->len;
-	subjects_match(&fit->subjects, &wanted, fit->matches);
-	for (const char *const *alias = routine->aliases; *alias; alias++) {
+	recorded_match(&fit->recorded_functions, &wanted, fit->matches);
+	for (const char *const *alias = function->aliases; *alias; alias++) {
 		wanted.symbol = *alias;
-		subjects_match(&fit->subjects, &wanted, fit->matches);
+		recorded_match(&fit->recorded_functions, &wanted, fit->matches);
 		/* Functions that were folded into one may come from any files. */
-		subjects_match(&fit->subjects, &(struct wanted){ .symbol = *alias }, fit->matches);
-	}
-	if (*routine->aliases)
-		subjects_match(&fit->subjects, &(struct wanted){ .symbol = routine->symbol },
+		recorded_match(&fit->recorded_functions, &(struct wanted){ .symbol = *alias },
 			       fit->matches);
+	}
+	if (*function->aliases)
+		recorded_match(&fit->recorded_functions,
+			       &(struct wanted){ .symbol = function->symbol }, fit->matches);
 	fitted->match_count = fit->matches->len - fitted->first_match;
 }
 
@@ -180,12 +182,12 @@ static uint32_t keep_best(struct fit *fit, uint32_t first, uint32_t count, bool 
 	uint32_t kept = 0;
 
 	for (uint32_t i = 0; i < count; i++) {
-		uint32_t subject = matches[i].subject;
+		uint32_t recorded = matches[i].recorded;
 
-		if (last_seen[subject] == first + 1 ||
-		    (!folded && !match_is_best(&fit->subjects, &matches[i])))
+		if (last_seen[recorded] == first + 1 ||
+		    (!folded && !match_is_best(&fit->recorded_functions, &matches[i])))
 			continue;
-		last_seen[subject] = first + 1;
+		last_seen[recorded] = first + 1;
 		matches[kept++] = matches[i];
 	}
 	return kept;
@@ -199,15 +201,16 @@ static uint32_t node_of_origin(const struct fit *fit, const struct origin *origi
 	for (uint32_t i = 0; i < origin->match_count; i++) {
 		struct match match =
 			g_array_index(fit->matches, struct match, origin->first_match + i);
-		const struct subject *subject = subject_at(&fit->subjects, match.subject);
+		const struct recorded_function *recorded =
+			recorded_at(&fit->recorded_functions, match.recorded);
 
-		if (match_is_best(&fit->subjects, &match) && !subject->exact)
-			return match.subject;
+		if (match_is_best(&fit->recorded_functions, &match) && !recorded->exact)
+			return match.recorded;
 	}
 	if (declared->name && g_str_has_prefix(declared->name, "_Z"))
 		return NONE;
-	mate = subjects_on_line(&fit->subjects, declared->file, declared->line);
-	return mate != NONE && !subject_at(&fit->subjects, mate)->shares_line ?
+	mate = recorded_on_line(&fit->recorded_functions, declared->file, declared->line);
+	return mate != NONE && !recorded_at(&fit->recorded_functions, mate)->shares_line ?
 		       mate :
 		       fit_line_node(fit, mate);
 }
@@ -217,25 +220,26 @@ static const struct origin *origin_of(GHashTable *origins, const struct scope *s
 	return scope ? g_hash_table_lookup(origins, scope_origin(scope)) : NULL;
 }
 
-static void settle_routines(struct fit *fit, GHashTable *origins)
+static void settle_functions(struct fit *fit, GHashTable *origins)
 {
-	g_autofree uint32_t *last_seen = g_new0(uint32_t, fit->subjects.all->len + 1);
+	g_autofree uint32_t *last_seen = g_new0(uint32_t, fit->recorded_functions.all->len + 1);
 
-	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
-		const struct routine *routine = release_routine(fit->release, i);
-		const struct origin *origin = origin_of(origins, routine->scope);
-		struct fitted_routine *fitted = &fit->routines[i];
+	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
+		const struct release_function *function = release_function(fit->release, i);
+		const struct origin *origin = origin_of(origins, function->scope);
+		struct fitted_function *fitted = &fit->functions[i];
 
 		fitted->match_count = keep_best(fit, fitted->first_match, fitted->match_count,
-						*routine->aliases, last_seen);
+						*function->aliases, last_seen);
 		fitted->first = ABSENT;
 		fitted->line_mate = NONE;
 		/* gcc folds the instances of a template that are alike, and keeps one local name.
 		 */
 		if (!fitted->match_count && origin &&
-		    (routine->unit_source || is_clone(routine->symbol)))
-			fitted->line_mate = subjects_on_line(&fit->subjects, origin->declared.file,
-							     origin->declared.line);
+		    (function->unit_source || is_clone(function->symbol)))
+			fitted->line_mate =
+				recorded_on_line(&fit->recorded_functions, origin->declared.file,
+						 origin->declared.line);
 	}
 }
 
@@ -248,12 +252,13 @@ void match_release(struct fit *fit)
 	g_autoptr(GHashTable) origins = read_origins(fit, scopes);
 
 	for (guint i = 0; i < release->symbols->files->len; i++)
-		subjects_add_source_file(&fit->subjects, release->symbols->files->pdata[i], false);
+		recorded_add_source_file(&fit->recorded_functions,
+					 release->symbols->files->pdata[i], false);
 	for (guint i = 0; i < scopes->len; i++)
 		match_origin(fit, g_hash_table_lookup(origins, scope_origin(scopes->pdata[i])));
-	for (uint32_t i = 0; i < release->routines->len; i++)
-		match_routine(fit, i, origin_of(origins, release_routine(release, i)->scope));
-	settle_routines(fit, origins);
+	for (uint32_t i = 0; i < release->functions->len; i++)
+		match_function(fit, i, origin_of(origins, release_function(release, i)->scope));
+	settle_functions(fit, origins);
 	fit->scope_nodes = g_new(uint32_t, scopes->len + 1);
 	for (guint i = 0; i < scopes->len; i++)
 		fit->scope_nodes[i] = node_of_origin(fit, origin_of(origins, scopes->pdata[i]));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The first step of fitting: matching the release's routines and inlined bodies by name. */
+/* The first step of fitting: matching the release's functions and inlined bodies by name. */
 #pragma once
 
 #include "fit/model.h"
@@ -8,5 +8,5 @@
 const struct module *fit_find_module(const struct profile *profile, const struct release *release,
 				     bool *is_sure);
 
-void match_add_subjects(struct fit *fit, const GPtrArray *own_modules, bool borrow);
+void match_add_recorded(struct fit *fit, const GPtrArray *own_modules, bool borrow);
 void match_release(struct fit *fit);

@@ -3,10 +3,10 @@
 
 void places_as_linked(struct places *places, const struct release *release)
 {
-	places->addresses = g_new(uint64_t, release->routines->len);
+	places->addresses = g_new(uint64_t, release->functions->len);
 	places->fixed_code = g_array_copy(release->sections.fixed_code);
-	for (uint32_t i = 0; i < release->routines->len; i++)
-		places->addresses[i] = release_routine(release, i)->address;
+	for (uint32_t i = 0; i < release->functions->len; i++)
+		places->addresses[i] = release_function(release, i)->address;
 }
 
 void places_in_order(struct places *places, const struct fit_units *units, const GArray *order,
@@ -22,7 +22,7 @@ void places_in_order(struct places *places, const struct fit_units *units, const
 		    sections->fini_address)
 			g_array_index(places->fixed_code, struct extent, i).address =
 				sections->text_start;
-	for (uint32_t i = 0; i < release->routines->len; i++)
+	for (uint32_t i = 0; i < release->functions->len; i++)
 		if (units->unit_of[i] < units->workload->units->len)
 			places->addresses[i] = bases[units->unit_of[i]] + units->offsets[i];
 }
@@ -38,9 +38,9 @@ GArray *places_extents(const struct places *places, const struct fit_units *unit
 	const struct release *release = units->fit->release;
 	GArray *extents = g_array_copy(places->fixed_code);
 
-	for (uint32_t i = 0; i < release->routines->len; i++) {
+	for (uint32_t i = 0; i < release->functions->len; i++) {
 		struct extent extent = { units->unit_of[i], places->addresses[i],
-					 release_routine(release, i)->size };
+					 release_function(release, i)->size };
 
 		if (fit_needs(units->fit, i))
 			g_array_append_val(extents, extent);

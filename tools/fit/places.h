@@ -6,7 +6,7 @@
 #include "layout/pages.h"
 
 struct places {
-	uint64_t *addresses; /* by routine */
+	uint64_t *addresses; /* by release function */
 	GArray *fixed_code;
 };
 

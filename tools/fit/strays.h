@@ -17,7 +17,7 @@ enum stray_cause {
 
 struct strays {
 	uint64_t start, end; /* of the hot range */
-	uint32_t gathered, total; /* the routines that ran: in that range, and in all */
+	uint32_t gathered, total; /* the release functions that ran: in that range, and in all */
 	GPtrArray *symbols[STRAY_CAUSE_COUNT]; /* the weightiest first */
 };
 

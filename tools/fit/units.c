@@ -11,30 +11,30 @@
  * What ran comes first, by first call and name: nothing that a link changes. The
  * spares go by size, so that the page after it holds as many as it can.
  */
-static int compare_routines(const void *left, const void *right, void *data)
+static int compare_functions(const void *left, const void *right, void *data)
 {
 	const struct fit *fit = data;
 	uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-	const struct routine *x = release_routine(fit->release, a);
-	const struct routine *y = release_routine(fit->release, b);
+	const struct release_function *x = release_function(fit->release, a);
+	const struct release_function *y = release_function(fit->release, b);
 	int order = COMPARE(fit_needs(fit, b), fit_needs(fit, a));
 
 	if (!order && !fit_needs(fit, a))
 		order = COMPARE(x->size, y->size);
 	if (!order)
-		order = COMPARE(fit->routines[a].first, fit->routines[b].first);
+		order = COMPARE(fit->functions[a].first, fit->functions[b].first);
 	if (!order)
 		order = strcmp(x->symbol, y->symbol);
 	return order ? order : g_strcmp0(x->unit_source, y->unit_source);
 }
 
-static GHashTable *routines_by_symbol(const struct release *release)
+static GHashTable *functions_by_symbol(const struct release *release)
 {
 	GHashTable *table =
 		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
 
-	for (uint32_t i = 0; i < release->routines->len; i++) {
-		char *symbol = (char *)release_routine(release, i)->symbol;
+	for (uint32_t i = 0; i < release->functions->len; i++) {
+		char *symbol = (char *)release_function(release, i)->symbol;
 		GArray *namesakes = g_hash_table_lookup(table, symbol);
 
 		if (!namesakes) {
@@ -48,14 +48,15 @@ static GHashTable *routines_by_symbol(const struct release *release)
 
 static bool joins_previous(const struct release *release, uint32_t index)
 {
-	const struct routine *routine = release_routine(release, index), *previous;
+	const struct release_function *function = release_function(release, index), *previous;
 
 	if (!index)
 		return false;
-	previous = release_routine(release, index - 1);
-	if (routine_is_startup_code(routine) && routine_is_startup_code(previous))
-		return routine->unit_source == previous->unit_source;
-	return routine->joins_previous;
+	previous = release_function(release, index - 1);
+	if (release_function_is_startup_code(function) &&
+	    release_function_is_startup_code(previous))
+		return function->unit_source == previous->unit_source;
+	return function->joins_previous;
 }
 
 static void take_section(struct fit_units *units, struct fit_unit *unit, uint32_t index)
@@ -66,18 +67,18 @@ static void take_section(struct fit_units *units, struct fit_unit *unit, uint32_
 	while (joins_previous(release, first))
 		first--;
 	for (uint32_t i = first;
-	     i < release->routines->len && (i == first || joins_previous(release, i)); i++) {
+	     i < release->functions->len && (i == first || joins_previous(release, i)); i++) {
 		if (units->unit_of[i] != NONE)
 			continue;
 		units->unit_of[i] = units->all->len;
-		g_array_append_val(unit->routines, i);
+		g_array_append_val(unit->functions, i);
 	}
 }
 
 /* The name of its source without the suffix, if objects can be told apart by that. */
-static char *plain_stem(const struct routine *routine)
+static char *plain_stem(const struct release_function *function)
 {
-	const char *source = routine->unit_source;
+	const char *source = function->unit_source;
 	const char *suffix = source ? strrchr(source, '.') : NULL;
 
 	if (!suffix || suffix == source ||
@@ -88,13 +89,13 @@ static char *plain_stem(const struct routine *routine)
 
 static bool can_stay_behind(const struct fit *fit, const GArray *namesakes, uint32_t index)
 {
-	g_autofree char *stem = plain_stem(release_routine(fit->release, index));
+	g_autofree char *stem = plain_stem(release_function(fit->release, index));
 
 	if (!stem || fit_needs(fit, index) || namesakes->len > MAX_BYSTANDERS)
 		return false;
 	for (guint i = 0; i < namesakes->len; i++) {
 		uint32_t other = g_array_index(namesakes, uint32_t, i);
-		g_autofree char *other_stem = plain_stem(release_routine(fit->release, other));
+		g_autofree char *other_stem = plain_stem(release_function(fit->release, other));
 
 		if (fit_needs(fit, other) && (!other_stem || g_str_has_suffix(other_stem, stem)))
 			return false;
@@ -107,12 +108,13 @@ static void take_namesakes(struct fit_units *units, struct fit_unit *unit, const
 {
 	for (guint i = 0; i < namesakes->len; i++) {
 		uint32_t index = g_array_index(namesakes, uint32_t, i);
-		const struct routine *routine = release_routine(units->fit->release, index);
+		const struct release_function *function =
+			release_function(units->fit->release, index);
 
-		if (units->unit_of[index] != NONE || routine->outside_text)
+		if (units->unit_of[index] != NONE || function->outside_text)
 			continue;
 		if (by_file && can_stay_behind(units->fit, namesakes, index))
-			g_ptr_array_add(unit->bystanders, (char *)routine->unit_source);
+			g_ptr_array_add(unit->bystanders, (char *)function->unit_source);
 		else
 			take_section(units, unit, index);
 	}
@@ -124,20 +126,20 @@ static struct unit measure_unit(struct fit_units *units, const struct fit_unit *
 	const struct fit *fit = units->fit;
 	struct unit sum = { .alignment = 1, .first = ABSENT };
 
-	for (guint i = 0; i < unit->routines->len; i++) {
-		uint32_t index = g_array_index(unit->routines, uint32_t, i);
-		const struct routine *routine = release_routine(fit->release, index);
-		const struct fitted_routine *fitted = &fit->routines[index];
+	for (guint i = 0; i < unit->functions->len; i++) {
+		uint32_t index = g_array_index(unit->functions, uint32_t, i);
+		const struct release_function *function = release_function(fit->release, index);
+		const struct fitted_function *fitted = &fit->functions[index];
 
 		/* What lies between the functions of one section, such as a table, moves too. */
-		if (routine->joins_previous && i &&
-		    g_array_index(unit->routines, uint32_t, i - 1) == index - 1)
-			units->offsets[index] =
-				units->offsets[index - 1] + routine->address - routine[-1].address;
+		if (function->joins_previous && i &&
+		    g_array_index(unit->functions, uint32_t, i - 1) == index - 1)
+			units->offsets[index] = units->offsets[index - 1] + function->address -
+						function[-1].address;
 		else
-			units->offsets[index] = round_up(sum.size, routine->alignment);
-		sum.size = units->offsets[index] + routine->size;
-		sum.alignment = MAX(sum.alignment, routine->alignment);
+			units->offsets[index] = round_up(sum.size, function->alignment);
+		sum.size = units->offsets[index] + function->size;
+		sum.alignment = MAX(sum.alignment, function->alignment);
 		if (!fit_needs(fit, index))
 			continue;
 		sum.calls = count_add(sum.calls, fitted->calls);
@@ -152,8 +154,9 @@ static struct unit measure_unit(struct fit_units *units, const struct fit_unit *
 static void gather(struct fit_units *units, struct fit_unit *unit, const GArray *namesakes,
 		   bool by_file)
 {
-	const struct routine *routine = release_routine(units->fit->release, unit->leader);
-	const struct input_section *section = routine->section;
+	const struct release_function *function =
+		release_function(units->fit->release, unit->leader);
+	const struct input_section *section = function->section;
 	bool is_common = section && section_is_common(section->name);
 
 	take_section(units, unit, unit->leader);
@@ -171,12 +174,12 @@ static void gather(struct fit_units *units, struct fit_unit *unit, const GArray 
 static void add_unit(struct fit_units *units, uint32_t leader, GHashTable *by_symbol, bool by_file)
 {
 	const struct fit *fit = units->fit;
-	const struct routine *routine = release_routine(fit->release, leader);
-	struct fit_unit unit = { .routines = g_array_new(false, false, sizeof(uint32_t)),
+	const struct release_function *function = release_function(fit->release, leader);
+	struct fit_unit unit = { .functions = g_array_new(false, false, sizeof(uint32_t)),
 				 .leader = leader,
 				 .bystanders = g_ptr_array_new() };
 
-	gather(units, &unit, g_hash_table_lookup(by_symbol, routine->symbol), by_file);
+	gather(units, &unit, g_hash_table_lookup(by_symbol, function->symbol), by_file);
 	g_ptr_array_add(unit.bystanders, NULL);
 	g_array_append_val(units->all, unit);
 	if (fit_needs(fit, leader)) {
@@ -189,22 +192,22 @@ static void add_unit(struct fit_units *units, uint32_t leader, GHashTable *by_sy
 static void add_units(struct fit_units *units, bool by_file)
 {
 	const struct fit *fit = units->fit;
-	g_autoptr(GHashTable) by_symbol = routines_by_symbol(fit->release);
+	g_autoptr(GHashTable) by_symbol = functions_by_symbol(fit->release);
 	g_autoptr(GArray) wanted = g_array_new(false, false, sizeof(uint32_t));
 
-	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
-		const struct routine *routine = release_routine(fit->release, i);
+	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
+		const struct release_function *function = release_function(fit->release, i);
 
 		units->unit_of[i] = NONE;
-		if (!routine->outside_text &&
-		    (fit_needs(fit, i) || fit->routines[i].verdict == VERDICT_SPARE))
+		if (!function->outside_text &&
+		    (fit_needs(fit, i) || fit->functions[i].verdict == VERDICT_SPARE))
 			g_array_append_val(wanted, i);
-		if (g_str_has_suffix(routine->symbol, ".cold"))
+		if (g_str_has_suffix(function->symbol, ".cold"))
 			g_hash_table_add(units->split,
-					 g_strndup(routine->symbol,
-						   strlen(routine->symbol) - strlen(".cold")));
+					 g_strndup(function->symbol,
+						   strlen(function->symbol) - strlen(".cold")));
 	}
-	g_array_sort_with_data(wanted, compare_routines, (void *)fit);
+	g_array_sort_with_data(wanted, compare_functions, (void *)fit);
 	for (guint i = 0; i < wanted->len; i++)
 		if (units->unit_of[g_array_index(wanted, uint32_t, i)] == NONE)
 			add_unit(units, g_array_index(wanted, uint32_t, i), by_symbol, by_file);
@@ -232,15 +235,15 @@ static void add_calls_and_needs(struct fit_units *units)
 			g_array_append_val(carriers, carrier);
 	}
 	workload_add_needs(units->workload, fit->profile, runs, fit->modules,
-			   &(struct carrying){ 0, fit->subjects.of_function, fit->subjects.all->len,
-					       carriers });
+			   &(struct carrying){ 0, fit->recorded_functions.of_function,
+					       fit->recorded_functions.all->len, carriers });
 }
 
 static void unit_clear(void *pointer)
 {
 	struct fit_unit *unit = pointer;
 
-	g_array_unref(unit->routines);
+	g_array_unref(unit->functions);
 	g_ptr_array_unref(unit->bystanders);
 }
 
@@ -251,8 +254,8 @@ struct fit_units *fit_units_new(const struct fit *fit, bool by_file)
 	*units = (struct fit_units){ fit,
 				     workload_new(),
 				     g_array_new(false, false, sizeof(struct fit_unit)),
-				     g_new0(uint32_t, fit->release->routines->len),
-				     g_new0(uint64_t, fit->release->routines->len),
+				     g_new0(uint32_t, fit->release->functions->len),
+				     g_new0(uint64_t, fit->release->functions->len),
 				     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
 	g_array_set_clear_func(units->all, unit_clear);
 	add_units(units, by_file);

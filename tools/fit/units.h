@@ -5,8 +5,8 @@
 #include "fit/model.h"
 
 struct fit_unit {
-	GArray *routines; /* all that move with it, by address */
-	uint32_t leader; /* the routine that names it */
+	GArray *functions; /* all that move with it, by address */
+	uint32_t leader; /* the release function that names it */
 	const char *section, *object; /* from a link map; the object only if the section needs it */
 	GPtrArray *bystanders; /* the sources of namesakes that can stay behind, up to a NULL */
 };
@@ -15,8 +15,8 @@ struct fit_units {
 	const struct fit *fit;
 	struct workload *workload; /* of the units that ran */
 	GArray *all; /* the workload's, then the spares in their order */
-	uint32_t *unit_of; /* by routine; NONE if it is not moved */
-	uint64_t *offsets; /* by routine, in its unit */
+	uint32_t *unit_of; /* by release function; NONE if it is not moved */
+	uint64_t *offsets; /* by release function, in its unit */
 	GHashTable *split; /* the symbols that have a cold part */
 };
 

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The second step of fitting: which routines ran.
+ * The second step of fitting: which release functions ran.
  *
- * That foo ran does not say that the routine foo did: it may have run inlined,
+ * That foo ran does not say that the release function foo did: it may have run inlined,
  * or as foo.constprop.1. So the recorded calls are replayed on the release.
- * From the routines that are called indirectly, each direct call is followed if
+ * From the release functions that are called indirectly, each direct call is followed if
  * the profile has that edge, and the edges of all the bodies inlined around it.
  *
- * A routine that is wrongly left out costs a page of its own, and one that is
- * wrongly let in costs only its size. So doubt counts in a routine's favour,
+ * A release function that is wrongly left out costs a page of its own, and one that is
+ * wrongly let in costs only its size. So doubt counts in a release function's favour,
  * and the unlikely ones become spares: behind the rest, they cost nothing.
  */
 #include "fit/walk.h"
@@ -21,38 +21,38 @@ struct site {
 	struct fit_edge *edge;
 };
 
-void walk_hold(struct walk *walk, uint32_t subject, uint32_t routine, enum fate fate)
+void walk_hold(struct walk *walk, uint32_t recorded, uint32_t function, enum fate fate)
 {
-	struct trace *trace = &walk->traces[subject];
+	struct trace *trace = &walk->traces[recorded];
 
-	if (trace->holder != routine)
+	if (trace->holder != function)
 		trace->holder_count++;
-	if (fate > walk->fit->fates[subject] || trace->holder == NONE)
-		trace->holder = routine;
-	walk->fit->fates[subject] = MAX(walk->fit->fates[subject], fate);
+	if (fate > walk->fit->fates[recorded] || trace->holder == NONE)
+		trace->holder = function;
+	walk->fit->fates[recorded] = MAX(walk->fit->fates[recorded], fate);
 }
 
-void walk_mark(struct walk *walk, uint32_t routine, uint32_t subject, uint32_t via)
+void walk_mark(struct walk *walk, uint32_t function, uint32_t recorded, uint32_t via)
 {
-	struct fitted_routine *fitted = &walk->fit->routines[routine];
-	struct carrier carrier = { subject, routine, via };
+	struct fitted_function *fitted = &walk->fit->functions[function];
+	struct carrier carrier = { recorded, function, via };
 
 	if (fitted->verdict != VERDICT_RAN)
-		g_array_append_val(walk->queue, routine);
+		g_array_append_val(walk->queue, function);
 	fitted->verdict = VERDICT_RAN;
-	if (subject == NONE)
+	if (recorded == NONE)
 		return;
 	g_array_append_val(walk->fit->carriers, carrier);
-	fitted->first = MIN(fitted->first, MAX(subject_of(walk, subject)->first,
-					       via == NONE ? 0 : subject_of(walk, via)->first));
-	fitted->hits = MAX(fitted->hits, subject_of(walk, subject)->hits);
-	fitted->calls = MAX(fitted->calls, subject_of(walk, subject)->calls);
-	walk_hold(walk, subject, routine, FATE_OWN_CODE);
+	fitted->first = MIN(fitted->first, MAX(recorded_of(walk, recorded)->first,
+					       via == NONE ? 0 : recorded_of(walk, via)->first));
+	fitted->hits = MAX(fitted->hits, recorded_of(walk, recorded)->hits);
+	fitted->calls = MAX(fitted->calls, recorded_of(walk, recorded)->calls);
+	walk_hold(walk, recorded, function, FATE_OWN_CODE);
 }
 
-static bool is_stranger(const struct walk *walk, uint32_t routine)
+static bool is_stranger(const struct walk *walk, uint32_t function)
 {
-	return !walk->fit->routines[routine].match_count;
+	return !walk->fit->functions[function].match_count;
 }
 
 bool is_meant_to_be_inlined(const struct function_name *name)
@@ -69,23 +69,23 @@ bool is_meant_to_be_inlined(const struct function_name *name)
 /* The hot part may have a small callee too, with no trace, and landing pads repeat destructors. */
 static bool proves_cold_part(const struct walk *walk, const struct fit_edge *edge)
 {
-	const struct function_name *name = &subject_of(walk, edge->callee)->function->name;
+	const struct function_name *name = &recorded_of(walk, edge->callee)->function->name;
 
 	return !edge->explained_hot && !symbol_is_destructor(name->symbol) &&
 	       (!is_meant_to_be_inlined(name) || name->size > 2 * HOOK_BYTES);
 }
 
-/* Of the recorded functions that a routine calls or has inlined, an edge that only it explains. */
+/* Of the calls that a release function makes or has inlined, one that only it explains. */
 static const struct fit_edge *proof_of_cold_part(const struct walk *walk, uint32_t index)
 {
-	const struct routine *routine = routine_of(walk, index);
+	const struct release_function *function = function_of(walk, index);
 	const struct fit_graph *graph = &walk->graph;
 
 	for (uint32_t i = graph->first_inlined[index]; i != NONE; i = graph->frames[i].next_inlined)
 		if (proves_cold_part(walk, graph->frames[i].edge))
 			return graph->frames[i].edge;
-	for (uint32_t i = 0; i < routine->call_count; i++) {
-		const struct direct_call *call = routine_call(walk->fit->release, routine, i);
+	for (uint32_t i = 0; i < function->call_count; i++) {
+		const struct direct_call *call = release_call(walk->fit->release, function, i);
 		struct frame site = fit_graph_site(graph, index, call);
 		const struct fit_edge *edge =
 			site.reached ? fit_graph_call(graph, site.caller, call->target) : NULL;
@@ -99,11 +99,11 @@ static const struct fit_edge *proof_of_cold_part(const struct walk *walk, uint32
 /* A part that would have called something, had it run, did not run if nothing was called. */
 static bool part_may_have_run(const struct walk *walk, uint32_t index)
 {
-	const struct routine *routine = routine_of(walk, index);
+	const struct release_function *function = function_of(walk, index);
 	bool calls_any = false;
 
-	for (uint32_t i = 0; i < routine->call_count; i++) {
-		const struct direct_call *call = routine_call(walk->fit->release, routine, i);
+	for (uint32_t i = 0; i < function->call_count; i++) {
+		const struct direct_call *call = release_call(walk->fit->release, function, i);
 		struct frame site = fit_graph_site(&walk->graph, index, call);
 
 		if (site.reached && fit_graph_call(&walk->graph, site.caller, call->target))
@@ -146,22 +146,23 @@ static void share_calls_among_sites(struct walk *walk)
 
 static void enter_part(struct walk *walk, uint32_t from, uint32_t part)
 {
-	const struct fitted_routine *fitted = &walk->fit->routines[part];
-	uint32_t subject =
-		fitted->match_count ? fit_subject(walk->fit, fitted, 0) : fitted->line_mate;
+	const struct fitted_function *fitted = &walk->fit->functions[part];
+	uint32_t recorded =
+		fitted->match_count ? fit_recorded(walk->fit, fitted, 0) : fitted->line_mate;
 	const struct fit_edge *proof;
 
-	if (subject == NONE || fitted->verdict == VERDICT_RAN || subject_of(walk, subject)->exact)
+	if (recorded == NONE || fitted->verdict == VERDICT_RAN ||
+	    recorded_of(walk, recorded)->exact)
 		return;
-	if (!symbol_is_cold_part(routine_of(walk, part)->symbol)) {
+	if (!symbol_is_cold_part(function_of(walk, part)->symbol)) {
 		if (part_may_have_run(walk, part)) {
-			walk_mark(walk, part, subject, NONE);
-			add_call(walk, from, part, MAX(subject_of(walk, subject)->calls, 1));
+			walk_mark(walk, part, recorded, NONE);
+			add_call(walk, from, part, MAX(recorded_of(walk, recorded)->calls, 1));
 		}
 	} else if ((proof = proof_of_cold_part(walk, part))) {
-		walk_mark(walk, part, subject, proof->callee);
-		walk->fit->routines[part].hits = MIN(fitted->hits, proof->count);
-		walk->fit->routines[part].calls = proof->count;
+		walk_mark(walk, part, recorded, proof->callee);
+		walk->fit->functions[part].hits = MIN(fitted->hits, proof->count);
+		walk->fit->functions[part].calls = proof->count;
 		add_call(walk, from, part, proof->count);
 	}
 }
@@ -170,15 +171,15 @@ static void enter_part(struct walk *walk, uint32_t from, uint32_t part)
 static void enter_if_loose(struct walk *walk, uint32_t from, uint32_t target)
 {
 	const struct fit_graph *graph = &walk->graph;
-	const struct fitted_routine *fitted = &walk->fit->routines[target];
+	const struct fitted_function *fitted = &walk->fit->functions[target];
 
 	for (uint32_t i = 0; fitted->verdict != VERDICT_RAN && i < fitted->match_count; i++) {
-		uint32_t subject = fit_subject(walk->fit, fitted, i);
+		uint32_t recorded = fit_recorded(walk->fit, fitted, i);
 
-		if (!graph->loose[subject] || subject_of(walk, subject)->exact)
+		if (!graph->loose[recorded] || recorded_of(walk, recorded)->exact)
 			continue;
-		walk_mark(walk, target, subject, NONE);
-		add_call(walk, from, target, MAX(subject_of(walk, subject)->calls, 1));
+		walk_mark(walk, target, recorded, NONE);
+		add_call(walk, from, target, MAX(recorded_of(walk, recorded)->calls, 1));
 	}
 }
 
@@ -188,7 +189,7 @@ static void follow_call(struct walk *walk, uint32_t from, const struct direct_ca
 	struct fit_edge *edge =
 		site.reached ? fit_graph_call(&walk->graph, site.caller, call->target) : NULL;
 
-	if (symbol_is_cold_part(routine_of(walk, call->target)->symbol) ||
+	if (symbol_is_cold_part(function_of(walk, call->target)->symbol) ||
 	    (!edge && site.reached && fit_graph_is(&walk->graph, call->target, site.caller))) {
 		enter_part(walk, from, call->target);
 	} else if (edge) {
@@ -201,7 +202,7 @@ static void follow_call(struct walk *walk, uint32_t from, const struct direct_ca
 	}
 	walk->notes[from].calls_strangers |= is_stranger(walk, call->target);
 	walk->notes[call->target].is_called = true;
-	walk->notes[call->target].is_called_blindly |= !routine_of(walk, from)->scope;
+	walk->notes[call->target].is_called_blindly |= !function_of(walk, from)->scope;
 }
 
 void walk_follow_queue(struct walk *walk)
@@ -210,8 +211,8 @@ void walk_follow_queue(struct walk *walk)
 
 	while (walk->queue->len) {
 		uint32_t index = g_array_index(walk->queue, uint32_t, walk->queue->len - 1);
-		const struct routine *routine = routine_of(walk, index);
-		struct fitted_routine *fitted = &walk->fit->routines[index];
+		const struct release_function *function = function_of(walk, index);
+		struct fitted_function *fitted = &walk->fit->functions[index];
 
 		g_array_set_size(walk->queue, walk->queue->len - 1);
 		for (uint32_t i = walk->graph.first_inlined[index]; i != NONE;
@@ -221,48 +222,48 @@ void walk_follow_queue(struct walk *walk)
 			walk_hold(walk, edge->callee, index, FATE_INLINED);
 			fitted->calls = MAX(fitted->calls, edge->count);
 			fitted->hits = MAX(fitted->hits,
-					   MIN(subject_of(walk, edge->callee)->hits, edge->count));
+					   MIN(recorded_of(walk, edge->callee)->hits, edge->count));
 		}
-		for (uint32_t i = 0; i < routine->call_count; i++)
-			follow_call(walk, index, routine_call(walk->fit->release, routine, i));
+		for (uint32_t i = 0; i < function->call_count; i++)
+			follow_call(walk, index, release_call(walk->fit->release, function, i));
 	}
 }
 
 /* The callers that no direct call explains called it through a pointer, or from outside. */
-static void mark_entry(struct walk *walk, uint32_t routine, uint32_t subject)
+static void mark_entry(struct walk *walk, uint32_t function, uint32_t recorded)
 {
 	const struct fit_graph *graph = &walk->graph;
 
-	if (subject_of(walk, subject)->exact ||
-	    (graph->loose[subject] && routine_of(walk, routine)->escapes &&
-	     !symbol_is_cold_part(routine_of(walk, routine)->symbol)))
-		walk_mark(walk, routine, subject, NONE);
+	if (recorded_of(walk, recorded)->exact ||
+	    (graph->loose[recorded] && function_of(walk, function)->escapes &&
+	     !symbol_is_cold_part(function_of(walk, function)->symbol)))
+		walk_mark(walk, function, recorded, NONE);
 }
 
-static void add_to_list(GArray **list, uint32_t routine)
+static void add_to_list(GArray **list, uint32_t function)
 {
 	if (!*list)
 		*list = g_array_new(false, false, sizeof(uint32_t));
-	if (!(*list)->len || g_array_index(*list, uint32_t, (*list)->len - 1) != routine)
-		g_array_append_val(*list, routine);
+	if (!(*list)->len || g_array_index(*list, uint32_t, (*list)->len - 1) != function)
+		g_array_append_val(*list, function);
 }
 
 static void mark_entries(struct walk *walk)
 {
 	struct fit *fit = walk->fit;
 
-	for (uint32_t i = 0; i < fit->release->routines->len; i++) {
-		const struct routine *routine = routine_of(walk, i);
+	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
+		const struct release_function *function = function_of(walk, i);
 
-		for (uint32_t j = 0; j < fit->routines[i].match_count; j++) {
-			uint32_t subject = fit_subject(fit, &fit->routines[i], j);
+		for (uint32_t j = 0; j < fit->functions[i].match_count; j++) {
+			uint32_t recorded = fit_recorded(fit, &fit->functions[i], j);
 
-			mark_entry(walk, i, subject);
-			if (!symbol_is_cold_part(routine->symbol))
-				add_to_list(&walk->traces[subject].copies, i);
+			mark_entry(walk, i, recorded);
+			if (!symbol_is_cold_part(function->symbol))
+				add_to_list(&walk->traces[recorded].copies, i);
 		}
-		if (is_stranger(walk, i) && routine->escapes &&
-		    symbol_is_static_initialiser(routine->symbol))
+		if (is_stranger(walk, i) && function->escapes &&
+		    symbol_is_static_initialiser(function->symbol))
 			walk_mark(walk, i, NONE, NONE);
 	}
 }
@@ -276,21 +277,21 @@ static void find_strangers(struct walk *walk)
 		const struct frame *frame = &walk->graph.frames[i];
 		uint32_t node = walk->fit->scope_nodes[i];
 
-		if (node < walk->fit->subjects.all->len && frame->reached &&
-		    is_stranger(walk, frame->routine) &&
-		    !symbol_is_cold_part(routine_of(walk, frame->routine)->symbol))
-			add_to_list(&walk->traces[node].strangers, frame->routine);
+		if (node < walk->fit->recorded_functions.all->len && frame->reached &&
+		    is_stranger(walk, frame->function) &&
+		    !symbol_is_cold_part(function_of(walk, frame->function)->symbol))
+			add_to_list(&walk->traces[node].strangers, frame->function);
 	}
 }
 
 /* With one caller that lies in one place, an inlined function runs only there. */
-static bool has_one_home(const struct walk *walk, uint32_t subject)
+static bool has_one_home(const struct walk *walk, uint32_t recorded)
 {
 	const struct fit_graph *graph = &walk->graph;
-	uint32_t first = graph->first_edge[subject];
+	uint32_t first = graph->first_edge[recorded];
 
-	return walk->traces[subject].holder_count == 1 &&
-	       graph->first_edge[subject + 1] == first + 1 &&
+	return walk->traces[recorded].holder_count == 1 &&
+	       graph->first_edge[recorded + 1] == first + 1 &&
 	       walk->traces[fit_graph_edge(graph, first)->caller].holder_count == 1;
 }
 
@@ -298,33 +299,33 @@ static void add_carriers_and_weights(struct walk *walk)
 {
 	struct fit *fit = walk->fit;
 
-	for (uint32_t i = 0; i < fit->subjects.all->len; i++) {
+	for (uint32_t i = 0; i < fit->recorded_functions.all->len; i++) {
 		struct carrier carrier = { i, walk->traces[i].holder, NONE };
-		const struct subject *subject = subject_of(walk, i);
-		struct fitted_routine *holder;
+		const struct recorded_function *recorded = recorded_of(walk, i);
+		struct fitted_function *holder;
 
 		if (carrier.unit == NONE)
 			continue;
-		holder = &fit->routines[carrier.unit];
-		holder->weight += subject_weight(subject);
+		holder = &fit->functions[carrier.unit];
+		holder->weight += recorded_weight(recorded);
 		if (fit->fates[i] == FATE_OWN_CODE || !has_one_home(walk, i))
 			continue;
-		holder->hits = MAX(holder->hits, subject->hits);
-		holder->calls = MAX(holder->calls, subject->calls);
+		holder->hits = MAX(holder->hits, recorded->hits);
+		holder->calls = MAX(holder->calls, recorded->calls);
 		g_array_append_val(fit->carriers, carrier);
 	}
 }
 
 void walk_begin(struct walk *walk, struct fit *fit)
 {
-	guint subjects = fit->subjects.all->len;
+	guint recorded_functions = fit->recorded_functions.all->len;
 
 	*walk = (struct walk){ .fit = fit,
-			       .traces = g_new0(struct trace, subjects + 1),
-			       .notes = g_new0(struct notes, fit->release->routines->len),
+			       .traces = g_new0(struct trace, recorded_functions + 1),
+			       .notes = g_new0(struct notes, fit->release->functions->len),
 			       .queue = g_array_new(false, false, sizeof(uint32_t)),
 			       .sites = g_array_new(false, false, sizeof(struct site)) };
-	for (guint i = 0; i < subjects; i++)
+	for (guint i = 0; i < recorded_functions; i++)
 		walk->traces[i].holder = NONE;
 	fit_graph_init(&walk->graph, fit);
 	find_strangers(walk);
@@ -336,7 +337,7 @@ void walk_end(struct walk *walk)
 {
 	add_carriers_and_weights(walk);
 	share_calls_among_sites(walk);
-	for (guint i = 0; i < walk->fit->subjects.all->len; i++) {
+	for (guint i = 0; i < walk->fit->recorded_functions.all->len; i++) {
 		g_clear_pointer(&walk->traces[i].copies, g_array_unref);
 		g_clear_pointer(&walk->traces[i].strangers, g_array_unref);
 	}

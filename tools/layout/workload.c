@@ -12,8 +12,8 @@ struct gathering {
 	struct workload *workload;
 	const struct profile *profile;
 	const struct carrying *carrying;
-	uint32_t *first_carrier; /* by subject */
-	uint32_t *last_run; /* by subject: the last run that it was seen in, plus 1 */
+	uint32_t *first_carrier; /* by recorded function */
+	uint32_t *last_run; /* by recorded function: the last run that it was seen in, plus 1 */
 	GArray *candidates;
 };
 
@@ -111,42 +111,44 @@ GHashTable *runs_by_module(const struct profile *profile)
 	return runs;
 }
 
-/* The subjects of some parts of one run, or only those in a set. */
-static GArray *subjects_in(const struct gathering *gathering, const struct run_part *parts,
+/* The recorded functions of some parts of one run, or only those in a set. */
+static GArray *recorded_in(const struct gathering *gathering, const struct run_part *parts,
 			   size_t count, const struct function_set *set)
 {
 	const struct carrying *carrying = gathering->carrying;
-	GArray *subjects = g_array_sized_new(false, false, sizeof(uint32_t), parts->members->len);
+	GArray *recorded_functions =
+		g_array_sized_new(false, false, sizeof(uint32_t), parts->members->len);
 
 	for (const struct run_part *part = parts; part < parts + count; part++) {
 		for (guint i = 0; i < part->members->len; i++) {
 			struct run_member member =
 				g_array_index(part->members, struct run_member, i);
-			uint32_t subject;
+			uint32_t recorded;
 
 			if (set && !bitset_has(set->members, member.position))
 				continue;
-			subject = carrying->subject_of[member.function - carrying->first_function];
-			if (subject != NONE)
-				g_array_append_val(subjects, subject);
+			recorded =
+				carrying->recorded_of[member.function - carrying->first_function];
+			if (recorded != NONE)
+				g_array_append_val(recorded_functions, recorded);
 		}
 	}
-	return subjects;
+	return recorded_functions;
 }
 
 /* An interval's units are among its run's, which have passed the test of `via` already. */
-static uint64_t *units_of(const struct gathering *gathering, const GArray *subjects, uint32_t run,
-			  const uint64_t *run_units)
+static uint64_t *units_of(const struct gathering *gathering, const GArray *recorded_functions,
+			  uint32_t run, const uint64_t *run_units)
 {
 	const struct carrier *carriers = (struct carrier *)gathering->carrying->carriers->data;
 	uint64_t *units = bitset_new(gathering->workload->units->len);
 	bool any = false;
 
-	for (guint i = 0; i < subjects->len; i++) {
-		uint32_t subject = g_array_index(subjects, uint32_t, i);
+	for (guint i = 0; i < recorded_functions->len; i++) {
+		uint32_t recorded = g_array_index(recorded_functions, uint32_t, i);
 
-		for (uint32_t c = gathering->first_carrier[subject];
-		     c < gathering->first_carrier[subject + 1]; c++) {
+		for (uint32_t c = gathering->first_carrier[recorded];
+		     c < gathering->first_carrier[recorded + 1]; c++) {
 			uint32_t via = carriers[c].via;
 
 			if (run_units ? bitset_has(run_units, carriers[c].unit) :
@@ -186,13 +188,14 @@ static void add_constant_units(const struct workload *workload, uint64_t *units)
 static void add_run(struct gathering *gathering, const struct run_part *parts, size_t count)
 {
 	const struct run *run = gathering->profile->runs->pdata[parts->run];
-	g_autoptr(GArray) subjects = subjects_in(gathering, parts, count, NULL);
+	g_autoptr(GArray) recorded_functions = recorded_in(gathering, parts, count, NULL);
 	struct workload *workload = gathering->workload;
 	struct need need = { (double)run->weight, NULL };
 
-	for (guint i = 0; i < subjects->len; i++)
-		gathering->last_run[g_array_index(subjects, uint32_t, i)] = parts->run + 1;
-	need.units = units_of(gathering, subjects, parts->run, NULL);
+	for (guint i = 0; i < recorded_functions->len; i++)
+		gathering->last_run[g_array_index(recorded_functions, uint32_t, i)] =
+			parts->run + 1;
+	need.units = units_of(gathering, recorded_functions, parts->run, NULL);
 	if (!need.units)
 		return;
 	add_constant_units(workload, need.units);
@@ -216,10 +219,10 @@ static void add_intervals(struct gathering *gathering)
 	for (guint i = 0; i < gathering->candidates->len && intervals->len < KEPT_INTERVALS; i++) {
 		const struct candidate *candidate =
 			&g_array_index(gathering->candidates, struct candidate, i);
-		g_autoptr(GArray) subjects = subjects_in(gathering, candidate->parts,
-							 candidate->part_count, candidate->set);
-		struct need need = { candidate->weight,
-				     units_of(gathering, subjects, NONE, candidate->run_units) };
+		g_autoptr(GArray) recorded_functions = recorded_in(
+			gathering, candidate->parts, candidate->part_count, candidate->set);
+		struct need need = { candidate->weight, units_of(gathering, recorded_functions,
+								 NONE, candidate->run_units) };
 
 		if (!need.units)
 			continue;
@@ -231,17 +234,18 @@ static void add_intervals(struct gathering *gathering)
 
 static int compare_carriers(const void *a, const void *b)
 {
-	return COMPARE(((const struct carrier *)a)->subject, ((const struct carrier *)b)->subject);
+	return COMPARE(((const struct carrier *)a)->recorded,
+		       ((const struct carrier *)b)->recorded);
 }
 
 static uint32_t *index_carriers(const struct carrying *carrying)
 {
-	uint32_t *first = g_new0(uint32_t, carrying->subject_count + 1);
+	uint32_t *first = g_new0(uint32_t, carrying->recorded_count + 1);
 
 	g_array_sort(carrying->carriers, compare_carriers);
 	for (guint i = 0; i < carrying->carriers->len; i++)
-		first[g_array_index(carrying->carriers, struct carrier, i).subject + 1]++;
-	for (uint32_t i = 0; i < carrying->subject_count; i++)
+		first[g_array_index(carrying->carriers, struct carrier, i).recorded + 1]++;
+	for (uint32_t i = 0; i < carrying->recorded_count; i++)
 		first[i + 1] += first[i];
 	return first;
 }
@@ -257,7 +261,7 @@ void workload_add_needs(struct workload *workload, const struct profile *profile
 	g_autoptr(GArray) parts = g_array_new(false, false, sizeof(struct run_part));
 	g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(struct candidate));
 	g_autofree uint32_t *first_carrier = index_carriers(carrying);
-	g_autofree uint32_t *last_run = g_new0(uint32_t, carrying->subject_count + 1);
+	g_autofree uint32_t *last_run = g_new0(uint32_t, carrying->recorded_count + 1);
 	struct gathering gathering = { workload,      profile,	carrying,
 				       first_carrier, last_run, candidates };
 

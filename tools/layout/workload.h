@@ -40,16 +40,16 @@ struct run_part {
 	GArray *members;
 };
 
-/* A unit is needed when its subject runs, in the runs where `via`, unless NONE, runs too. */
+/* A unit is needed when `recorded` runs, in the runs where `via`, unless NONE, runs too. */
 struct carrier {
-	uint32_t subject, unit, via;
+	uint32_t recorded, unit, via;
 };
 
-/* Subjects number a stretch of the profile's functions. Several functions may be one subject. */
+/* Gives numbers to a stretch of the profile's functions. Several may share one. */
 struct carrying {
 	uint32_t first_function;
-	const uint32_t *subject_of; /* by index, from first_function; NONE to leave one out */
-	uint32_t subject_count;
+	const uint32_t *recorded_of; /* by index, from first_function; NONE to leave one out */
+	uint32_t recorded_count;
 	GArray *carriers;
 };
 

@@ -30,7 +30,7 @@ static enum obstacle worst_obstacle(const GArray *moves, double *percent)
 	for (guint i = 0; i < moves->len; i++) {
 		const struct move *move = move_at(moves, i);
 
-		if (!move->is_hot || routine_is_startup_code(move->routine))
+		if (!move->is_hot || release_function_is_startup_code(move->function))
 			continue;
 		all += move->section->size;
 		bytes[move->obstacle] += move->section->size;
@@ -76,12 +76,12 @@ struct footprint account_footprint(const struct fit_units *units, const struct o
 	places.fixed_code = g_array_ref(ordered->sections.fixed_code);
 	for (guint i = 0; i < plain->symbols->len; i++) {
 		const struct outline_symbol *symbol = outline_symbol(plain->symbols, i);
-		uint32_t routine = symbol->type == STT_FUNC ?
-					   release_routine_at(release, symbol->address) :
-					   NONE;
+		uint32_t function = symbol->type == STT_FUNC ?
+					    release_function_at(release, symbol->address) :
+					    NONE;
 
-		if (routine != NONE)
-			places.addresses[routine] = outline_symbol(ordered->symbols, i)->address;
+		if (function != NONE)
+			places.addresses[function] = outline_symbol(ordered->symbols, i)->address;
 	}
 	return places_footprint(&places, units);
 }

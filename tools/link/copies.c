@@ -162,8 +162,8 @@ static void add_rename(struct copier *copier, struct move *move, struct section_
 	GPtrArray *others = key ? g_hash_table_lookup(copier->renames, key) : NULL;
 
 	rename->name = move->section->name;
-	rename->symbol = move->routine ? move->routine->symbol : move->label;
-	rename->aliases = move->routine ? move->routine->aliases : NULL;
+	rename->symbol = move->function ? move->function->symbol : move->label;
+	rename->aliases = move->function ? move->function->aliases : NULL;
 	move->obstacle = key ? OBSTACLE_NO_COPY : OBSTACLE_LTO;
 	if (!key)
 		return;

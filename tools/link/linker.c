@@ -149,8 +149,8 @@ static GHashTable *names_of_data(const struct outline *outline)
 /* lld moves all that has the name, and would move a variable too. */
 static const char *symbol_for_lld(const struct move *move, GHashTable *data)
 {
-	const char *symbol = move->routine ? move->routine->symbol : move->label;
-	const char *const *alias = move->routine ? move->routine->aliases : NULL;
+	const char *symbol = move->function ? move->function->symbol : move->label;
+	const char *const *alias = move->function ? move->function->aliases : NULL;
 
 	while (symbol && (g_hash_table_contains(data, symbol) || !lld_can_name(symbol)))
 		symbol = alias ? *alias++ : NULL;
@@ -198,7 +198,7 @@ static bool instruct_mold(const struct briefing *briefing, GError **error)
 			tier_bytes = 0;
 		}
 		tier_bytes += move->section->size;
-		if (move->routine && strcmp(move->routine->output_section, ".text") != 0)
+		if (move->function && strcmp(move->function->output_section, ".text") != 0)
 			move->obstacle = OBSTACLE_OTHER_OUTPUT;
 		else
 			names->pdata[i] = g_strdup_printf(RENAMED_SECTION_MARK "%04u", tier);

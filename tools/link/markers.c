@@ -71,9 +71,9 @@ static bool is_marker(const GArray *labels, const struct map_label *label, bool 
 	const struct link_map *map = release->link_map;
 	const struct input_section *owner = &label->owner;
 	const struct input_section *holder = link_map_section_at(map, label->address);
-	uint32_t routine = release_routine_at(release, label->address);
+	uint32_t function = release_function_at(release, label->address);
 	bool begins_function =
-		routine != NONE && release_routine(release, routine)->address == label->address;
+		function != NONE && release_function(release, function)->address == label->address;
 
 	if (owner->name && owner->size <= MAX_PADDING)
 		return true;

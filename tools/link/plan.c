@@ -53,18 +53,18 @@ static void take_markers(struct planner *planner)
 
 static void take_unit(struct planner *planner, const struct fit_unit *unit, bool is_hot)
 {
-	for (guint i = 0; i < unit->routines->len; i++) {
-		const struct routine *routine = release_routine(
-			planner->release, g_array_index(unit->routines, uint32_t, i));
-		struct zone *zone = routine->section ? zone_of(planner, routine->section) : NULL;
+	for (guint i = 0; i < unit->functions->len; i++) {
+		const struct release_function *function = release_function(
+			planner->release, g_array_index(unit->functions, uint32_t, i));
+		struct zone *zone = function->section ? zone_of(planner, function->section) : NULL;
 
 		if (zone &&
 		    take(planner, is_hot ? &zone->hot : &zone->spares,
-			 (struct move){ .section = routine->section,
-					.routine = routine,
+			 (struct move){ .section = function->section,
+					.function = function,
 					.is_hot = is_hot }) &&
 		    is_hot)
-			zone->hot_bytes += routine->section->size;
+			zone->hot_bytes += function->section->size;
 	}
 }
 
@@ -75,17 +75,19 @@ static void take_cold(struct planner *planner, const struct zone *last)
 
 	for (guint i = 0; i < sections->len; i++) {
 		const struct input_section *section = link_map_section(sections, i);
-		guint count = COUNT_UP_TO(release->routines, struct routine,
+		guint count = COUNT_UP_TO(release->functions, struct release_function,
 					  section->address + section->size - 1);
-		const struct routine *routine = count ? release_routine(release, count - 1) : NULL;
+		const struct release_function *function =
+			count ? release_function(release, count - 1) : NULL;
 		struct zone *zone = zone_of(planner, section);
 
 		if (zone >= last)
 			break;
 		take(planner, &zone->cold,
 		     (struct move){ .section = section,
-				    .routine = routine && routine->section == section ? routine :
-											NULL });
+				    .function = function && function->section == section ?
+							function :
+							NULL });
 	}
 }
 

@@ -16,7 +16,7 @@ enum obstacle {
 
 struct move {
 	const struct input_section *section;
-	const struct routine *routine; /* one that it holds, or NULL */
+	const struct release_function *function; /* one that it holds, or NULL */
 	const char *label; /* the marker that it holds, or NULL */
 	uint32_t group; /* rises along the plan. Only in a hot one does the order matter. */
 	bool is_hot;

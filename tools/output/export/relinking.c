@@ -78,10 +78,10 @@ void relinking_weigh_pages(struct relinking *relinking)
 	}
 }
 
-static uint32_t subject_at_position(const struct relinking *relinking, const struct run *run,
-				    guint position)
+static uint32_t recorded_at_position(const struct relinking *relinking, const struct run *run,
+				     guint position)
 {
-	return relinking->subject_of[((struct function *)run->order->pdata[position])->index];
+	return relinking->recorded_of[((struct function *)run->order->pdata[position])->index];
 }
 
 bool relinking_has_run(const struct relinking *relinking, const struct run *run)
@@ -95,23 +95,23 @@ bool relinking_has_run(const struct relinking *relinking, const struct run *run)
 static uint64_t *units_needed(const struct relinking *relinking, const struct run *run,
 			      const uint64_t *members)
 {
-	g_autofree uint64_t *in_run = bitset_new(relinking->subject_count);
-	g_autofree uint64_t *in_part = bitset_new(relinking->subject_count);
+	g_autofree uint64_t *in_run = bitset_new(relinking->recorded_count);
+	g_autofree uint64_t *in_part = bitset_new(relinking->recorded_count);
 	uint64_t *units = bitset_new(relinking->workload->units->len);
 
 	for (guint i = 0; i < run->order->len; i++) {
-		uint32_t subject = subject_at_position(relinking, run, i);
+		uint32_t recorded = recorded_at_position(relinking, run, i);
 
-		if (subject == NONE)
+		if (recorded == NONE)
 			continue;
-		bitset_add(in_run, subject);
+		bitset_add(in_run, recorded);
 		if (bitset_has(members, i))
-			bitset_add(in_part, subject);
+			bitset_add(in_part, recorded);
 	}
 	for (guint i = 0; i < relinking->carriers->len; i++) {
 		struct carrier carrier = g_array_index(relinking->carriers, struct carrier, i);
 
-		if (bitset_has(in_part, carrier.subject) &&
+		if (bitset_has(in_part, carrier.recorded) &&
 		    (carrier.via == NONE || bitset_has(in_run, carrier.via)))
 			bitset_add(units, carrier.unit);
 	}

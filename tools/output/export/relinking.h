@@ -30,8 +30,8 @@ struct relinking {
 
 	const struct workload *workload;
 	GArray *extents[SIDES];
-	const uint32_t *subject_of; /* by function, or NONE */
-	uint32_t subject_count;
+	const uint32_t *recorded_of; /* by function, or NONE */
+	uint32_t recorded_count;
 	GArray *carriers;
 };
 

@@ -4,7 +4,7 @@
 
 #include "layout/workload.h"
 
-struct subject {
+struct recorded_function {
 	const struct function *function; /* the first of those that it stands for */
 	uint64_t calls, hits, first; /* counts are 0 where absent */
 	uint32_t namesake; /* the next with its key and its file's base name, or NONE */
@@ -16,7 +16,7 @@ struct subject {
 	int best_scores[2]; /* of the matches so far, by is_declared */
 };
 
-struct subjects {
+struct recorded_functions {
 	GArray *all;
 	uint32_t *of_function; /* by index in the profile; NONE if it is left out */
 	GHashTable *source_files[2]; /* the base names that the binary knows, by is_declared */
@@ -34,36 +34,42 @@ struct wanted {
 };
 
 struct match {
-	uint32_t subject;
+	uint32_t recorded;
 	int score;
 	bool is_declared;
 };
 
-void subjects_init(struct subjects *subjects, const struct profile *profile);
-void subjects_clear(struct subjects *subjects);
+void recorded_init(struct recorded_functions *recorded_functions, const struct profile *profile);
+void recorded_clear(struct recorded_functions *recorded_functions);
 
 /* Add the binary's own modules first. symbols is the set of the binary's. */
-void subjects_add_module(struct subjects *subjects, const struct profile *profile,
-			 const struct module *module, bool borrowed, GHashTable *symbols);
-void subjects_add_source_file(struct subjects *subjects, const char *path, bool is_declared);
+void recorded_add_module(struct recorded_functions *recorded_functions,
+			 const struct profile *profile, const struct module *module, bool borrowed,
+			 GHashTable *symbols);
+void recorded_add_source_file(struct recorded_functions *recorded_functions, const char *path,
+			      bool is_declared);
 
-/* Appends the subjects that it may be. */
-void subjects_match(struct subjects *subjects, const struct wanted *wanted, GArray *matches);
+/* Appends the recorded functions that it may be. */
+void recorded_match(struct recorded_functions *recorded_functions, const struct wanted *wanted,
+		    GArray *matches);
 
-/* The first C++ subject that is declared there, or NONE. */
-uint32_t subjects_on_line(const struct subjects *subjects, const char *file, uint32_t line);
+/* The first C++ recorded function that is declared there, or NONE. */
+uint32_t recorded_on_line(const struct recorded_functions *recorded_functions, const char *file,
+			  uint32_t line);
 
-static inline struct subject *subject_at(const struct subjects *subjects, uint32_t index)
+static inline struct recorded_function *
+recorded_at(const struct recorded_functions *recorded_functions, uint32_t index)
 {
-	return &g_array_index(subjects->all, struct subject, index);
+	return &g_array_index(recorded_functions->all, struct recorded_function, index);
 }
 
 /* Whether, once all the matches are made, no namesake in another file has a better claim. */
-static inline bool match_is_best(const struct subjects *subjects, const struct match *match)
+static inline bool match_is_best(const struct recorded_functions *recorded_functions,
+				 const struct match *match)
 {
 	return match->score ==
-	       subject_at(subjects, match->subject)->best_scores[match->is_declared];
+	       recorded_at(recorded_functions, match->recorded)->best_scores[match->is_declared];
 }
 
 /* For saying how much of a profile something is: each doubling of the calls in a hit adds one. */
-double subject_weight(const struct subject *subject);
+double recorded_weight(const struct recorded_function *recorded);
