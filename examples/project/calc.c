@@ -16,6 +16,13 @@ static void print_octal(long number)
 	printf("%#lo\n", (unsigned long)number);
 }
 
+static void print_checksum(long number)
+{
+	unsigned long bits = (unsigned long)number;
+
+	printf("%02lx\n", MIX(bits) % 251);
+}
+
 static void print_hex(long number)
 {
 	printf("%#lx\n", (unsigned long)number);
@@ -35,8 +42,8 @@ static const struct {
 	const char *name;
 	void (*print)(long number);
 } forms[] = {
-	{ "decimal", print_decimal }, { "octal", print_octal }, { "hex", print_hex },
-	{ "time", print_time },	      { "sign", print_sign },
+	{ "decimal", print_decimal }, { "octal", print_octal }, { "checksum", print_checksum },
+	{ "hex", print_hex },	      { "time", print_time },	{ "sign", print_sign },
 };
 
 static int run(const char *word, long *number)

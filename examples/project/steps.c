@@ -18,6 +18,13 @@ static long reverse(long number)
 	return reversed;
 }
 
+static long scramble(long number)
+{
+	unsigned long bits = (unsigned long)number;
+
+	return (long)(MIX(bits) >> 1);
+}
+
 static long halve(long number)
 {
 	return number / 2;
@@ -41,8 +48,8 @@ static const struct {
 	const char *name;
 	long (*apply)(long number);
 } steps[] = {
-	{ "square", square },	      { "reverse", reverse }, { "halve", halve },
-	{ "add-digits", add_digits }, { "negate", negate },
+	{ "square", square }, { "reverse", reverse },	    { "scramble", scramble },
+	{ "halve", halve },   { "add-digits", add_digits }, { "negate", negate },
 };
 
 int steps_apply(const char *name, long *number)

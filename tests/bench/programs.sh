@@ -88,7 +88,7 @@ build_jsonnet() {
 	local top=$cache/jsonnet yaml=$cache/jsonnet/third_party/rapidyaml/rapidyaml
 
 	unpack jsonnet
-	{ od -An -v -tu1 "$top/stdlib/std.jsonnet" | sed 's/[0-9][0-9]*/&,/g' && echo 0; } >std.jsonnet.h
+	{ od -An -v -tu1 "$top/stdlib/std.jsonnet" | sed 's/[0-9][0-9]*/&,/g'; echo 0; } >std.jsonnet.h
 	printf '%s\0' "$top"/core/{desugarer,formatter,lexer,libjsonnet,parser,pass}.cpp \
 		"$top"/core/{static_analysis,string_utils,vm}.cpp "$top"/cmd/{jsonnet,utils}.cpp \
 		"$top/third_party/md5/md5.cpp" "$yaml"/src/c4/yml/*.cpp "$yaml"/ext/c4core/src/c4/*.cpp |

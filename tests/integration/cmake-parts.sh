@@ -7,7 +7,7 @@ need cmake ninja g++
 mkdir -p sub/deeper
 mv steps.c sub/deeper/steps.cc
 mv calc.c sub
-sed -i 's/^int steps_apply/extern "C" &/; /"steps.h"/d' sub/deeper/steps.cc
+sed -i 's/^int steps_apply/extern "C" &/; s/^#include "steps.h"/extern "C" {\n&\n}/' sub/deeper/steps.cc
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.10)
 project(calc C CXX)

@@ -11,7 +11,7 @@ cp hotorder.data/profile kept
 rm -r hotorder.data prog other
 
 mkdir -p v2/src v2/build
-{ printf '/* New lines. */\n\nvoid added(void) {}\n' && sed 's/busy_40/renamed/g' prog.c; } >v2/src/prog.c
+{ printf '/* New lines. */\n\nvoid added(void) {}\n'; sed 's/busy_40/renamed/g' prog.c; } >v2/src/prog.c
 cd v2/build || exit
 release gcc ../src/prog.c -o tool-2.0
 exits 0 hotorder order -i ../../kept --binary tool-2.0 -o order

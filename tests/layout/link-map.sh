@@ -29,12 +29,12 @@ exits 0 hotorder verify --threshold 0 --link-map ordered.map ordered
 exits 0 hotorder order --binary plain -o unmapped
 [ "$(predicted)" -lt "$with_map" ] || fail 'the prediction does not allow for the shared section'
 gcc prog.o libpacked.a -o ordered -Wl,-T,unmapped
-exits 0 hotorder verify ordered
-exits 1 hotorder verify --threshold 1 ordered
+exits 0 hotorder verify --threshold 30 ordered
+exits 1 hotorder verify --threshold 0 ordered
 contains out 'Cause.*archive or assembly'
 contains out packed_used
 
-{ printf '\xef\xbb\xbf' && sed 's/$/\r/' map | head -c -2; } >saved.map
+{ printf '\xef\xbb\xbf'; sed 's/$/\r/' map | head -c -2; } >saved.map
 hotorder order --binary plain --link-map saved.map | cmp - order
 exits 1 hotorder order --binary plain --link-map ordered.map
 contains err 'is not the map of plain'

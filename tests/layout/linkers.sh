@@ -5,7 +5,7 @@
 
 need ld.gold ld.lld
 record_spread_program 20
-release gcc -c prog.c
+release gcc -fno-toplevel-reorder -c prog.c
 while read -r linker format option; do
 	gcc -fuse-ld="$linker" prog.o -o plain
 	exits 1 hotorder verify plain

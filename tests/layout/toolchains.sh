@@ -26,8 +26,8 @@ while read -r compiler format option flags; do
 		exits 0 hotorder verify -i "$data" ordered
 	done
 done <<'END'
-gcc ld -T
-gcc ld -T -flto -flto-partition=max
+gcc ld -T -fno-toplevel-reorder
+gcc ld -T -fno-toplevel-reorder -flto -flto-partition=max
 clang ld -T
 clang lld --symbol-ordering-file -fuse-ld=lld -flto
 clang lld --symbol-ordering-file -fuse-ld=lld -flto=thin

@@ -9,7 +9,7 @@ chmod -R u+w source
 cd source || exit
 unset RUSTFLAGS CARGO_TARGET_DIR MAKEFLAGS
 build=(cargo build --release --offline)
-echo 'fn main() {}' >build.rs
+echo 'fn main() { println!("cargo:rerun-if-changed=build.rs"); }' >build.rs
 "${build[@]}"
 exits 0 target/release/words Cargo.toml
 mv out expected

@@ -25,7 +25,8 @@ add_compile_options(-O2 -ffunction-sections -fno-toplevel-reorder)
 set(CMAKE_C_LINKER_LAUNCHER hotorder-link "--input=$PWD/a dir/profile")
 add_executable(prog main.c fill.c)
 END
-"$NEW_CMAKE" -G Ninja -B build
+# CMake asks no GNU ld before 2.41 for its dependencies.
+LDFLAGS=-fuse-ld=lld "$NEW_CMAKE" -G Ninja -B build
 ninja -C build
 contains build/build.ninja dependency-file
 gathered build/prog

@@ -23,9 +23,11 @@ void code_sections_read(struct code_sections *sections, const struct elf_file *f
 {
 	GElf_Shdr header;
 
-	*sections = (struct code_sections){ g_array_new(false, false, sizeof(struct code_section)),
-					    g_array_new(false, false, sizeof(struct extent)),
-					    UINT64_MAX, 0 };
+	*sections = (struct code_sections){
+		g_array_new(false, false, sizeof(struct code_section)),
+		g_array_new(false, false, sizeof(struct extent)), UINT64_MAX, 0,
+		elf_file_next_section(file, NULL, ".note.gnu.gold-version")
+	};
 	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
 		const char *name = elf_section_name(file->elf, scn, &header);
 		struct code_section section;

@@ -15,6 +15,7 @@ struct code_sections {
 	GArray *all; /* but for the fixed code */
 	GArray *fixed_code; /* the extents of the PLT, .init and .fini */
 	uint64_t text_start, fini_address;
+	bool is_from_gold; /* which cannot put .fini first */
 };
 
 void code_sections_read(struct code_sections *sections, const struct elf_file *file);

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "fit/judgement.h"
 
+#include <math.h>
+
 #include "fit/indivisible.h"
 #include "layout/strategy.h"
 
 /* Two orders that are as good can differ by a page or a window, by where their ends fall. */
-#define LUCK 1.0
-#define ROUNDING 0.5
+#define LUCK 1
 #define GATHERED_PERCENT 90
 
 static const struct explanation explanations[STRAY_CAUSE_COUNT] = {
@@ -48,19 +49,23 @@ static const struct explanation stale_blocks = {
 	"Record again with --blocks, and make the list anew."
 };
 
-static double excess_of(struct footprint actual, struct footprint best, double slack)
+static double saving(double actual, double best, int slack)
 {
-	double pages = percent_of(actual.pages - best.pages - slack, actual.pages);
-	double windows = percent_of(actual.windows - best.windows - slack, actual.windows);
-
-	return MAX(0, MAX(pages, windows));
+	return MAX(0, percent_of(round(actual) - round(best) - slack, round(actual)));
 }
 
-static struct footprint footprint_by(const struct fit_units *units, const struct strategy *strategy)
+static double excess_of(struct footprint actual, struct footprint best, int slack)
+{
+	return MAX(saving(actual.pages, best.pages, slack),
+		   saving(actual.windows, best.windows, slack));
+}
+
+static struct footprint footprint_by(const struct fit_units *units, const struct strategy *strategy,
+				     bool fini_first)
 {
 	g_autoptr(GArray) order = strategy_order(strategy, units->workload);
 
-	return fit_units_predict(units, order, false);
+	return fit_units_predict(units, order, fini_first);
 }
 
 /* The user may have chosen a strategy that serves each run less well. It still wastes no room. */
@@ -79,7 +84,7 @@ static const struct strategy *find_other_strategy(const struct judgement *judgem
 		      fit_units_predict(&as_one, order, false), LUCK) > judgement->threshold)
 		return NULL;
 	while ((strategy = strategy_after(strategy)))
-		if (excess_of(judgement->actual, footprint_by(units, strategy), LUCK) <=
+		if (excess_of(judgement->actual, footprint_by(units, strategy, false), LUCK) <=
 		    judgement->threshold)
 			break;
 	return strategy;
@@ -92,11 +97,12 @@ static bool weigh_layout(struct judgement *judgement, const struct fit_units *un
 	bool is_gathered = percent_of(strays->gathered, strays->total) >= GATHERED_PERCENT;
 
 	judgement->actual = fit_units_predict(units, NULL, false);
-	judgement->best = footprint_by(units, strategy_find(NULL, NULL));
+	/* Where an order has left .fini behind, a script or a marker may have required that. */
+	judgement->best = footprint_by(units, strategy_find(NULL, NULL),
+				       !is_gathered && !units->fit->release->sections.is_from_gold);
 	judgement->best.pages = MIN(judgement->best.pages, judgement->actual.pages);
 	judgement->best.windows = MIN(judgement->best.windows, judgement->actual.windows);
-	judgement->excess =
-		excess_of(judgement->actual, judgement->best, is_gathered ? LUCK : ROUNDING);
+	judgement->excess = excess_of(judgement->actual, judgement->best, is_gathered ? LUCK : 0);
 	if (judgement->excess <= judgement->threshold)
 		return true;
 	if (!is_gathered || !find_other_strategy(judgement, units))
