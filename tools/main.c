@@ -71,7 +71,7 @@ int main(int argc, char **argv)
 	signal(SIGXFSZ, SIG_IGN); /* so that a size limit is an error that we can report */
 	setlocale(LC_CTYPE, "");
 	if (argc && link_is_stand_in(*argv))
-		return link_stand_in(argv);
+		link_stand_in(argv);
 	if (g_str_has_suffix(program_invocation_short_name, "hotorder-link"))
 		return run(&command_link, argv);
 	if (!name) {

@@ -10,7 +10,7 @@ echo 'void packed_unused(void) { __asm__ volatile(".fill 40000, 1, 0x90"); }
 void packed_used(void) { __asm__ volatile(""); }' >packed.c
 instrument gcc prog.c packed.c -o prog
 hotorder record -- ./prog
-release gcc -c prog.c
+release gcc -fno-toplevel-reorder -c prog.c
 gcc -O2 -c packed.c
 ar rc libpacked.a packed.o
 predicted() { sed -n 's/.*before, \([0-9]*\) pages.*/\1/p' err; }
@@ -29,7 +29,8 @@ exits 0 hotorder verify --threshold 0 --link-map ordered.map ordered
 exits 0 hotorder order --binary plain -o unmapped
 [ "$(predicted)" -lt "$with_map" ] || fail 'the prediction does not allow for the shared section'
 gcc prog.o libpacked.a -o ordered -Wl,-T,unmapped
-exits 0 hotorder verify --threshold 30 ordered
+exits 0 hotorder verify ordered
+gcc prog.o libpacked.a -o ordered
 exits 1 hotorder verify --threshold 0 ordered
 contains out 'Cause.*archive or assembly'
 contains out packed_used

@@ -8,6 +8,7 @@ link_tests = \
 	tests/link/folding.sh \
 	tests/link/go.sh \
 	tests/link/markers.sh \
+	tests/link/namesakes.sh \
 	tests/link/rebuilds.sh \
 	tests/link/resolution.sh \
 	tests/link/scripts.sh \

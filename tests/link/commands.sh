@@ -79,3 +79,28 @@ release gcc -c start.c
 for linker in "${linkers[@]}"; do
 	orders "ld.$linker" start.o fill.o
 done
+
+# What can be read only once is linked plainly, and the user is told.
+train gcc main.o fill.o
+exits 0 hotorder link gcc main.o fill.o -Wl,--version-script=<(echo '{ local: *; };') -o prog
+contains err 'warning: prog is not ordered: the command reads a pipe'
+
+echo '.section .note.GNU-stack,"",@progbits' >nothing.s
+orders clang -Werror main.o fill.o nothing.s
+orders gcc -wrapper env main.o fill.o
+orders mold -run gcc main.o fill.o
+orders g++ -Wl,--emit-relocs -static-libstdc++ main.o fill.o
+TMPDIR=$scratch/missing hotorder link --strict gcc main.o fill.o -o prog
+for linker in "${linkers[@]}"; do
+	exits 0 hotorder link --strict gcc -fuse-ld="$linker" main.o fill.o -Wl,-M -o prog
+	contains out 'fill\.o'
+	lacks out "$TMPDIR"
+	gathered prog
+done
+
+# A compiler that writes its options down writes the same each time.
+for copy in first second; do
+	hotorder link --strict clang -O1 -g -grecord-gcc-switches -frecord-command-line main.c fill.o -o prog
+	mv prog $copy
+done
+cmp first second

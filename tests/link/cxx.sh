@@ -33,3 +33,14 @@ for compiler in g++ clang++; do
 		gathered prog '_Z4diveILi.EEii|_Z7shallowi|_GLOBAL__sub_I_[a-z_.]*'
 	done
 done
+
+# clang gives a function that cannot return no bytes, so it shares an initialiser's address.
+echo 'int puts(const char *); void run_hot(void);' >empty.c
+for i in 1 2 3 4 5 6; do
+	echo "void never_$i(void) { __builtin_unreachable(); }
+	__attribute__((constructor)) static void begin_$i(void) { puts(\"$i\"); }" >>empty.c
+done
+release clang -c empty.c
+for linker in "${linkers[@]}"; do
+	orders clang -fuse-ld="$linker" empty.o main.o fill.o
+done

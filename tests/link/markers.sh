@@ -32,6 +32,20 @@ for linker in "${linkers[@]}"; do
 	equal "$(cat expected)" '1 1 2 7'
 done
 
+# The other ways to write a marker.
+for name in text_begin text_end; do
+	printf '.globl %s\n.type %s, @function\n%s:\n' $name $name $name >function-$name.s
+	printf '.globl %s\n%s: ret\n.p2align 6\n' $name $name >aligned-$name.s
+	printf '.globl %s\n.type %s, @object\n%s: .long 0\n.size %s, 4\n' $name $name $name $name >object-$name.s
+	echo "void $name(void) {}" | gcc -O2 -S -x c - -o empty-$name.s
+done
+gcc -Wa,--noexecstack -c ./*-text_*.s
+for kind in function aligned object empty; do
+	for linker in "${linkers[@]}"; do
+		orders gcc -fuse-ld="$linker" $kind-text_begin.o main.o fill.o $kind-text_end.o outside.o
+	done
+done
+
 # Labels that are local, and that the flag which we add would part from their function.
 cat >inline.c <<'END'
 #include <stdio.h>

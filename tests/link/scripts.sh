@@ -29,9 +29,18 @@ for script in insert.ld whole.ld; do
 done
 orders gcc main.o fill.o fast.o -Wl,-dT,whole.ld
 orders gcc main.o fill.o fast.o -Lscripts -Wl,-L,scripts,-T,found.ld
+echo "answer = 42;" >symbols.ld
+orders gcc main.o fill.o fast.o -T whole.ld -T symbols.ld
 orders gcc -fuse-ld=lld main.o fill.o fast.o -T insert.ld
 
 sed 's/ \.text\.\* / /' default.ld >closed.ld
 train gcc main.o fill.o -T closed.ld
 exits 0 hotorder link gcc main.o fill.o -T closed.ld -o prog
-contains err 'warning: prog is not ordered: its linker script has no'
+contains err 'warning: prog is not ordered: its linker script has no plain'
+
+sed 's|^ *\*(.text.unlikely |*fill.o(.text.*)\n&|' default.ld >by-file.ld
+write_functions 60 >fill.c
+release gcc -fno-toplevel-reorder -c fill.c
+train gcc main.o fill.o -T by-file.ld
+exits 0 hotorder link -q gcc main.o fill.o -T by-file.ld -o prog
+contains err 'warning: .*its linker script places much of the code itself'

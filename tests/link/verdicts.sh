@@ -21,6 +21,18 @@ hotorder link gcc wide.o -o prog
 equal "$(verdict '[.pass, .causes, .predicted.trained.pages - .best.pages < 2]' prog)" '[true,[],true]'
 equal "$(verdict '.predicted.trained.pages - '"$(measured pages ./prog)"' | fabs < 2' prog)" true
 
+# Each run needs a quarter of the code, and together they need it all.
+write_functions 100 >quarters.c
+echo 'int main(int argc, char **argv) { for (int i = argc - 1; i < 200; i += 4) all[i](); }' >>quarters.c
+release gcc -fno-toplevel-reorder -c quarters.c
+gcc quarters.o -o prog
+hotorder record --no-rebuild -- sh -c './prog; ./prog a; ./prog a b; ./prog a b c'
+exits 1 hotorder verify --module prog prog
+for strategy in working-set startup hits; do
+	hotorder link --strategy $strategy gcc quarters.o -o prog
+	hotorder verify prog
+done
+
 # Most of what runs comes from archives that have no function sections.
 echo '#include <stdio.h>
 #include <zlib.h>
@@ -46,4 +58,13 @@ for debug in -g -g0; do
 			lacks out 'Cause|FAIL'
 		done
 	done
+done
+
+# OpenSSL's assembly has tables among its code, and labels of one name in several objects.
+echo '#include <openssl/evp.h>
+void run_hot(void);
+int main(void) { unsigned char sum[64]; run_hot(); return !EVP_Digest("a", 1, sum, NULL, EVP_sha256(), NULL); }' >main.c
+release gcc -c main.c
+for linker in "${linkers[@]}"; do
+	orders gcc -fuse-ld="$linker" main.o fill.o -l:libcrypto.a
 done

@@ -6,6 +6,8 @@
 #define HAVE_DECL_BASENAME 1 /* or libiberty declares its own */
 #include <libiberty/demangle.h>
 
+#include "record-format.h"
+
 void string_pool_init(struct string_pool *pool)
 {
 	pool->strings = g_string_chunk_new(4096);
@@ -55,6 +57,16 @@ struct function_name function_name_copy(const struct function_name *name, struct
 bool function_name_has_symbol(const struct function_name *name, const char *symbol)
 {
 	return !strcmp(name->symbol, symbol) || g_strv_contains(name->aliases, symbol);
+}
+
+uint64_t symbol_hash_64(const char *symbol)
+{
+	return record_hash(0, symbol, strlen(symbol));
+}
+
+guint symbol_hash(const void *symbol)
+{
+	return (guint)(symbol_hash_64(symbol) >> 32);
 }
 
 /* Other dots belong to the name: Rust writes ".." for "::", and a file name may be part of it. */

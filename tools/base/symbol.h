@@ -33,6 +33,10 @@ const char *const *string_pool_add_list(struct string_pool *pool, const char *co
 struct function_name function_name_copy(const struct function_name *name, struct string_pool *pool);
 bool function_name_has_symbol(const struct function_name *name, const char *symbol);
 
+/* For tables of symbols. C++ names are long, and g_str_hash() takes a byte at a time. */
+guint symbol_hash(const void *symbol);
+uint64_t symbol_hash_64(const char *symbol);
+
 /* The length of a symbol without what compilers add: ".isra.0", ".cold", ".llvm.123". */
 size_t symbol_stem_length(const char *symbol);
 char *symbol_stem(const char *symbol);

@@ -149,7 +149,7 @@ static void add_placement(struct order *order, const struct fit_units *units, ui
 			unit->bystanders->len > 1 ? (const char **)unit->bystanders->pdata : NULL,
 		.is_whole = !g_hash_table_contains(units->split, function->symbol),
 		.is_exact = true,
-		.is_startup_file = release_function_is_startup_code(function),
+		.is_startup_file = function->is_startup_code,
 	};
 
 	for (const char *const *alias = function->aliases; *alias; alias++)

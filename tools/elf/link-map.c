@@ -24,7 +24,7 @@ struct parser {
 	struct link_map *map;
 	GArray *labels;
 	struct input_section last;
-	const char *pending_name; /* it stood alone on the line before */
+	char *pending_name; /* it stood alone on the line before */
 	bool has_load_address; /* the columns are lld's */
 };
 
@@ -72,7 +72,7 @@ static void parse_name_first(struct parser *parser, char *name)
 	char *rest = strstr(name, " 0x");
 
 	if (!rest) {
-		parser->pending_name = name;
+		parser->pending_name = g_strdup(name);
 		return;
 	}
 	*rest = '\0';
@@ -97,18 +97,18 @@ static void parse_name_last(struct parser *parser, char *line, char *mark)
 
 static void parse_symbol(struct parser *parser, char *text)
 {
-	const char *name = strrchr(text, ' ');
 	uint64_t address;
 
-	if (!name || !take_number(&text, 16, &address) ||
-	    address - parser->last.address > parser->last.size)
+	if (!take_number(&text, 16, &address) || address - parser->last.address > parser->last.size)
 		return;
 	for (guint i = COUNT_UP_TO(parser->labels, struct map_label, address); i--;) {
 		struct map_label *label = &g_array_index(parser->labels, struct map_label, i);
+		const char *name;
 
 		if (label->address != address)
 			break;
-		if (!strcmp(label->name, name + 1) && !strchr(text, '='))
+		name = strrchr(text, ' ');
+		if (!strcmp(label->name, name ? name + 1 : text) && !strchr(text, '='))
 			label->owner = parser->last;
 	}
 }
@@ -124,7 +124,7 @@ static char *find_name_last(char *text)
 
 static void parse_line(struct parser *parser, char *line)
 {
-	const char *pending_name = g_steal_pointer(&parser->pending_name);
+	g_autofree char *pending_name = g_steal_pointer(&parser->pending_name);
 	char *text = line + strspn(line, " \t"), *mark;
 
 	if (g_str_has_prefix(line, " .text"))
@@ -145,37 +145,68 @@ static int compare_sections(const void *a, const void *b)
 		       ((const struct input_section *)b)->address);
 }
 
-struct link_map *link_map_parse(GString *content, const char *path, GArray *labels, GError **error)
+/* A line at a time: a large program's map is larger than the program. */
+static bool parse_stream(struct parser *parser, FILE *stream, const char *path, GError **error)
+{
+	g_autofree char *buffer = NULL;
+	size_t room = 0, total = 0;
+
+	for (ssize_t length; (length = getline(&buffer, &room, stream)) > 0;
+	     total += (size_t)length) {
+		char *rest = buffer + (!total && g_str_has_prefix(buffer, BYTE_ORDER_MARK) ?
+					       strlen(BYTE_ORDER_MARK) :
+					       0);
+
+		if (total > MAX_LINK_MAP_BYTES)
+			return fail(error, "%s is larger than the limit of %s", path,
+				    COUNTED(MAX_LINK_MAP_BYTES, "byte"));
+		for (char *line; (line = strsep(&rest, "\r"));)
+			if (*g_strchomp(line))
+				parse_line(parser, line);
+	}
+	return !ferror(stream) || fail_errno(error, "cannot read %s", path);
+}
+
+struct link_map *link_map_parse(FILE *stream, const char *path, GArray *labels, GError **error)
 {
 	struct link_map *map = g_new(struct link_map, 1);
 	struct parser parser = { .map = map, .labels = labels };
+	bool is_read;
 
 	map->sections = g_array_new(false, false, sizeof(struct input_section));
 	map->empty_sections = g_array_new(false, false, sizeof(struct input_section));
 	string_pool_init(&map->pool);
-	if (g_str_has_prefix(content->str, BYTE_ORDER_MARK))
-		g_string_erase(content, 0, strlen(BYTE_ORDER_MARK));
-	for (char *line = content->str, *end; line < content->str + content->len; line = end + 1) {
-		end = line + strcspn(line, "\r\n");
-		*end = '\0';
-		if (*g_strchomp(line))
-			parse_line(&parser, line);
-	}
+	is_read = parse_stream(&parser, stream, path, error);
+	g_free(parser.pending_name);
 	g_array_sort(map->sections, compare_sections);
 	g_array_sort(map->empty_sections, compare_sections);
-	if (map->sections->len)
+	if (is_read && map->sections->len)
 		return map;
-	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,
-		    "%s lists no sections of code; make it by linking with -Wl,-Map,FILE", path);
+	if (is_read)
+		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,
+			    "%s lists no sections of code; make it by linking with -Wl,-Map,FILE",
+			    path);
 	link_map_free(map);
 	return NULL;
 }
 
 struct link_map *link_map_read(const char *path, GArray *labels, GError **error)
 {
-	g_autoptr(GString) content = file_read(NULL, path, MAX_LINK_MAP_BYTES, error);
+	FILE *stream = fopen(path, "re");
+	struct link_map *map = NULL;
+	struct stat status;
 
-	return content ? link_map_parse(content, path, labels, error) : NULL;
+	if (!stream || fstat(fileno(stream), &status))
+		error_set_errno(error, "cannot open %s", path);
+	else if (S_ISCHR(status.st_mode) || status.st_size > MAX_LINK_MAP_BYTES)
+		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,
+			    "%s is not a link map of at most %s", path,
+			    COUNTED(MAX_LINK_MAP_BYTES, "byte"));
+	else
+		map = link_map_parse(stream, path, labels, error);
+	if (stream)
+		fclose(stream);
+	return map;
 }
 
 void link_map_free(struct link_map *map)

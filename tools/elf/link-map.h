@@ -2,6 +2,8 @@
 /* The input sections of code that a map from GNU ld, gold, lld or mold lists. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "base/symbol.h"
 
@@ -26,8 +28,8 @@ struct link_map {
 	struct string_pool pool;
 };
 
-/* Spoils the content. path is for messages. labels are by address, or NULL. */
-struct link_map *link_map_parse(GString *content, const char *path, GArray *labels, GError **error);
+/* path is for messages. labels are by address, or NULL. */
+struct link_map *link_map_parse(FILE *stream, const char *path, GArray *labels, GError **error);
 struct link_map *link_map_read(const char *path, GArray *labels, GError **error);
 void link_map_free(struct link_map *map);
 

@@ -17,6 +17,8 @@ struct object {
 	Elf *elf;
 	GElf_Ehdr header;
 	GHashTable *by_name, *by_symbol; /* the numbers of sections */
+	GElf_Shdr symbols;
+	GHashTable *own_symbols; /* their numbers, by that of their section */
 };
 
 static void index_symbols(struct object *object, Elf_Scn *table, const GElf_Shdr *header)
@@ -29,11 +31,15 @@ static void index_symbols(struct object *object, Elf_Scn *table, const GElf_Shdr
 	GElf_Word large = 0;
 	GElf_Sym symbol;
 
+	object->symbols = *header;
 	for (int i = 1; data && gelf_getsymshndx(data, numbers, i, &symbol, &large); i++) {
 		char *name = elf_strptr(object->elf, header->sh_link, symbol.st_name);
 		guint number = symbol.st_shndx == SHN_XINDEX ? large : symbol.st_shndx;
 
-		if (name && number)
+		if (GELF_ST_TYPE(symbol.st_info) == STT_SECTION)
+			g_hash_table_insert(object->own_symbols, GUINT_TO_POINTER(number),
+					    GINT_TO_POINTER(i));
+		else if (name && number)
 			g_hash_table_insert(object->by_symbol, name, GUINT_TO_POINTER(number));
 	}
 }
@@ -89,17 +95,35 @@ static void put_header(const struct object *object, GString *copy, size_t number
 		return;
 	}
 	memcpy(&narrow, table + number * sizeof(narrow), sizeof(narrow));
-	narrow.sh_name = header->sh_name;
 	narrow.sh_offset = (Elf32_Off)header->sh_offset;
 	narrow.sh_size = (Elf32_Word)header->sh_size;
 	memcpy(table + number * sizeof(narrow), &narrow, sizeof(narrow));
 }
 
+/* A symbol, like a section's header, begins with the offset of its name. */
+static bool put_name(const struct object *object, GString *copy, enum rename_target target,
+		     guint section, GElf_Word name)
+{
+	guint symbol = GPOINTER_TO_UINT(
+		g_hash_table_lookup(object->own_symbols, GUINT_TO_POINTER(section)));
+	size_t offset = target == RENAME_SECTION ?
+				object->header.e_shoff +
+					gelf_fsize(object->elf, ELF_T_SHDR, section, EV_CURRENT) :
+				object->symbols.sh_offset +
+					gelf_fsize(object->elf, ELF_T_SYM, symbol, EV_CURRENT);
+
+	if (!section || (target == RENAME_ITS_SYMBOL && !symbol))
+		return false;
+	memcpy(copy->str + offset, &name, sizeof(name));
+	return true;
+}
+
 static bool rename_in(const struct object *object, GString *copy, const GPtrArray *renames,
 		      bool trust_names)
 {
-	size_t names_number = 0, start = copy->len;
-	Elf_Scn *names = elf_getshdrstrndx(object->elf, &names_number) ?
+	enum rename_target target = ((const struct section_rename *)renames->pdata[0])->target;
+	size_t names_number = object->symbols.sh_link, start = copy->len;
+	Elf_Scn *names = target == RENAME_SECTION && elf_getshdrstrndx(object->elf, &names_number) ?
 				 NULL :
 				 elf_getscn(object->elf, names_number);
 	const Elf_Data *old = elf_rawdata(names, NULL);
@@ -111,13 +135,11 @@ static bool rename_in(const struct object *object, GString *copy, const GPtrArra
 	g_string_append_len(copy, old->d_buf, (gssize)old->d_size);
 	for (guint i = 0; i < renames->len; i++) {
 		struct section_rename *rename = renames->pdata[i];
-		guint number = find_section(object, rename, trust_names);
 
-		if (!number || !gelf_getshdr(elf_getscn(object->elf, number), &header))
+		if (!put_name(object, copy, target, find_section(object, rename, trust_names),
+			      (GElf_Word)(copy->len - start)))
 			continue;
-		header.sh_name = (GElf_Word)(copy->len - start);
 		g_string_append_len(copy, rename->new_name, (gssize)strlen(rename->new_name) + 1);
-		put_header(object, copy, number, &header);
 		renamed = rename->is_done = true;
 	}
 	gelf_getshdr(names, &header);
@@ -134,7 +156,10 @@ GString *object_rename_sections(const char *bytes, size_t size, const GPtrArray 
 	g_autoptr(GString) copy = g_string_new_len(bytes, (gssize)size);
 	g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) by_symbol = g_hash_table_new(g_str_hash, g_str_equal);
-	struct object object = { .by_name = by_name, .by_symbol = by_symbol };
+	g_autoptr(GHashTable) own_symbols = g_hash_table_new(NULL, NULL);
+	struct object object = { .by_name = by_name,
+				 .by_symbol = by_symbol,
+				 .own_symbols = own_symbols };
 	bool renamed = false;
 
 	elf_version(EV_CURRENT);

@@ -5,7 +5,11 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* lld orders by symbols, so for it the name goes to the section's own, which no output keeps. */
+enum rename_target { RENAME_SECTION, RENAME_ITS_SYMBOL };
+
 struct section_rename {
+	enum rename_target target; /* the same for all of an object's */
 	const char *name, *new_name;
 	/* These tell it from other sections of that name. Either may be NULL. */
 	const char *symbol;

@@ -34,11 +34,13 @@ static GArray *read_homes(Elf *elf)
 	return homes;
 }
 
-/* Marks for disassemblers, and the stubs that carry a jump too far for its instruction. */
+/* The assembler's own labels, marks for disassemblers, and the stubs for jumps that are too far. */
 static bool depends_on_layout(const struct outline_symbol *symbol)
 {
 	const char *name = symbol->name;
 
+	if (g_str_has_prefix(name, ".L"))
+		return true;
 	if (!symbol->is_code || symbol->binding != STB_LOCAL)
 		return false;
 	if (g_str_has_prefix(name, "__"))
@@ -52,12 +54,9 @@ static int compare_symbols(const void *left, const void *right)
 
 	if (a->key != b->key)
 		return COMPARE(a->key, b->key);
-	return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->address, b->address);
-}
-
-static uint64_t hash_text(uint64_t hash, const char *text)
-{
-	return record_hash(hash, text, strlen(text));
+	if (a->size != b->size)
+		return COMPARE(a->size, b->size);
+	return a->type != b->type ? COMPARE(a->type, b->type) : COMPARE(a->address, b->address);
 }
 
 static struct outline_symbol symbol_of(const GElf_Sym *entry, const char *name, const GArray *homes)
@@ -96,13 +95,15 @@ static GArray *read_symbols(const struct elf_file *file, GElf_Word type, const G
 		GElf_Versym version = 0;
 
 		if (name && symbol.type == STT_FILE)
-			source = hash_text(0, name);
+			source = symbol_hash_64(name);
 		if (!name || !*name || !symbol.section || symbol.type == STT_FILE ||
 		    symbol.type == STT_SECTION || depends_on_layout(&symbol))
 			continue;
 		if (type == SHT_DYNSYM && versions)
 			gelf_getversym(versions, i, &version);
-		symbol.key = hash_text(symbol.binding == STB_LOCAL ? source : version, name);
+		symbol.name_key = symbol_hash_64(name);
+		symbol.key =
+			record_mix(symbol.name_key, symbol.binding == STB_LOCAL ? source : version);
 		g_array_append_val(symbols, symbol);
 	}
 	g_array_sort(symbols, compare_symbols);
@@ -157,7 +158,8 @@ static void add_calls(const struct elf_file *file, const GElf_Shdr *list, GArray
 			       &g_array_index(calls, struct outline_call, first));
 }
 
-/* Of the functions at one address, the one with the least key stands for all. */
+/* Of the functions at one address, the one with the least key stands for all. An empty one may
+ * merely lie there. */
 static void name_calls(const struct outline *outline)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -167,8 +169,11 @@ static void name_calls(const struct outline *outline)
 		g_hash_table_insert(names, &calls[i].address, NULL);
 	for (guint i = outline->symbols->len; i--;) {
 		const struct outline_symbol *symbol = outline_symbol(outline->symbols, i);
+		const struct outline_symbol *known;
 
-		if (symbol->type == STT_FUNC && g_hash_table_contains(names, &symbol->address))
+		if (symbol->type == STT_FUNC &&
+		    g_hash_table_lookup_extended(names, &symbol->address, NULL, (void **)&known) &&
+		    (symbol->size || !known || !known->size))
 			g_hash_table_insert(names, (void *)&symbol->address, (void *)symbol);
 	}
 	for (guint i = 0; i < outline->calls->len; i++)
@@ -214,6 +219,7 @@ struct outline *outline_read(const char *path, GError **error)
 	struct elf_file *file = elf_file_open(path, error);
 	g_autoptr(GArray) homes = file ? read_homes(file->elf) : NULL;
 	struct outline *outline;
+	const struct code_section *entry;
 	GElf_Phdr segment;
 
 	if (!file)
@@ -225,9 +231,10 @@ struct outline *outline_read(const char *path, GError **error)
 	outline->libraries = read_libraries(file);
 	read_calls(outline);
 	code_sections_read(&outline->sections, file);
+	entry = code_section_at(&outline->sections, file->header.e_entry);
 	outline->has_own_entry = file->header.e_type != ET_DYN ||
-				 elf_file_segment(file, PT_INTERP, &segment) ||
-				 file->header.e_entry != outline->sections.text_start;
+				 elf_file_segment(file, PT_INTERP, &segment) || !entry ||
+				 entry->start != file->header.e_entry;
 	return outline;
 }
 

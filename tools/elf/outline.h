@@ -7,6 +7,7 @@
 
 struct outline_symbol {
 	uint64_t key; /* a hash of the name and of its source file or version */
+	uint64_t name_key; /* of the name alone */
 	uint64_t address, size;
 	uint64_t offset; /* in its section */
 	const char *name;

@@ -5,29 +5,34 @@
  * chance, and a false reference only makes the order a little longer.
  */
 #include <string.h>
+#include <unistd.h>
 
-#include "base/bitset.h"
 #include "elf/release.h"
 
-#define MAX_FILTER_BITS (UINT64_C(1) << 28)
+#define PIECE_BYTES (256u << 10)
 
 struct scan {
 	struct release *release;
 	uint64_t low, span;
-	uint64_t *starts; /* a filter: a bit for each start's offset from low, modulo the most */
+	unsigned int block_shift;
+	uint32_t *first_in_block; /* the first function at or after each block's start */
 	bool absolute; /* code may hold whole addresses */
 };
 
 static uint32_t function_starting_at(const struct scan *scan, uint64_t address)
 {
+	const uint64_t *addresses = (const uint64_t *)scan->release->addresses->data;
 	uint32_t index;
 
-	if (address - scan->low >= scan->span ||
-	    !bitset_has(scan->starts, (address - scan->low) % MAX_FILTER_BITS))
+	if (address - scan->low >= scan->span)
 		return NONE;
+	index = scan->first_in_block[(address - scan->low) >> scan->block_shift];
+	if (addresses[index] >= address)
+		return addresses[index] == address ? index : NONE;
+	if (addresses[index + 1] >= address)
+		return addresses[index + 1] == address ? index + 1 : NONE;
 	index = release_function_at(scan->release, address);
-	return index != NONE && release_function(scan->release, index)->address == address ? index :
-											     NONE;
+	return index != NONE && addresses[index] == address ? index : NONE;
 }
 
 static void note_address(const struct scan *scan, uint64_t address)
@@ -78,14 +83,28 @@ static void scan_function(const struct scan *scan, struct release_function *func
 				  (uint64_t)(int64_t)(int8_t)code[function->size - 1]);
 }
 
-static void scan_code(const struct scan *scan, uint64_t address, const Elf_Data *data)
+/* Through one small buffer, since fresh memory for all of the code costs more than the scan. */
+static void scan_code(const struct scan *scan, int fd, const GElf_Shdr *section)
 {
+	g_autoptr(GByteArray) piece = g_byte_array_new();
+	uint64_t start = 0;
+
 	for (guint i = 0; i < scan->release->functions->len; i++) {
 		struct release_function *function = release_function(scan->release, i);
-		uint64_t offset = function->address - address;
+		uint64_t offset = function->address - section->sh_addr;
+		ssize_t length;
 
-		if (offset < data->d_size && function->size <= data->d_size - offset)
-			scan_function(scan, function, (const uint8_t *)data->d_buf + offset);
+		if (offset >= section->sh_size || function->size > section->sh_size - offset)
+			continue;
+		if (offset + function->size > start + piece->len) {
+			start = offset;
+			g_byte_array_set_size(piece, (guint)MAX(PIECE_BYTES, function->size));
+			length = pread(fd, piece->data, piece->len,
+				       (off_t)(section->sh_offset + start));
+			g_byte_array_set_size(piece, (guint)MAX(length, 0));
+		}
+		if (offset + function->size <= start + piece->len)
+			scan_function(scan, function, piece->data + offset - start);
 	}
 }
 
@@ -109,30 +128,42 @@ static void scan_sections(const struct scan *scan, const struct elf_file *file)
 
 		if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC))
 			continue;
-		data = elf_rawdata(section, NULL);
-		if (data && data->d_buf)
-			(header.sh_flags & SHF_EXECINSTR ? scan_code :
-							   scan_data)(scan, header.sh_addr, data);
+		if (header.sh_flags & SHF_EXECINSTR)
+			scan_code(scan, file->fd, &header);
+		else if ((data = elf_rawdata(section, NULL)) && data->d_buf)
+			scan_data(scan, header.sh_addr, data);
+	}
+}
+
+/* About four blocks to a function, so that most hold at most one. */
+static void index_functions(struct scan *scan)
+{
+	const uint64_t *addresses = (const uint64_t *)scan->release->addresses->data;
+	uint64_t count = scan->release->addresses->len, last_block;
+
+	scan->low = addresses[0];
+	scan->span = addresses[count - 1] - scan->low + 1;
+	while ((last_block = (scan->span - 1) >> scan->block_shift) > 4 * count)
+		scan->block_shift++;
+	scan->first_in_block = g_new(uint32_t, last_block + 1);
+	for (uint64_t block = 0, index = 0; block <= last_block; block++) {
+		while ((addresses[index] - scan->low) >> scan->block_shift < block)
+			index++;
+		scan->first_in_block[block] = (uint32_t)index;
 	}
 }
 
 void release_find_references(struct release *release, const struct elf_file *file)
 {
-	guint count = release->functions->len;
-	uint64_t low = release_function(release, 0)->address;
-	uint64_t span = release_function(release, count - 1)->address - low + 1;
-	g_autofree uint64_t *starts = bitset_new(MIN(span, MAX_FILTER_BITS));
+	struct scan scan = { .release = release, .absolute = file->header.e_type == ET_EXEC };
 	bool readable =
 		file->header.e_machine == EM_X86_64 && file->header.e_ident[EI_CLASS] == ELFCLASS64;
 
-	for (guint i = 0; i < count; i++) {
-		struct release_function *function = release_function(release, i);
-
-		bitset_add(starts, (function->address - low) % MAX_FILTER_BITS);
-		function->escapes = !readable;
-	}
-	if (readable)
-		scan_sections(&(struct scan){ release, low, span, starts,
-					      file->header.e_type == ET_EXEC },
-			      file);
+	for (guint i = 0; i < release->functions->len; i++)
+		release_function(release, i)->escapes = !readable;
+	if (!readable)
+		return;
+	index_functions(&scan);
+	scan_sections(&scan, file);
+	g_free(scan.first_in_block);
 }

@@ -65,12 +65,13 @@ static void add_functions(struct release *release)
 		function.outside_text = !section->is_text;
 		end = function.address + function.size;
 		g_array_append_val(release->functions, function);
+		g_array_append_val(release->addresses, function.address);
 	}
 }
 
 uint32_t release_function_at(const struct release *release, uint64_t address)
 {
-	uint32_t count = COUNT_UP_TO(release->functions, struct release_function, address);
+	uint32_t count = COUNT_UP_TO(release->addresses, uint64_t, address);
 	const struct release_function *function =
 		count ? release_function(release, count - 1) : NULL;
 
@@ -93,6 +94,7 @@ static void describe_function(struct release *release, uint32_t index)
 	function->scope = debug_info_scope_at(release->debug_info, function->address);
 	while (function->scope && function->scope->parent)
 		function->scope = function->scope->parent;
+	function->is_startup_code = !function->scope && symbol_is_startup_code(function->symbol);
 	function->is_described =
 		debug_info_stretch_at(release->debug_info, function->address, &stretch);
 	if (function->is_described) {
@@ -135,7 +137,7 @@ static bool starts_inside_a_function(const struct release *release,
 	uint32_t index = release_function_at(release, section->address);
 
 	return index != NONE && release_function(release, index)->address != section->address &&
-	       !release_function_is_startup_code(release_function(release, index));
+	       !release_function(release, index)->is_startup_code;
 }
 
 /* A map of another link would give functions each other's sections. */
@@ -238,6 +240,7 @@ struct release *release_open(const char *path, struct symbol_sources *sources, G
 		return NULL;
 	release = g_new0(struct release, 1);
 	release->functions = g_array_new(false, false, sizeof(struct release_function));
+	release->addresses = g_array_new(false, false, sizeof(uint64_t));
 	release->calls = g_array_new(false, false, sizeof(struct direct_call));
 	string_pool_init(&release->pool);
 	identify(release, file, sources);
@@ -249,6 +252,7 @@ void release_free(struct release *release)
 	if (!release)
 		return;
 	g_array_unref(release->functions);
+	g_array_unref(release->addresses);
 	g_array_unref(release->calls);
 	g_clear_pointer(&release->frames, g_array_unref);
 	code_sections_clear(&release->sections);
@@ -258,9 +262,4 @@ void release_free(struct release *release)
 	g_ptr_array_unref(release->files);
 	string_pool_clear(&release->pool);
 	g_free(release);
-}
-
-bool release_function_is_startup_code(const struct release_function *function)
-{
-	return symbol_is_startup_code(function->symbol) && !function->scope;
 }

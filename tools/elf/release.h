@@ -24,6 +24,8 @@ struct release_function {
 	bool outside_text; /* in an output section that no order reaches */
 	bool is_described; /* DWARF has its unit */
 	bool is_assembly;
+	bool is_startup_code; /* the C library's or the compiler's, which starts and ends any
+				 program */
 	bool joins_previous; /* it is known to be in the section of the function before it */
 	bool shares_section; /* as far as DWARF or the link map tell */
 };
@@ -39,6 +41,7 @@ struct release {
 	const char *name; /* as a module */
 	const char *id;
 	GArray *functions; /* by address */
+	GArray *addresses; /* theirs again: a search of these stays in the cache */
 	GArray *calls;
 	struct code_sections sections;
 	GArray *frames; /* see frames.h */
@@ -79,6 +82,3 @@ uint32_t release_function_at(const struct release *release, uint64_t address);
 
 /* Fills in the calls, and which release functions escape. */
 void release_find_references(struct release *release, const struct elf_file *file);
-
-/* Whether it is the C library's or the compiler's code for starting and ending any program. */
-bool release_function_is_startup_code(const struct release_function *function);

@@ -257,18 +257,17 @@ static bool is_from_the_system(const struct release_function *function)
 
 bool fit_lacks_function_sections(const struct fit *fit)
 {
-	double shared = 0, all = 0;
+	uint32_t shared = 0, all = 0;
 
 	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
 		const struct release_function *function = release_function(fit->release, i);
 
-		if (release_function_is_startup_code(function))
+		if (function->is_startup_code || !fit_needs(fit, i))
 			continue;
-		all += fit->functions[i].weight;
-		if (function->shares_section && !is_from_the_system(function))
-			shared += fit->functions[i].weight;
+		all++;
+		shared += function->shares_section && !is_from_the_system(function);
 	}
-	return percent_of(shared, all) > 50;
+	return 2 * shared > all;
 }
 
 bool modules_are_go(const struct profile *profile, const GPtrArray *modules)

@@ -9,6 +9,7 @@
 
 #include "fit/fitting.h"
 
+#define GROUPS_OF_A_PLAIN_LINK 4 /* .text.unlikely, .text.startup and the like */
 #define LEAST_LEFT_BEHIND 0.1
 
 /* Where a release function was among the inputs. */
@@ -117,4 +118,22 @@ void indivisible_mark(const struct fit *fit)
 					i < remainder && were_neighbours(fit, positions, i);
 		function->joins_previous &= is_excused || is_foreign(function);
 	}
+}
+
+bool inputs_were_rearranged(const struct fit *fit)
+{
+	g_autofree struct position *positions =
+		g_new0(struct position, fit->release->functions->len);
+	uint64_t family = read_positions(fit->release, positions);
+	guint hot = 0, steps_back = 0, last = 0;
+
+	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
+		if (!positions[i].rank || positions[i].family != family || !fit_needs(fit, i))
+			continue;
+		hot++;
+		steps_back += positions[i].rank < last;
+		last = positions[i].rank;
+	}
+	return steps_back > MAX(GROUPS_OF_A_PLAIN_LINK, hot / 100) ||
+	       was_ordered(fit, positions, family);
 }

@@ -10,3 +10,6 @@
  * never moved: any link would be the best order of that.
  */
 void indivisible_mark(const struct fit *fit);
+
+/* Whether the link has visibly changed the order of the code that ran. */
+bool inputs_were_rearranged(const struct fit *fit);

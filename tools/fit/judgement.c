@@ -8,6 +8,7 @@
 
 /* Two orders that are as good can differ by a page or a window, by where their ends fall. */
 #define LUCK 1
+#define LEAST_AGREEMENT 0.8
 #define GATHERED_PERCENT 90
 
 static const struct explanation explanations[STRAY_CAUSE_COUNT] = {
@@ -22,7 +23,7 @@ static const struct explanation explanations[STRAY_CAUSE_COUNT] = {
 			       "their sections have the same name, as under -fno-unique-section-names",
 			       "Link with `hotorder link`, which tells them apart." },
 	[STRAY_FOREIGN_CODE] = { "foreign-code",
-				 "code from an archive or assembly, with no section for each function",
+				 "no section for each function, as in code from an archive or assembly",
 				 "Rebuild it with -ffunction-sections, or have `hotorder link` move it whole." },
 	[STRAY_OTHER_OUTPUT] = { "other-output-section",
 				 "-z keep-text-section-prefix, or a script, keeps them in another output section",
@@ -34,7 +35,7 @@ static const struct explanation explanations[STRAY_CAUSE_COUNT] = {
 
 static const struct explanation diluted = {
 	"wider-order",
-	"code that did not run lies among the rest, as in an order made from another profile",
+	"what each run needs lies among other code: it was never ordered, or by another profile",
 	"Link again with `hotorder link`."
 };
 
@@ -60,58 +61,56 @@ static double excess_of(struct footprint actual, struct footprint best, int slac
 		   saving(actual.windows, best.windows, slack));
 }
 
-static struct footprint footprint_by(const struct fit_units *units, const struct strategy *strategy,
-				     bool fini_first)
+/* How far the units lie in that order, from 0 to 1. It allows for mold, which orders coarsely. */
+static double agreement_with(const struct fit_units *units, const GArray *order)
 {
-	g_autoptr(GArray) order = strategy_order(strategy, units->workload);
+	guint stride = MAX(order->len / 16, 1), agreeing = 0;
 
-	return fit_units_predict(units, order, fini_first);
+	for (guint i = stride; i < order->len; i++)
+		agreeing += fit_unit_at(units, g_array_index(order, uint32_t, i - stride))->leader <
+			    fit_unit_at(units, g_array_index(order, uint32_t, i))->leader;
+	return order->len > stride ? (double)agreeing / (order->len - stride) : 1;
 }
 
-/* The user may have chosen a strategy that serves each run less well. It still wastes no room. */
-static const struct strategy *find_other_strategy(const struct judgement *judgement,
-						  const struct fit_units *units)
+/* The user may have chosen a strategy that serves each run less well, and is then judged by it. */
+static bool follows_another_strategy(struct judgement *judgement, const struct fit_units *units)
 {
 	const struct strategy *strategy = strategy_find(NULL, NULL);
-	g_autoptr(GArray) order = strategy_order(strategy_after(strategy), units->workload);
-	g_autoptr(GArray) no_runs = g_array_new(false, false, sizeof(struct need));
-	struct workload all_runs_as_one = *units->workload;
-	struct fit_units as_one = *units;
 
-	all_runs_as_one.runs = no_runs;
-	as_one.workload = &all_runs_as_one;
-	if (excess_of(fit_units_predict(&as_one, NULL, false),
-		      fit_units_predict(&as_one, order, false), LUCK) > judgement->threshold)
-		return NULL;
-	while ((strategy = strategy_after(strategy)))
-		if (excess_of(judgement->actual, footprint_by(units, strategy, false), LUCK) <=
-		    judgement->threshold)
-			break;
-	return strategy;
+	while ((strategy = strategy_after(strategy))) {
+		g_autoptr(GArray) order = strategy_order(strategy, units->workload);
+		double excess =
+			excess_of(judgement->actual, fit_units_predict(units, order, false), LUCK);
+
+		if (excess > judgement->threshold || agreement_with(units, order) < LEAST_AGREEMENT)
+			continue;
+		judgement->strategy = strategy->name;
+		judgement->excess = excess;
+		g_ptr_array_add(judgement->notes,
+				g_strdup("the default strategy would give each run fewer pages"));
+		return true;
+	}
+	return false;
 }
 
 /* Returns whether the layout passes. */
 static bool weigh_layout(struct judgement *judgement, const struct fit_units *units)
 {
+	g_autoptr(GArray) order = strategy_order(strategy_find(NULL, NULL), units->workload);
 	const struct strays *strays = &judgement->strays;
-	bool is_gathered = percent_of(strays->gathered, strays->total) >= GATHERED_PERCENT;
+	bool is_rearranged = inputs_were_rearranged(units->fit);
+	bool is_gathered =
+		is_rearranged || percent_of(strays->gathered, strays->total) >= GATHERED_PERCENT;
 
 	judgement->actual = fit_units_predict(units, NULL, false);
 	/* Where an order has left .fini behind, a script or a marker may have required that. */
-	judgement->best = footprint_by(units, strategy_find(NULL, NULL),
-				       !is_gathered && !units->fit->release->sections.is_from_gold);
+	judgement->best = fit_units_predict(
+		units, order, !is_gathered && !units->fit->release->sections.is_from_gold);
 	judgement->best.pages = MIN(judgement->best.pages, judgement->actual.pages);
 	judgement->best.windows = MIN(judgement->best.windows, judgement->actual.windows);
 	judgement->excess = excess_of(judgement->actual, judgement->best, is_gathered ? LUCK : 0);
-	if (judgement->excess <= judgement->threshold)
-		return true;
-	if (!is_gathered || !find_other_strategy(judgement, units))
-		return false;
-	g_ptr_array_add(
-		judgement->notes,
-		g_strdup(
-			"the code that ran lies together, but the default strategy would give each run fewer pages"));
-	return true;
+	return judgement->excess <= judgement->threshold ||
+	       (is_rearranged && follows_another_strategy(judgement, units));
 }
 
 /* Takes the symbols. */
@@ -196,8 +195,7 @@ void judgement_make(struct judgement *judgement, const struct fitting *fitting, 
 		add_cause(judgement, &stale_profile, missing, fitting_missing_symbols(fitting));
 	judgement->is_stale = judgement->causes->len;
 	indivisible_mark(fitting->fit);
-	/* Not by file: lld and gold move all the functions of one name. */
-	units = fit_units_new(fitting->fit, false);
+	units = fit_units_new(fitting->fit, true);
 	strays_find(&judgement->strays, units);
 	if (!weigh_layout(judgement, units))
 		add_stray_causes(judgement);

@@ -23,6 +23,7 @@ struct judgement {
 	struct footprint actual, best;
 	double excess; /* the percentage of the pages, or of the windows, that an order would save
 			*/
+	const char *strategy; /* NULL, or one that it follows instead, and the excess is over */
 	struct strays strays;
 	struct splitting splitting;
 	char *blocks; /* what there is to say of recorded blocks, or NULL */

@@ -5,9 +5,15 @@
 
 #define CLEARLY_BETTER 1.5
 
+static char *as_it_is(const char *symbol)
+{
+	return (char *)symbol;
+}
+
 static GHashTable *symbols_of(const struct release *release, char *(*spell)(const char *))
 {
-	GHashTable *symbols = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	GHashTable *symbols = g_hash_table_new_full(symbol_hash, g_str_equal,
+						    spell == as_it_is ? NULL : g_free, NULL);
 
 	for (guint i = 0; i < release->functions->len; i++) {
 		const struct release_function *function = release_function(release, i);
@@ -22,6 +28,7 @@ static GHashTable *symbols_of(const struct release *release, char *(*spell)(cons
 static guint count_overlap(const struct profile *profile, const struct module *module,
 			   GHashTable *keys)
 {
+	static const char *const in_any_program[] = { "main", "_init", "_fini", NULL };
 	guint count = 0;
 
 	for (uint32_t i = 0; i < module->function_count; i++) {
@@ -29,7 +36,8 @@ static guint count_overlap(const struct profile *profile, const struct module *m
 			profile->functions->pdata[module->first_function + i];
 		g_autofree char *key = symbol_key(function->name.symbol);
 
-		count += strcmp(key, "main") != 0 && g_hash_table_contains(keys, key);
+		count += !g_strv_contains(in_any_program, key) && !symbol_is_startup_code(key) &&
+			 g_hash_table_contains(keys, key);
 	}
 	return count;
 }
@@ -81,7 +89,7 @@ const struct module *fit_find_module(const struct profile *profile, const struct
 
 void match_add_recorded(struct fit *fit, const GPtrArray *own_modules, bool borrow)
 {
-	g_autoptr(GHashTable) symbols = symbols_of(fit->release, g_strdup);
+	g_autoptr(GHashTable) symbols = symbols_of(fit->release, as_it_is);
 	g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
 	const struct profile *profile = fit->profile;
 

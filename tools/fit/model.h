@@ -49,7 +49,7 @@ static inline uint32_t fit_recorded(const struct fit *fit, const struct fitted_f
 static inline bool fit_needs(const struct fit *fit, uint32_t function)
 {
 	return fit->functions[function].verdict == VERDICT_RAN ||
-	       release_function_is_startup_code(release_function(fit->release, function));
+	       release_function(fit->release, function)->is_startup_code;
 }
 
 /*

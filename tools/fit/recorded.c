@@ -84,10 +84,10 @@ void recorded_init(struct recorded_functions *recorded_functions, const struct p
 	for (guint i = 0; i < profile->functions->len; i++)
 		recorded_functions->of_function[i] = NONE;
 	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-		*tables[i] = g_hash_table_new(g_str_hash, g_str_equal);
+		*tables[i] = g_hash_table_new(symbol_hash, g_str_equal);
 	for (size_t i = 0; i < G_N_ELEMENTS(recorded_functions->source_files); i++)
 		recorded_functions->source_files[i] =
-			g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+			g_hash_table_new_full(symbol_hash, g_str_equal, g_free, NULL);
 	string_pool_init(&recorded_functions->pool);
 }
 

@@ -11,7 +11,7 @@ static bool is_hot(const struct fit *fit, uint32_t index)
 	const struct release_function *function = release_function(fit->release, index);
 
 	return fit->functions[index].verdict == VERDICT_RAN && fit->functions[index].weight > 0 &&
-	       !function->outside_text && !release_function_is_startup_code(function);
+	       !function->outside_text && !function->is_startup_code;
 }
 
 /* What an order may have listed, or have brought along, is neutral. */
@@ -106,6 +106,9 @@ static void find_causes(struct strays *strays, const struct fit *fit,
 		g_ptr_array_add(strays->symbols[cause_of(release, function, home, others_moved)],
 				(char *)function->symbol);
 	}
+	/* Where most could not move, the few that could are no sign that no order was tried. */
+	if (strays->symbols[STRAY_NOT_LINKED]->len < blamed->len / 10)
+		g_ptr_array_set_size(strays->symbols[STRAY_NOT_LINKED], 0);
 }
 
 void strays_find(struct strays *strays, const struct fit_units *units)

@@ -28,20 +28,24 @@ static int compare_functions(const void *left, const void *right, void *data)
 	return order ? order : g_strcmp0(x->unit_source, y->unit_source);
 }
 
-static GHashTable *functions_by_symbol(const struct release *release)
+/* For each symbol of the wanted functions, all that have it. */
+static GHashTable *functions_by_symbol(const struct release *release, const GArray *wanted)
 {
-	GHashTable *table =
-		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+	GHashTable *table = g_hash_table_new_full(symbol_hash, g_str_equal, NULL,
+						  (GDestroyNotify)g_array_unref);
 
+	for (guint i = 0; i < wanted->len; i++)
+		g_hash_table_insert(
+			table,
+			(char *)release_function(release, g_array_index(wanted, uint32_t, i))
+				->symbol,
+			g_array_new(false, false, sizeof(uint32_t)));
 	for (uint32_t i = 0; i < release->functions->len; i++) {
-		char *symbol = (char *)release_function(release, i)->symbol;
-		GArray *namesakes = g_hash_table_lookup(table, symbol);
+		GArray *namesakes =
+			g_hash_table_lookup(table, release_function(release, i)->symbol);
 
-		if (!namesakes) {
-			namesakes = g_array_new(false, false, sizeof(uint32_t));
-			g_hash_table_insert(table, symbol, namesakes);
-		}
-		g_array_append_val(namesakes, i);
+		if (namesakes)
+			g_array_append_val(namesakes, i);
 	}
 	return table;
 }
@@ -53,8 +57,7 @@ static bool joins_previous(const struct release *release, uint32_t index)
 	if (!index)
 		return false;
 	previous = release_function(release, index - 1);
-	if (release_function_is_startup_code(function) &&
-	    release_function_is_startup_code(previous))
+	if (function->is_startup_code && previous->is_startup_code)
 		return function->unit_source == previous->unit_source;
 	return function->joins_previous;
 }
@@ -192,7 +195,7 @@ static void add_unit(struct fit_units *units, uint32_t leader, GHashTable *by_sy
 static void add_units(struct fit_units *units, bool by_file)
 {
 	const struct fit *fit = units->fit;
-	g_autoptr(GHashTable) by_symbol = functions_by_symbol(fit->release);
+	g_autoptr(GHashTable) by_symbol = NULL;
 	g_autoptr(GArray) wanted = g_array_new(false, false, sizeof(uint32_t));
 
 	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
@@ -207,6 +210,7 @@ static void add_units(struct fit_units *units, bool by_file)
 					 g_strndup(function->symbol,
 						   strlen(function->symbol) - strlen(".cold")));
 	}
+	by_symbol = functions_by_symbol(fit->release, wanted);
 	g_array_sort_with_data(wanted, compare_functions, (void *)fit);
 	for (guint i = 0; i < wanted->len; i++)
 		if (units->unit_of[g_array_index(wanted, uint32_t, i)] == NONE)
@@ -251,12 +255,13 @@ struct fit_units *fit_units_new(const struct fit *fit, bool by_file)
 {
 	struct fit_units *units = g_new(struct fit_units, 1);
 
-	*units = (struct fit_units){ fit,
-				     workload_new(),
-				     g_array_new(false, false, sizeof(struct fit_unit)),
-				     g_new0(uint32_t, fit->release->functions->len),
-				     g_new0(uint64_t, fit->release->functions->len),
-				     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
+	*units =
+		(struct fit_units){ fit,
+				    workload_new(),
+				    g_array_new(false, false, sizeof(struct fit_unit)),
+				    g_new0(uint32_t, fit->release->functions->len),
+				    g_new0(uint64_t, fit->release->functions->len),
+				    g_hash_table_new_full(symbol_hash, g_str_equal, g_free, NULL) };
 	g_array_set_clear_func(units->all, unit_clear);
 	add_units(units, by_file);
 	add_calls_and_needs(units);

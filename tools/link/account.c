@@ -3,7 +3,10 @@
 
 #include <string.h>
 
+#include "link/markers.h"
+
 #define TOLERATED_PERCENT 5
+#define SHORTFALL 1.15
 
 static const char *cause_of(enum obstacle obstacle, const char *linker)
 {
@@ -30,7 +33,7 @@ static enum obstacle worst_obstacle(const GArray *moves, double *percent)
 	for (guint i = 0; i < moves->len; i++) {
 		const struct move *move = move_at(moves, i);
 
-		if (!move->is_hot || release_function_is_startup_code(move->function))
+		if (!move->is_hot || move->function->is_startup_code)
 			continue;
 		all += move->section->size;
 		bytes[move->obstacle] += move->section->size;
@@ -50,19 +53,35 @@ bool account_check_obstacles(const GArray *moves, const char *linker, GError **e
 	       fail(error, "%s %s", linker, cause_of(obstacle, linker));
 }
 
-void account_warn(const struct fit_units *units, const GArray *moves, const char *linker)
+static char *cause_of_shortfall(const struct account *account)
 {
-	g_autofree char *sections = fit_list_text_sections(units->fit);
+	if (line_value(account->line, ARGUMENT_SCRIPT))
+		return g_strdup("its linker script places much of the code itself");
+	if (account->markers->len && !marker_is_end_of_text(marker_at(account->markers, 0)))
+		return g_strdup_printf("functions must stay between labels such as %s",
+				       marker_at(account->markers, 0)->name);
+	return g_strdup_printf("%s %s", account->linker,
+			       cause_of(OBSTACLE_NO_COPY, account->linker));
+}
+
+void account_warn(const struct account *account)
+{
+	g_autofree char *sections = fit_list_text_sections(account->units->fit);
+	g_autofree char *cause = cause_of_shortfall(account);
 	double percent;
-	enum obstacle obstacle = worst_obstacle(moves, &percent);
+	enum obstacle obstacle = worst_obstacle(account->moves, &percent);
 
 	if (percent > TOLERATED_PERCENT)
-		say("warning: %.0f%% of the code that ran is not ordered: %s %s", percent, linker,
-		    cause_of(obstacle, linker));
+		say("warning: %.0f%% of the code that ran is not ordered: %s %s", percent,
+		    account->linker, cause_of(obstacle, account->linker));
 	else if (sections)
 		say("the code that ran is ordered in each of %s, which -z keep-text-section-prefix "
 		    "or a script keeps apart",
 		    sections);
+	else if (account->achieved.pages > SHORTFALL * account->planned.pages + 2)
+		say("warning: %s needs %.0f pages, where its order needs %.0f: %s",
+		    line_output(account->line), account->achieved.pages, account->planned.pages,
+		    cause);
 }
 
 struct footprint account_footprint(const struct fit_units *units, const struct outline *plain,

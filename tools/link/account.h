@@ -5,13 +5,22 @@
 #include "elf/outline.h"
 #include "fit/fitting.h"
 #include "fit/places.h"
+#include "link/line.h"
 #include "link/plan.h"
 
 /* Fails with the cause if the linker cannot be told of most of the hot code. */
 bool account_check_obstacles(const GArray *moves, const char *linker, GError **error);
 
-/* Warns if it cannot be told of some, or if the code that ran cannot all lie together. */
-void account_warn(const struct fit_units *units, const GArray *moves, const char *linker);
+struct account {
+	const struct fit_units *units;
+	const GArray *moves, *markers;
+	const struct linker_line *line;
+	const char *linker;
+	struct footprint planned, achieved;
+};
+
+/* Says why, if the code that ran does not all lie together. */
+void account_warn(const struct account *account);
 
 /* What the ordered output needs, by where its functions really lie. */
 struct footprint account_footprint(const struct fit_units *units, const struct outline *plain,

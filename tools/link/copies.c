@@ -173,7 +173,7 @@ static void add_rename(struct copier *copier, struct move *move, struct section_
 }
 
 bool copies_rename(struct linker_line *line, const GArray *moves, GPtrArray *new_names,
-		   const char *scratch, GError **error)
+		   enum rename_target target, const char *scratch, GError **error)
 {
 	g_autoptr(GHashTable) by_object = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 								(GDestroyNotify)g_ptr_array_unref);
@@ -182,9 +182,12 @@ bool copies_rename(struct linker_line *line, const GArray *moves, GPtrArray *new
 	g_autofree struct section_rename *renames = g_new0(struct section_rename, moves->len + 1);
 	struct copier copier = { scratch, by_object, copies };
 
-	for (guint i = 0; i < moves->len; i++)
-		if ((renames[i].new_name = new_names->pdata[i]))
+	for (guint i = 0; i < moves->len; i++) {
+		renames[i] = (struct section_rename){ .target = target,
+						      .new_name = new_names->pdata[i] };
+		if (renames[i].new_name)
 			add_rename(&copier, move_at(moves, i), &renames[i]);
+	}
 	for (guint i = 0; g_hash_table_size(by_object) && i < line->arguments->len; i++)
 		if (!replace_input(&copier, line, line_argument(line, i), error))
 			return false;
@@ -196,20 +199,30 @@ bool copies_rename(struct linker_line *line, const GArray *moves, GPtrArray *new
 	return true;
 }
 
+void copies_hide(GString *text, const char *scratch)
+{
+	g_autofree char *prefix = g_build_filename(scratch, COPIES_DIRECTORY, NULL);
+	const char *next = text->str, *end = text->str + text->len;
+	char *kept = text->str;
+
+	for (const char *found; next < end; next = MIN(found + strlen(prefix), end)) {
+		found = memmem(next, (size_t)(end - next), prefix, strlen(prefix));
+		found = found ? found : end;
+		memmove(kept, next, (size_t)(found - next));
+		kept += found - next;
+	}
+	g_string_truncate(text, (size_t)(kept - text->str));
+}
+
 void copies_hide_in_map(const char *map, const char *scratch)
 {
 	g_autofree char *prefix = g_build_filename(scratch, COPIES_DIRECTORY, NULL);
 	g_autoptr(GString) content = NULL;
-	g_auto(OutputFile) file = { 0 };
-	const char *next;
 
 	if (g_file_test(prefix, G_FILE_TEST_IS_DIR) && g_file_test(map, G_FILE_TEST_IS_REGULAR))
 		content = file_read(NULL, map, MAX_LINK_MAP_BYTES, NULL);
-	if (!content || !output_file_open(&file, map, NULL))
+	if (!content)
 		return;
-	next = content->str;
-	for (const char *found; (found = strstr(next, prefix)); next = found + strlen(prefix))
-		fwrite(next, 1, (size_t)(found - next), file.stream);
-	fputs(next, file.stream);
-	output_file_commit(&file, NULL);
+	copies_hide(content, scratch);
+	output_file_write(map, content, NULL);
 }

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "elf/object.h"
 #include "link/line.h"
 #include "link/plan.h"
 
@@ -14,7 +15,8 @@
  * cannot be given becomes NULL, and its move gets an obstacle.
  */
 bool copies_rename(struct linker_line *line, const GArray *moves, GPtrArray *new_names,
-		   const char *scratch, GError **error);
+		   enum rename_target target, const char *scratch, GError **error);
 
-/* Makes the user's link map name the originals again. */
+/* These make what the linker printed, and the user's link map, name the originals again. */
+void copies_hide(GString *text, const char *scratch);
 void copies_hide_in_map(const char *map, const char *scratch);

@@ -10,18 +10,33 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define LINKER_NAME "(^|[-/])(ld(\\.(bfd|gold|lld|mold))?|mold)(-[0-9]+)?$"
 
-bool driver_can_repeat(char *const *command)
+static bool is_pipe(const char *path)
 {
 	struct stat status;
 
-	for (char *const *word = command + 1; *word; word++) {
-		const char *path = *word + (**word == '@');
+	return !strcmp(path, "/dev/stdin") || (!stat(path, &status) && S_ISFIFO(status.st_mode));
+}
 
-		if (!strcmp(path, "-") || !strcmp(path, "/dev/stdin") ||
-		    (!stat(path, &status) && S_ISFIFO(status.st_mode)))
+bool driver_can_ask(char *const *command)
+{
+	for (char *const *word = command + 1; *word; word++)
+		if (strchr(*word, '@') && is_pipe(strchr(*word, '@') + 1))
 			return false;
-	}
 	return true;
+}
+
+static bool reads_a_pipe(char *const *words)
+{
+	for (char *const *word = words + 1; *word; word++) {
+		g_auto(GStrv) parts = g_strsplit_set(*word, ",=", 0);
+
+		if (!strcmp(*word, "-") && strcmp(word[-1], "-Xlinker") != 0)
+			return true;
+		for (char **part = parts; *part; part++)
+			if (is_pipe(*part))
+				return true;
+	}
+	return false;
 }
 
 static bool is_object(const char *word)
@@ -49,11 +64,17 @@ static char **question_for(char *const *command)
 	return g_strv_builder_end(question);
 }
 
-static bool is_link(const struct driver *driver, const char *const *words)
+/* The linker and its arguments, if the command is a link. gcc's -wrapper comes before it. */
+static char *const *find_link(const struct driver *driver, char *const *words)
 {
-	if (driver->kind == DRIVER_GCC)
-		return g_str_has_suffix(*words, "/collect2");
-	return g_strv_contains(words, "-m") && !g_str_has_prefix(words[1], "-cc1");
+	if (driver->kind == DRIVER_CLANG)
+		return g_strv_contains((const char *const *)words, "-m") &&
+				       !g_str_has_prefix(words[1], "-cc1") ?
+			       words :
+			       NULL;
+	while (*words && !g_str_has_suffix(*words, "/collect2"))
+		words++;
+	return *words ? words : NULL;
 }
 
 static void take_link(struct driver *driver, char *const *words)
@@ -74,11 +95,10 @@ static void read_answer(struct driver *driver, const char *answer)
 			driver->kind = DRIVER_GCC;
 		else if (g_str_has_prefix(*line, "InstalledDir:"))
 			driver->kind = DRIVER_CLANG;
-		if (!driver->kind || **line != ' ' ||
-		    !g_shell_parse_argv(*line, NULL, &words, NULL) || !words[1] ||
-		    !is_link(driver, (const char *const *)words))
-			continue;
-		take_link(driver, words);
+		if (driver->kind && **line == ' ' &&
+		    g_shell_parse_argv(*line, NULL, &words, NULL) && words[1] &&
+		    find_link(driver, words))
+			take_link(driver, find_link(driver, words));
 	}
 }
 
@@ -87,19 +107,28 @@ bool driver_ask(struct driver *driver, char *const *command, char *const *enviro
 {
 	g_auto(GStrv) question = question_for(command);
 	g_auto(Step) step = { 0 };
+	const char *answer;
 
-	if (g_regex_match_simple(LINKER_NAME, *command, G_REGEX_RAW, 0)) {
-		*driver = (struct driver){ .kind = DRIVER_NONE, .chooses_function_sections = true };
+	driver->reads_a_pipe = reads_a_pipe(question);
+	if (g_regex_match_simple(LINKER_NAME, *command, G_REGEX_RAW, 0) &&
+	    !g_str_has_suffix(question[1], "-run")) {
+		driver->kind = DRIVER_NONE;
 		take_link(driver, command);
 		return true;
 	}
 	if (!step_run(&step, question, environment, true, error))
 		return false;
 	read_answer(driver, step.errors->str);
-	driver->chooses_function_sections =
-		strstr(step.errors->str, "-ffunction-sections") ||
-		g_strv_contains((const char *const *)question, "-ffunction-sections") ||
-		g_strv_contains((const char *const *)question, "-fno-function-sections");
+	answer = step.errors->str;
+	/* gcc finds objects for LTO by itself. clang warns of a flag that it has no use for. */
+	driver->takes_function_sections =
+		(driver->kind == DRIVER_GCC || strstr(answer, " \"-cc1\" ") ||
+		 strstr(answer, " \"-plugin-opt=")) &&
+		!strstr(answer, "-ffunction-sections") &&
+		!g_strv_contains((const char *const *)question, "-ffunction-sections") &&
+		!g_strv_contains((const char *const *)question, "-fno-function-sections");
+	driver->records_options = strstr(answer, "\"-dwarf-debug-flags\"") ||
+				  strstr(answer, "\"-record-command-line\"");
 	return true;
 }
 

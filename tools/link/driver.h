@@ -15,13 +15,15 @@ struct driver {
 	enum driver_kind kind;
 	bool links;
 	struct linker_line line; /* if it links; most objects are left out */
-	bool chooses_function_sections; /* either way */
+	bool reads_a_pipe; /* so it can run only once */
+	bool takes_function_sections; /* it may generate code, and says nothing of that flag */
+	bool records_options; /* in the code that it compiles */
 };
 
 typedef struct driver Driver;
 
-/* Whether the command reads nothing that is gone once it has been read. */
-bool driver_can_repeat(char *const *command);
+/* False if the command has arguments in a pipe, which asking would use up. */
+bool driver_can_ask(char *const *command);
 
 /* Fails only if the command cannot be run. */
 bool driver_ask(struct driver *driver, char *const *command, char *const *environment,

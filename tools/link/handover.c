@@ -4,6 +4,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include "base/file.h"
 
@@ -11,6 +12,13 @@
 #define OUTCOME_FILE "outcome"
 #define MAX_MESSAGE_BYTES (16 << 20)
 #define MAX_OPEN_DIRECTORIES 16
+
+int scratch_give_number(const char *scratch)
+{
+	g_auto(descriptor) fd = open(scratch, O_PATH | O_CLOEXEC);
+
+	return fcntl(SCRATCH_NUMBER, F_GETFD) < 0 ? dup2(fd, SCRATCH_NUMBER) : -1;
+}
 
 bool scratch_write(const char *path, const GString *content, GError **error)
 {
@@ -58,13 +66,6 @@ bool assignment_read(const char *scratch, struct assignment *assignment, GError 
 	/* Held until we exit, since a driver that is killed does not wait for us. */
 	flock(open(scratch, O_RDONLY | O_CLOEXEC), LOCK_SH);
 	return true;
-}
-
-void assignment_clear(struct assignment *assignment)
-{
-	g_free(assignment->linker);
-	g_free(assignment->input);
-	g_free(assignment->strategy);
 }
 
 bool outcome_write(const char *scratch, const struct outcome *outcome, GError **error)

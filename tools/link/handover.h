@@ -14,8 +14,6 @@ struct assignment {
 	gboolean added_function_sections;
 };
 
-typedef struct assignment Assignment;
-
 enum outcome_kind {
 	OUTCOME_ORDERED,
 	OUTCOME_NOTHING_TO_DO, /* the profile has no order for this output */
@@ -30,13 +28,18 @@ struct outcome {
 
 bool assignment_write(const char *scratch, const struct assignment *assignment, GError **error);
 bool assignment_read(const char *scratch, struct assignment *assignment, GError **error);
-void assignment_clear(struct assignment *assignment);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Assignment, assignment_clear)
 
 bool outcome_write(const char *scratch, const struct outcome *outcome, GError **error);
 
 /* Waits for a stand-in that is still at work. Returns false if none has left an outcome. */
 bool outcome_read(const char *scratch, struct outcome *outcome);
+
+/* A path for it that is the same in each link, for a compiler that writes its options down. */
+#define SCRATCH_NUMBER 237
+#define SCRATCH_BY_NUMBER "/proc/self/fd/" G_STRINGIFY(SCRATCH_NUMBER) "/"
+
+/* Makes that path lead there for commands too, until the result is closed. -1 if it is taken. */
+int scratch_give_number(const char *scratch);
 
 bool scratch_write(const char *path, const GString *content, GError **error);
 void scratch_remove(const char *scratch);

@@ -18,10 +18,11 @@ static const struct option {
 	{ " L library-path ", ARGUMENT_LIBRARY_PATH, true },
 	{ " T script dT default-script ", ARGUMENT_SCRIPT, true },
 	{ " Map ", ARGUMENT_MAP, true },
+	{ " M print-map ", ARGUMENT_PRINT_MAP, false },
 	{ " dependency-file ", ARGUMENT_DEPENDENCY_FILE, true },
 	{ " symbol-ordering-file section-ordering-file call-graph-ordering-file ", ARGUMENT_ORDER,
 	  true },
-	{ " s S x strip-all strip-debug discard-all ", ARGUMENT_STRIP, false },
+	{ " s S x strip-all strip-debug discard-all separate-debug-file ", ARGUMENT_STRIP, false },
 	{ " retain-symbols-file ", ARGUMENT_STRIP, true },
 	{ " r i Ur relocatable version help ", ARGUMENT_NO_PROGRAM, false },
 	{ " gc-sections ", ARGUMENT_ACTS_ON_SECTIONS, false },
@@ -61,6 +62,8 @@ static struct argument parse_argument(const char *word, const char *next)
 	argument.value = *end == '=' && end > name + 1 ? end + 1 : end;
 	if (option && option->has_value && !*end && next)
 		argument.value = argument.words[1] = next;
+	if (word[1] == 'z' && !strcmp(word[2] ? word + 2 : argument.value, "nosectionheader"))
+		argument.kind = ARGUMENT_STRIP;
 	return argument;
 }
 
@@ -156,7 +159,7 @@ static char **through_response_file(char *const *command, const char *path, GErr
 	return NULL;
 }
 
-char **line_command(const struct linker_line *line, bool may_strip, const char *const *more,
+char **line_command(const struct linker_line *line, unsigned int without, const char *const *more,
 		    const char *response_file, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -166,7 +169,7 @@ char **line_command(const struct linker_line *line, bool may_strip, const char *
 	for (guint i = 0; i < line->arguments->len; i++) {
 		const struct argument *argument = line_argument(line, i);
 
-		if (may_strip || argument->kind != ARGUMENT_STRIP)
+		if (!(without & 1u << argument->kind))
 			g_strv_builder_add_many(builder, argument->words[0], argument->words[1],
 						NULL);
 	}

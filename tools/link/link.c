@@ -8,6 +8,7 @@
 #include "link/link.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -36,7 +37,7 @@ static bool is_wanted(const struct link_request *request, const struct driver *d
  */
 static bool may_add_function_sections(const struct driver *driver)
 {
-	return !driver->chooses_function_sections &&
+	return driver->takes_function_sections &&
 	       !line_value(&driver->line, ARGUMENT_ACTS_ON_SECTIONS) &&
 	       !script_may_place_code(&driver->line);
 }
@@ -48,7 +49,9 @@ static bool run_with_stand_in(const struct link_request *request, const struct d
 					 (char *)request->strategy->name, request->quiet,
 					 may_add_function_sections(driver) };
 	g_autofree char *name = g_path_get_basename(driver->line.program);
-	g_autofree char *stand_in = g_build_filename(scratch, name, NULL);
+	g_auto(descriptor) number = driver->records_options ? scratch_give_number(scratch) : -1;
+	g_autofree char *stand_in =
+		g_build_filename(number >= 0 ? SCRATCH_BY_NUMBER : scratch, name, NULL);
 	g_autofree char *us = g_file_read_link("/proc/self/exe", error);
 	g_auto(GStrv) environment =
 		g_environ_setenv(g_get_environ(), LINKING_VARIABLE, scratch, true);
@@ -64,7 +67,8 @@ static bool run_with_stand_in(const struct link_request *request, const struct d
 
 static char *make_scratch(GError **error)
 {
-	g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+	g_autofree char *parent = g_canonicalize_filename(
+		access(g_get_tmp_dir(), W_OK) ? P_tmpdir : g_get_tmp_dir(), NULL);
 	g_autofree char *scratch = g_build_filename(parent, "hotorder-link-XXXXXX", NULL);
 
 	if (g_mkdtemp(scratch))
@@ -77,9 +81,15 @@ static struct outcome try_ordering(const struct link_request *request, const str
 {
 	struct outcome outcome = { OUTCOME_FAILED, NULL };
 	g_autoptr(GError) error = NULL;
-	g_autofree char *scratch = make_scratch(&error);
+	g_autofree char *scratch = NULL;
 	g_auto(Step) step = { 0 };
 
+	if (driver->reads_a_pipe)
+		return (struct outcome){
+			OUTCOME_FAILED,
+			g_strdup("the command reads a pipe, so it can run only once")
+		};
+	scratch = make_scratch(&error);
 	if (scratch) {
 		run_with_stand_in(request, driver, scratch, &step, &error);
 		outcome_read(scratch, &outcome);
@@ -184,7 +194,7 @@ int link_run(const struct link_request *request, GError **error)
 	int status;
 
 	/* A build helper and a packager's CC may both have put us in one command. */
-	if (g_getenv(LINKING_VARIABLE) || !driver_can_repeat(request->command))
+	if (g_getenv(LINKING_VARIABLE) || !driver_can_ask(request->command))
 		return replace_us(request, error);
 	if (!driver_ask(&driver, request->command, nested, error))
 		status = -1;

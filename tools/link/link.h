@@ -20,4 +20,4 @@ void link_write_block_list(const struct link_request *request, const char *path)
 
 /* Whether we were started under this name by a compiler driver, in place of its linker. */
 bool link_is_stand_in(const char *name);
-int link_stand_in(char *const *arguments);
+_Noreturn void link_stand_in(char *const *arguments);

@@ -11,23 +11,39 @@
 #include "output/order/order.h"
 
 #define HOT_TIERS 48
+#define MAX_PASSENGER_BYTES PAGE_BYTES /* of namesakes that may move along, which saves a copy */
 
-/* The names that more than one section has: in the whole link, or with `in_object`, in one object.
- */
-static GHashTable *shared_names(const struct link_map *map, bool in_object)
+/* The sections that have one name. */
+struct namesakes {
+	const char *last_object;
+	uint64_t bytes;
+	bool share_an_object;
+};
+
+/* Of the names that the plan has. */
+static GHashTable *find_namesakes(const struct briefing *briefing)
 {
-	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-	GHashTable *shared = g_hash_table_new(g_str_hash, g_str_equal);
+	GHashTable *by_name = g_hash_table_new_full(symbol_hash, g_str_equal, NULL, g_free);
 
-	for (guint i = 0; i < map->sections->len; i++) {
-		const struct input_section *section = link_map_section(map->sections, i);
-		const char *object = g_hash_table_lookup(seen, section->name);
+	for (guint i = 0; i < briefing->moves->len; i++)
+		g_hash_table_insert(by_name, (char *)move_at(briefing->moves, i)->section->name,
+				    g_new0(struct namesakes, 1));
+	for (guint i = 0; i < briefing->map->sections->len; i++) {
+		const struct input_section *section = link_map_section(briefing->map->sections, i);
+		struct namesakes *namesakes = g_hash_table_lookup(by_name, section->name);
 
-		if (object && (!in_object || object == section->object))
-			g_hash_table_add(shared, (char *)section->name);
-		g_hash_table_insert(seen, (char *)section->name, (char *)section->object);
+		if (!namesakes)
+			continue;
+		namesakes->share_an_object |= namesakes->last_object == section->object;
+		namesakes->last_object = section->object;
+		namesakes->bytes += section->size;
 	}
-	return shared;
+	return by_name;
+}
+
+static const struct namesakes *namesakes_of(GHashTable *by_name, const struct move *move)
+{
+	return g_hash_table_lookup(by_name, move->section->name);
 }
 
 static GPtrArray *no_new_names(const GArray *moves)
@@ -61,12 +77,12 @@ static bool object_exists(const char *object)
 }
 
 static void put_ld_pattern(GString *patterns, struct move *move, const char *new_name,
-			   GHashTable *shared)
+			   GHashTable *by_name)
 {
 	const struct input_section *section = move->section;
 	bool is_common = !new_name && section_is_common(section->name);
 	bool needs_object =
-		is_common || (!new_name && g_hash_table_contains(shared, section->name));
+		is_common || (!new_name && namesakes_of(by_name, move)->bytes > section->size);
 
 	if (needs_object && !object_exists(section->object)) {
 		needs_object = false;
@@ -82,18 +98,17 @@ static void put_ld_pattern(GString *patterns, struct move *move, const char *new
 static bool instruct_ld(const struct briefing *briefing, GError **error)
 {
 	const GArray *moves = briefing->moves;
-	g_autoptr(GHashTable) shared = shared_names(briefing->map, false);
-	g_autoptr(GHashTable) shared_in_object = shared_names(briefing->map, true);
+	g_autoptr(GHashTable) by_name = find_namesakes(briefing);
 	g_autoptr(GPtrArray) names = no_new_names(moves);
 	g_autoptr(GString) patterns = g_string_new(NULL);
 
 	for (guint i = 0; i < moves->len; i++)
-		if (g_hash_table_contains(shared_in_object, move_at(moves, i)->section->name))
+		if (namesakes_of(by_name, move_at(moves, i))->share_an_object)
 			names->pdata[i] = unique_name(move_at(moves, i)->section->name, i);
-	if (!copies_rename(briefing->line, moves, names, briefing->scratch, error))
+	if (!copies_rename(briefing->line, moves, names, RENAME_SECTION, briefing->scratch, error))
 		return false;
 	for (guint i = 0; i < moves->len; i++)
-		put_ld_pattern(patterns, move_at(moves, i), names->pdata[i], shared);
+		put_ld_pattern(patterns, move_at(moves, i), names->pdata[i], by_name);
 	return script_insert_order(briefing->line,
 				   &(struct script_edit){ briefing->verbose, patterns->str,
 							  !has_own_markers(briefing->markers),
@@ -101,75 +116,117 @@ static bool instruct_ld(const struct briefing *briefing, GError **error)
 				   error);
 }
 
-/* Functions of one name may move together, which saves copies, unless markers lie between. */
+/* None may move along if markers could lie between. */
+static uint64_t passengers_allowed(const struct briefing *briefing)
+{
+	return has_own_markers(briefing->markers) ? 0 : MAX_PASSENGER_BYTES;
+}
+
 static bool instruct_gold(const struct briefing *briefing, GError **error)
 {
 	/* What no line matches would go in front. These keep the order of a plain link. */
 	static const char rest[] =
 		".text.unlikely*\n.text.exit*\n.text.startup*\n.text.hot*\n.text*\n";
 	const GArray *moves = briefing->moves;
-	g_autoptr(GHashTable) shared = shared_names(briefing->map, false);
-	g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) by_name = find_namesakes(briefing);
+	g_autoptr(GHashTable) listed =
+		g_hash_table_new_full(symbol_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) names = no_new_names(moves);
 	g_autoptr(GString) order = g_string_new(NULL);
-	bool has_zones = has_own_markers(briefing->markers);
+	uint64_t allowed = passengers_allowed(briefing);
 
 	for (guint i = 0; i < moves->len; i++) {
-		const char *name = move_at(moves, i)->section->name;
+		const struct move *move = move_at(moves, i);
 
-		if (section_is_common(name) || (has_zones && g_hash_table_contains(shared, name)))
-			names->pdata[i] = unique_name(name, i);
+		if (section_is_common(move->section->name) ||
+		    namesakes_of(by_name, move)->bytes > move->section->size + allowed)
+			names->pdata[i] = unique_name(move->section->name, i);
 	}
-	if (!copies_rename(briefing->line, moves, names, briefing->scratch, error))
+	if (!copies_rename(briefing->line, moves, names, RENAME_SECTION, briefing->scratch, error))
 		return false;
-	for (guint i = 0; i < moves->len; i++)
-		if (!move_at(moves, i)->obstacle)
+	for (guint i = 0; i < moves->len; i++) {
+		struct move *move = move_at(moves, i);
+
+		if (!section_is_common(move->section->name))
+			move->obstacle = OBSTACLE_NONE;
+		if (!move->obstacle)
 			gold_put_section(order,
-					 names->pdata[i] ? names->pdata[i] :
-							   move_at(moves, i)->section->name,
+					 names->pdata[i] ? names->pdata[i] : move->section->name,
 					 listed);
+	}
 	g_string_append(order, rest);
 	line_add(briefing->line, "--section-ordering-file", briefing->order_file);
 	return scratch_write(briefing->order_file, order, error);
 }
 
-static GHashTable *names_of_data(const struct outline *outline)
+static const char *symbol_of(const struct move *move)
 {
-	GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
-
-	for (guint i = 0; i < outline->symbols->len; i++) {
-		const struct outline_symbol *symbol = outline_symbol(outline->symbols, i);
-
-		if (!symbol->is_in_text && *symbol->section)
-			g_hash_table_add(names, (char *)symbol->name);
-	}
-	return names;
+	return move->function ? move->function->symbol : move->label;
 }
 
-/* lld moves all that has the name, and would move a variable too. */
-static const char *symbol_for_lld(const struct move *move, GHashTable *data)
-{
-	const char *symbol = move->function ? move->function->symbol : move->label;
-	const char *const *alias = move->function ? move->function->aliases : NULL;
+/* All that lld would move for a symbol's name. */
+struct bearers {
+	uint64_t name_key, bytes;
+	guint count;
+	bool has_data;
+};
 
-	while (symbol && (g_hash_table_contains(data, symbol) || !lld_can_name(symbol)))
-		symbol = alias ? *alias++ : NULL;
-	return symbol;
+/* By move. */
+static struct bearers *find_bearers(const struct briefing *briefing)
+{
+	struct bearers *all = g_new0(struct bearers, briefing->moves->len + 1);
+	g_autoptr(GHashTable) by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
+
+	for (guint i = 0; i < briefing->moves->len; i++) {
+		const char *name = symbol_of(move_at(briefing->moves, i));
+
+		all[i].name_key = symbol_hash_64(name ? name : "");
+		g_hash_table_add(by_key, &all[i]);
+	}
+	for (guint i = 0; i < briefing->plain->symbols->len; i++) {
+		const struct outline_symbol *symbol = outline_symbol(briefing->plain->symbols, i);
+		struct bearers *bearers = g_hash_table_lookup(by_key, &symbol->name_key);
+		const struct input_section *section;
+
+		if (!bearers || !*symbol->section)
+			continue;
+		bearers->count++;
+		section = link_map_section_at(briefing->map, symbol->address);
+		bearers->bytes += section ? section->size : 0;
+		bearers->has_data |= !symbol->is_in_text;
+	}
+	for (guint i = 0; i < briefing->moves->len; i++)
+		all[i] = *(struct bearers *)g_hash_table_lookup(by_key, &all[i]);
+	return all;
 }
 
 static bool instruct_lld(const struct briefing *briefing, GError **error)
 {
-	g_autoptr(GHashTable) data = names_of_data(briefing->plain);
+	const GArray *moves = briefing->moves;
+	g_autofree struct bearers *bearers = find_bearers(briefing);
+	g_autoptr(GPtrArray) names = no_new_names(moves);
 	g_autoptr(GString) order = g_string_new(NULL);
+	uint64_t allowed = passengers_allowed(briefing);
 
-	for (guint i = 0; i < briefing->moves->len; i++) {
-		struct move *move = move_at(briefing->moves, i);
-		const char *symbol = symbol_for_lld(move, data);
+	for (guint i = 0; i < moves->len; i++) {
+		const struct move *move = move_at(moves, i);
 
-		if (symbol)
-			g_string_append_c(g_string_append(order, symbol), '\n');
-		else
-			move->obstacle = OBSTACLE_NO_SYMBOL;
+		if (!symbol_of(move) || !lld_can_name(symbol_of(move)) || bearers[i].has_data ||
+		    (bearers[i].count > 1 && bearers[i].bytes >= move->section->size + allowed))
+			names->pdata[i] = unique_name("", i);
+	}
+	if (!copies_rename(briefing->line, moves, names, RENAME_ITS_SYMBOL, briefing->scratch,
+			   error))
+		return false;
+	for (guint i = 0; i < moves->len; i++) {
+		struct move *move = move_at(moves, i);
+		const char *name = names->pdata[i] ? names->pdata[i] : symbol_of(move);
+		bool is_usable =
+			names->pdata[i] || (name && lld_can_name(name) && !bearers[i].has_data);
+
+		move->obstacle = is_usable ? OBSTACLE_NONE : OBSTACLE_NO_SYMBOL;
+		if (is_usable)
+			g_string_append_c(g_string_append(order, name), '\n');
 	}
 	line_add(briefing->line, "--symbol-ordering-file", briefing->order_file);
 	line_add(briefing->line, "--no-warn-symbol-ordering", NULL);
@@ -203,14 +260,15 @@ static bool instruct_mold(const struct briefing *briefing, GError **error)
 		else
 			names->pdata[i] = g_strdup_printf(RENAMED_SECTION_MARK "%04u", tier);
 	}
-	return copies_rename(briefing->line, moves, names, briefing->scratch, error);
+	return copies_rename(briefing->line, moves, names, RENAME_SECTION, briefing->scratch,
+			     error);
 }
 
 static const struct linker linkers[] = {
-	{ "mold", instruct_mold, NULL, true },
-	{ "LLD", instruct_lld, NULL, false },
-	{ "GNU gold", instruct_gold, NULL, false },
-	{ "GNU ld", instruct_ld, "--verbose", true },
+	{ "mold", instruct_mold, NULL },
+	{ "LLD", instruct_lld, NULL },
+	{ "GNU gold", instruct_gold, NULL },
+	{ "GNU ld", instruct_ld, "--verbose" },
 };
 
 const struct linker *linker_identify(const struct linker_line *line, char *const *environment,

@@ -20,7 +20,6 @@ struct linker {
 	const char *name; /* as --version gives it */
 	bool (*instruct)(const struct briefing *briefing, GError **error);
 	const char *plain_option; /* what the plain link must be given for that, or NULL */
-	bool tells_objects_apart;
 };
 
 /* Asks the line's linker which it is. */

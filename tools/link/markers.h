@@ -6,14 +6,14 @@
 #pragma once
 
 #include "elf/outline.h"
-#include "elf/release.h"
+#include "fit/model.h"
 
 /* The labels that may be markers, for the link map to find the owners of. Each has its index. */
 GArray *markers_candidates(const struct outline *outline);
 
 /* By address. The release has its link map. */
 GArray *markers_choose(const GArray *candidates, const struct outline *outline,
-		       const struct release *release);
+		       const struct fit *fit);
 
 static inline const struct map_label *marker_at(const GArray *markers, size_t index)
 {

@@ -77,46 +77,48 @@ static char *with_fini_first(const char *script)
 	return g_regex_replace(regex, script, -1, 0, "\\2\\1", 0, NULL);
 }
 
-/* The option whose script ld printed. One that it found through -L is taken to be the last. */
-static struct argument *argument_with(const struct linker_line *line, const char *script)
+/* The user's script that has the patterns. ld prints only the last, but finds it through -L. */
+static char *find_own_script(const struct linker_line *line, const char *printed,
+			     struct argument **argument)
 {
-	struct argument *last = NULL;
-
 	for (guint i = 0; i < line->arguments->len; i++) {
-		struct argument *argument = line_argument(line, i);
 		g_autoptr(GString) content = NULL;
 
-		if (argument->kind != ARGUMENT_SCRIPT)
+		if (line_argument(line, i)->kind != ARGUMENT_SCRIPT)
 			continue;
-		content = file_read(NULL, argument->value, MAX_SCRIPT_BYTES, NULL);
-		if (content && !strcmp(content->str, script))
-			return argument;
-		last = argument;
+		*argument = line_argument(line, i);
+		content = file_read(NULL, (*argument)->value, MAX_SCRIPT_BYTES, NULL);
+		if (content && find_remaining_code(content->str) >= 0)
+			return g_strdup(content->str);
 	}
-	return last;
+	return g_strdup(printed);
 }
 
 bool script_insert_order(struct linker_line *line, const struct script_edit *edit, GError **error)
 {
 	const char *start = strstr(edit->verbose, "\n" RULE);
 	const char *end = start ? g_strrstr(start + 1, "\n" RULE) : NULL;
-	bool is_built_in = strstr(edit->verbose, "using internal linker script");
-	g_autofree char *old = end ? g_strndup(start + 1 + strlen(RULE),
-					       (size_t)(end - start) - 1 - strlen(RULE)) :
-				     NULL;
-	struct argument *argument = old && !is_built_in ? argument_with(line, old) : NULL;
+	g_autofree char *printed = end ? g_strndup(start + 1 + strlen(RULE),
+						   (size_t)(end - start) - 1 - strlen(RULE)) :
+					 NULL;
+	struct argument *argument = NULL;
 	g_autofree char *base = NULL;
 	g_autoptr(GString) script = NULL;
 	int place;
 
-	if (!old || (!is_built_in && !argument))
+	if (!printed)
 		return fail(error, "the linker does not say which script it uses");
-	base = edit->may_move_fini && !line_value(line, ARGUMENT_SCRIPT) ? with_fini_first(old) :
-									   g_strdup(old);
+	if (!strstr(edit->verbose, "using internal linker script"))
+		base = find_own_script(line, printed, &argument);
+	else if (edit->may_move_fini && !line_value(line, ARGUMENT_SCRIPT))
+		base = with_fini_first(printed);
+	else
+		base = g_strdup(printed);
 	place = find_remaining_code(base);
 	if (place < 0)
-		return fail(error,
-			    "its linker script has no *(.text.*) that an order could go before");
+		return fail(
+			error,
+			"its linker script has no plain *(.text.*) that an order could go before");
 	script = g_string_insert(g_string_new(base), place, edit->patterns);
 	if (argument)
 		line_replace_file(line, argument, edit->path);

@@ -24,6 +24,8 @@
 #include "link/step.h"
 #include "store/input.h"
 
+#define STRIPPING (1u << ARGUMENT_STRIP)
+
 struct attempt {
 	const char *scratch;
 	struct assignment assignment;
@@ -42,11 +44,11 @@ static char *scratch_file(const struct attempt *attempt, const char *name)
 	return g_build_filename(attempt->scratch, name, NULL);
 }
 
-static bool run_linker(const struct attempt *attempt, bool may_strip, const char *const *more,
+static bool run_linker(const struct attempt *attempt, unsigned int without, const char *const *more,
 		       struct step *step, GError **error)
 {
 	g_autofree char *response_file = scratch_file(attempt, "arguments");
-	g_auto(GStrv) command = line_command(&attempt->line, may_strip, more, response_file, error);
+	g_auto(GStrv) command = line_command(&attempt->line, without, more, response_file, error);
 	bool is_plain = step == &attempt->plain_step;
 	g_autofree char *complaint = NULL;
 
@@ -113,7 +115,7 @@ static bool fit_plain_output(struct attempt *attempt, const char *map_path, GErr
 	if (!fitting_match(fitting, &(struct fit_options){ 0 }, NULL))
 		return has_no_order(error, " is of other programs, or stale; train again",
 				    attempt->assignment.input);
-	attempt->markers = markers_choose(labels, attempt->plain, fitting->release);
+	attempt->markers = markers_choose(labels, attempt->plain, fitting->fit);
 	return check_compiled_markers(attempt, error);
 }
 
@@ -123,7 +125,8 @@ static bool link_plainly(struct attempt *attempt, GError **error)
 	const char *more[] = { "-Map", map, "--no-demangle", attempt->linker->plain_option, NULL };
 	struct witness output = witness_file(attempt->output);
 
-	if (!run_linker(attempt, false, more, &attempt->plain_step, error))
+	if (!run_linker(attempt, STRIPPING | 1u << ARGUMENT_PRINT_MAP, more, &attempt->plain_step,
+			error))
 		return false;
 	if (!witness_saw_writing(&output))
 		return fail(error, "the linker wrote no file of that name");
@@ -156,30 +159,34 @@ static bool instruct_linker(struct attempt *attempt, const GArray *moves, GError
 static bool link_in_order(struct attempt *attempt, GError **error)
 {
 	const struct strategy *strategy = strategy_find(attempt->assignment.strategy, NULL);
-	g_autoptr(FitUnits) units =
-		fit_units_new(attempt->fitting.fit, attempt->linker->tells_objects_apart);
+	g_autoptr(FitUnits) units = fit_units_new(attempt->fitting.fit, true);
 	g_autoptr(GArray) sequence = strategy_order(strategy, units->workload);
 	g_autoptr(GArray) moves = plan_moves(units, sequence, attempt->markers);
 	const char *map = line_value(&attempt->line, ARGUMENT_MAP), *none[] = { NULL };
 	g_autoptr(Outline) ordered = NULL;
 	g_auto(Step) step = { 0 };
+	struct footprint after;
 
 	if (!instruct_linker(attempt, moves, error) ||
-	    !run_linker(attempt, false, none, &step, error))
+	    !run_linker(attempt, STRIPPING, none, &step, error))
 		return false;
 	ordered = outline_read(attempt->output, error);
 	if (!ordered || !outlines_agree(attempt->plain, ordered, attempt->markers, error))
 		return false;
 	if (line_value(&attempt->line, ARGUMENT_STRIP) &&
-	    !run_linker(attempt, true, none, &step, error))
+	    !run_linker(attempt, 0, none, &step, error))
 		return false;
 	if (map)
 		copies_hide_in_map(map, attempt->scratch);
+	copies_hide(step.output, attempt->scratch);
+	copies_hide(step.errors, attempt->scratch);
 	step_replay(&step);
+	after = account_footprint(units, attempt->plain, ordered);
 	if (!attempt->assignment.quiet)
-		fitting_say_gain(&attempt->fitting, strategy->name, units,
-				 account_footprint(units, attempt->plain, ordered));
-	account_warn(units, moves, attempt->linker->name);
+		fitting_say_gain(&attempt->fitting, strategy->name, units, after);
+	account_warn(&(struct account){ units, moves, attempt->markers, &attempt->line,
+					attempt->linker->name,
+					fit_units_predict(units, sequence, false), after });
 	fitting_warn(&attempt->fitting);
 	return true;
 }
@@ -199,25 +206,15 @@ static enum outcome_kind try_linking(struct attempt *attempt, GError **error)
 	return error_is(*error, ERROR_NO_MATCH) ? OUTCOME_NOTHING_TO_DO : OUTCOME_FAILED;
 }
 
-static void attempt_clear(struct attempt *attempt)
-{
-	assignment_clear(&attempt->assignment);
-	line_clear(&attempt->line);
-	g_strfreev(attempt->c_environment);
-	fitting_clear(&attempt->fitting);
-	outline_free(attempt->plain);
-	g_clear_pointer(&attempt->markers, g_array_unref);
-	step_clear(&attempt->plain_step);
-}
-
 bool link_is_stand_in(const char *name)
 {
 	const char *scratch = g_getenv(LINKING_VARIABLE);
 
-	return scratch && *scratch == '/' && g_str_has_prefix(name, scratch);
+	return scratch && *scratch == '/' &&
+	       (g_str_has_prefix(name, scratch) || g_str_has_prefix(name, SCRATCH_BY_NUMBER));
 }
 
-int link_stand_in(char *const *arguments)
+_Noreturn void link_stand_in(char *const *arguments)
 {
 	struct attempt attempt = { .scratch = g_getenv(LINKING_VARIABLE) };
 	struct outcome outcome = { OUTCOME_FAILED, NULL };
@@ -234,6 +231,5 @@ int link_stand_in(char *const *arguments)
 	}
 	outcome.reason = error ? error->message : NULL;
 	outcome_write(attempt.scratch, &outcome, NULL);
-	attempt_clear(&attempt);
-	return 0;
+	_exit(0); /* freeing a large program's symbols one by one takes a while */
 }
