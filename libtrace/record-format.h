@@ -99,7 +99,9 @@ struct record_header {
 	char strategy[32]; /* empty unless the user chose one */
 	uint32_t logged; /* the run has a raw stream too */
 	uint32_t jumped[JUMPED_BITS / 32]; /* by edge number: a logged call ended with no exit */
-	uint8_t reserved[28];
+	uint32_t padding;
+	uint64_t work; /* see record_work(); 0 if unknown */
+	uint8_t reserved[16];
 };
 
 enum cell_kind {
@@ -244,6 +246,19 @@ static inline uint64_t record_hash(uint64_t hash, const void *bytes, uint64_t si
 	while (size--)
 		hash = record_mix(hash, *next++);
 	return hash;
+}
+
+#define RECORD_WORK_BYTES 4096
+
+/* Tells repeats of a command from other work. The arguments are as /proc/PID/cmdline has them. */
+static inline uint64_t record_work(const char *arguments, uint64_t size)
+{
+	uint64_t start = 0;
+
+	size = size < RECORD_WORK_BYTES ? size : RECORD_WORK_BYTES;
+	while (start < size && arguments[start]) /* the program goes by many paths */
+		start++;
+	return record_hash(1, arguments + start, size - start);
 }
 
 /*

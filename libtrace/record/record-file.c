@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Creates the run's raw record. */
+#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/random.h>
@@ -34,6 +35,19 @@ static int map_file(struct run_file *file)
 	return 0;
 }
 
+static uint64_t read_work(void)
+{
+	int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+	char arguments[RECORD_WORK_BYTES];
+	ssize_t size;
+
+	if (fd < 0)
+		return 0;
+	size = read(fd, arguments, sizeof(arguments));
+	close(fd);
+	return size > 0 ? record_work(arguments, (uint64_t)size) : 0;
+}
+
 static void fill_header(uint64_t id, struct timespec now)
 {
 	struct record_header *header = record.header;
@@ -43,6 +57,7 @@ static void fill_header(uint64_t id, struct timespec now)
 	header->version = RECORD_VERSION;
 	header->interval_ms = settings.interval_ms;
 	header->id = id;
+	header->work = read_work();
 	header->start_ms = (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 
 	record.run->cell.units = (sizeof(struct run) + RECORD_UNIT - 1) / RECORD_UNIT;

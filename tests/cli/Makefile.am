@@ -33,4 +33,5 @@ cli_tests = \
 	tests/cli/statics.sh \
 	tests/cli/unresolved.sh \
 	tests/cli/variables.sh \
-	tests/cli/version-1.sh
+	tests/cli/version-1.sh \
+	tests/cli/version-2.sh

@@ -34,8 +34,8 @@ for ((line = 2; line <= $(wc -l <$good); line++)); do
 	grep -q '^build' gap || continue
 	refused gap line
 done
-sed '1s/1/2/' $good >newer
-refused newer 'version 2.*upgrade'
+sed '1s/2/3/' $good >newer
+refused newer 'version 3.*upgrade'
 sed 's/^call 0/call 9/' $good >dangling
 refused dangling 'line [0-9]+'
 sed '3i <<<<<<< HEAD' $good >conflict

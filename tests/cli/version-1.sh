@@ -26,4 +26,6 @@ equal "$(counts -i "$fixtures/blocks-profile" | grep -o 'main=[a-z]*')" main=nul
 equal "$(hotorder order -i "$fixtures/blocks-profile" --format clang-blocks | xargs)" \
 	'v1 f f c 0 2 f main c 0 1 3 2'
 hotorder merge "$fixtures/blocks-profile" -o merged
-cmp merged "$fixtures/blocks-profile"
+diff <(grep -Ev '^(hotorder profile|seen|how) ' merged) <(sed 1d "$fixtures/blocks-profile")
+contains merged '^seen traps 0-'
+contains merged '^how - started 0+$'

@@ -29,7 +29,8 @@ chain() {
 
 # Prints the profile as a recording of first calls and hits alone would have it.
 without_calls() {
-	awk '$1 == "function" { $3 = "-" } $1 == "call" { next } $1 == "end" { $4 = 0 } { print }' "$1"
+	awk '$1 == "function" { $3 = "-" } $1 == "call" { next } $1 == "end" { $4 = 0 }
+		{ sub(/^seen hooks/, "seen jumps"); print }' "$1"
 }
 
 # annotated FILE [OPTION...]: prints "COST FILE:FUNCTION" as callgrind_annotate reads them.

@@ -62,6 +62,7 @@ static void add_function(GRand *random, struct profile *profile, struct run *run
 	function->calls = any_count(random);
 	function->hits = any_count(random);
 	function->first = any_count(random);
+	function->recorders = 1 + (uint32_t)below(random, RECORDER_BIT(RECORDER_UNKNOWN) - 1);
 	function->since_ms = function->until_ms = run->start_ms;
 	if (g_rand_boolean(random))
 		add_blocks(random, function);
@@ -76,13 +77,16 @@ static void add_function(GRand *random, struct profile *profile, struct run *run
 static struct profile *one_run(GRand *random)
 {
 	struct profile *profile = profile_new();
-	struct run *run =
-		profile_add_run(profile, &(struct run){ .id = (uint64_t)g_rand_int(random) << 32 |
-							      g_rand_int(random),
-							.weight = 1 + below(random, 5),
-							.start_ms = below(random, 20),
-							.interval_ms = 1000,
-							.intervals = below(random, 9) });
+	struct run *run = profile_add_run(
+		profile,
+		&(struct run){ .id = (uint64_t)g_rand_int(random) << 32 | g_rand_int(random),
+			       .weight = 1 + below(random, 5),
+			       .start_ms = below(random, 20),
+			       .interval_ms = 1000,
+			       .intervals = below(random, 9),
+			       .work = below(random, 3),
+			       .recorder = (enum recorder)below(random, RECORDER_UNKNOWN + 1),
+			       .attached = g_rand_boolean(random) });
 
 	for (uint64_t count = below(random, 150); count; count--)
 		add_function(random, profile, run);
@@ -101,6 +105,7 @@ static struct profile *one_run(GRand *random)
 	profile_add_mark(profile, (struct mark){ any_name(random), below(random, 9),
 						 below(random, 9), below(random, 9) });
 	profile->run_count = 1;
+	profile->attached_count = run->attached;
 	profile_normalise(profile);
 	return profile;
 }

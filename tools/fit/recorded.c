@@ -237,6 +237,7 @@ void recorded_add_module(struct recorded_functions *recorded_functions,
 		recorded = recorded_at(recorded_functions, index);
 		recorded->calls = count_add(recorded->calls, count_or_zero(function->calls));
 		recorded->hits = count_add(recorded->hits, count_or_zero(function->hits));
+		recorded->ran_as_code |= function_ran_as_code(function);
 		recorded->first = MIN(recorded->first, function->first);
 	}
 }

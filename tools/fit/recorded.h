@@ -13,6 +13,7 @@ struct recorded_function {
 	bool shares_line; /* as the instances of a template do */
 	bool borrowed; /* it was recorded only in other modules than the binary's own */
 	bool exact; /* it was recorded as machine code, and the binary has that very symbol */
+	bool ran_as_code; /* in any run, whatever instrumented runs had it too */
 	int best_scores[2]; /* of the matches so far, by is_declared */
 };
 

@@ -232,9 +232,12 @@ void walk_follow_queue(struct walk *walk)
 /* The callers that no direct call explains called it through a pointer, or from outside. */
 static void mark_entry(struct walk *walk, uint32_t function, uint32_t recorded)
 {
+	const struct recorded_function *seen = recorded_of(walk, recorded);
 	const struct fit_graph *graph = &walk->graph;
 
-	if (recorded_of(walk, recorded)->exact ||
+	if (seen->exact ||
+	    (seen->ran_as_code &&
+	     !strcmp(seen->function->name.symbol, function_of(walk, function)->symbol)) ||
 	    (graph->loose[recorded] && function_of(walk, function)->escapes &&
 	     !symbol_is_cold_part(function_of(walk, function)->symbol)))
 		walk_mark(walk, function, recorded, NONE);

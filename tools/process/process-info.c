@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "record-format.h"
 
 static char *read_entry(pid_t thread, const char *name, GError **error)
 {
@@ -85,6 +86,16 @@ bool thread_has_own_filter(pid_t thread)
 	return !thread_status_read(thread, &theirs) || !thread_status_read(getpid(), &ours) ||
 	       theirs.seccomp_mode != ours.seccomp_mode ||
 	       theirs.seccomp_filters != ours.seccomp_filters;
+}
+
+uint64_t process_work(pid_t process)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%d/cmdline", process), *arguments = NULL;
+	gsize size;
+
+	return g_file_get_contents(path, &arguments, &size, NULL) && size ?
+		       record_work(arguments, size) :
+		       0;
 }
 
 GArray *process_threads(pid_t process)

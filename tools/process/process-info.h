@@ -31,6 +31,9 @@ uint64_t thread_cpu_ns(pid_t thread);
 /* Whether it has a seccomp filter that we have not, which could answer any call by killing it. */
 bool thread_has_own_filter(pid_t thread);
 
+/* See record_work(). */
+uint64_t process_work(pid_t process);
+
 /* The IDs of its threads, as pid_t. */
 GArray *process_threads(pid_t process);
 

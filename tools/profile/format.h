@@ -6,6 +6,7 @@
 #include "profile/profile.h"
 
 extern const char *const module_kind_names[MODULE_KIND_EXECUTABLE + 1];
+extern const char *const recorder_names[RECORDER_UNKNOWN + 1];
 
 /* The profile is normalised. */
 GString *profile_format(const struct profile *profile);

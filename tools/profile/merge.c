@@ -169,6 +169,7 @@ static struct function *merge_function(struct profile *into, const struct functi
 		function->name = function_name_copy(&from->name, &into->pool);
 	function->calls = count_add(function->calls, from->calls);
 	function->hits = count_add(function->hits, from->hits);
+	function->recorders |= from->recorders;
 	function->first = MIN(function->first, from->first);
 	function->since_ms = MIN(function->since_ms, from->since_ms);
 	function->until_ms = MAX(function->until_ms, from->until_ms);
@@ -227,6 +228,7 @@ void profile_merge(struct profile *into, const struct profile *from)
 	profile_for_each_mark(node, from)
 		profile_add_mark(into, *(const struct mark *)g_tree_node_value(node));
 	into->run_count = count_add(into->run_count, from->run_count);
+	into->attached_count = count_add(into->attached_count, from->attached_count);
 
 	/* Often enough to bound memory over any number of merges, and rarely enough to be free. */
 	if (into->edges->len > 2 * into->edges_when_normalised + EDGE_SLACK)

@@ -10,7 +10,7 @@
 #include "base/symbol.h"
 
 #define PROFILE_MAGIC "hotorder profile"
-#define PROFILE_VERSION 1
+#define PROFILE_VERSION 2
 
 #define MAX_PROFILE_BYTES (1u << 30)
 #define MAX_FUNCTIONS 4000000
@@ -26,6 +26,17 @@
 #define ABSENT UINT64_MAX
 
 enum module_kind { MODULE_KIND_VIRTUAL, MODULE_KIND_LIBRARY, MODULE_KIND_EXECUTABLE };
+
+/* The ways to record. All but the first see a release's machine code. */
+enum recorder {
+	RECORDER_HOOKS,
+	RECORDER_JUMPS,
+	RECORDER_CALLS, /* jumps that count */
+	RECORDER_TRAPS,
+	RECORDER_UNKNOWN, /* of a run from version 1 */
+};
+
+#define RECORDER_BIT(recorder) (1u << (recorder))
 
 struct module_build {
 	const char *id;
@@ -62,6 +73,7 @@ struct function {
 	uint64_t since_ms, until_ms; /* the starts of the earliest and latest runs that it was in */
 	GArray *block_sets; /* the latest first; NULL unless it was recorded with --blocks */
 	uint32_t index; /* in the profile's functions */
+	uint32_t recorders; /* a bit for each that saw it */
 };
 
 struct call_edge {
@@ -78,6 +90,9 @@ struct function_set {
 struct run {
 	uint64_t id, weight, start_ms, interval_ms;
 	uint64_t intervals; /* in which it made any call */
+	uint64_t work; /* a hash of its command's arguments, or 0 if they are unknown */
+	enum recorder recorder;
+	bool attached; /* it began before its recording did */
 	GPtrArray *order; /* its functions, by first call */
 	GArray *sets;
 };
@@ -100,7 +115,7 @@ struct profile {
 	GArray *edges, *losses;
 	GTree *marks; /* by name */
 	GPtrArray *other_lines; /* of kinds that this version does not know */
-	uint64_t run_count;
+	uint64_t run_count, attached_count; /* of all runs, not of those kept */
 
 	struct string_pool pool;
 	struct obstack function_memory;
@@ -153,10 +168,22 @@ static inline bool function_is_counted(const struct function *function)
 	return function->hits != ABSENT || function->calls != ABSENT;
 }
 
-/* Whether it was recorded only as machine code, and so under the name that a linker knows. */
+/* Whether it was seen as machine code, and so under the name that a linker knows. */
+static inline bool function_ran_as_code(const struct function *function)
+{
+	return function->recorders & ~RECORDER_BIT(RECORDER_HOOKS);
+}
+
+/* Whether it was seen in no other way. */
 static inline bool function_is_exact(const struct function *function)
 {
-	return function->calls == ABSENT && function->hits != ABSENT;
+	return function->recorders && !(function->recorders & RECORDER_BIT(RECORDER_HOOKS));
+}
+
+/* Such a profile has no start-up in it. */
+static inline bool profile_is_all_attached(const struct profile *profile)
+{
+	return profile->run_count && profile->attached_count >= profile->run_count;
 }
 
 static inline uint64_t count_or_zero(uint64_t count)

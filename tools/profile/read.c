@@ -17,8 +17,9 @@ struct parser {
 	GArray *times;
 	GArray *last_run_of_function; /* to notice a function that is twice in one order */
 	GPtrArray *aliases;
-	uint64_t sets;
-	bool has_run_count, has_order, ended;
+	uint64_t version, sets;
+	uint32_t seen_recorders;
+	bool has_run_count, has_how, has_order, ended;
 };
 
 static uint64_t parse_index(struct reader *reader, const char *what, uint64_t count)
@@ -61,6 +62,12 @@ static void parse_runs(struct parser *parser)
 	parser->profile->run_count =
 		field_number(&parser->reader, "the number of runs", MAX_NUMBER);
 	parser->has_run_count = true;
+}
+
+static void parse_attached(struct parser *parser)
+{
+	parser->profile->attached_count =
+		field_number(&parser->reader, "the number of runs", MAX_NUMBER);
 }
 
 static void parse_lost(struct parser *parser)
@@ -130,6 +137,9 @@ static void parse_function(struct parser *parser)
 	read.since_ms = parse_time_number(parser);
 	read.until_ms = parse_time_number(parser);
 	read.name = field_name(reader, parser->aliases);
+	if (parser->version == 1 && function_is_counted(&read))
+		read.recorders =
+			RECORDER_BIT(read.calls == ABSENT ? RECORDER_TRAPS : RECORDER_HOOKS);
 	if (!parser->module)
 		reader_fail(reader, "a function comes before any module");
 	if (read.index == MAX_FUNCTIONS)
@@ -145,6 +155,33 @@ static void parse_function(struct parser *parser)
 		reader_fail(reader, "%.80s is listed twice", read.name.symbol);
 }
 
+static enum recorder parse_recorder(struct reader *reader, enum recorder last)
+{
+	for (enum recorder recorder = 0; recorder <= last; recorder++)
+		if (field_take_word(reader, recorder_names[recorder]))
+			return recorder;
+	reader_fail(reader, "a recorder is hooks, jumps, calls or traps");
+	return last;
+}
+
+static void parse_seen(struct parser *parser)
+{
+	struct reader *reader = &parser->reader;
+	GPtrArray *functions = parser->profile->functions;
+	uint32_t bit = RECORDER_BIT(parse_recorder(reader, RECORDER_TRAPS));
+
+	if (parser->seen_recorders & bit)
+		reader_fail(reader, "a recorder has a second \"seen\" line");
+	parser->seen_recorders |= bit;
+	for (uint64_t next = 0, first, last; reader_has_field(reader); next = last + 1) {
+		field_range(reader, functions->len, &first, &last);
+		if (first < next)
+			reader_fail(reader, "the functions are out of order");
+		while (!reader->error && first <= last)
+			((struct function *)functions->pdata[first++])->recorders |= bit;
+	}
+}
+
 static void parse_call(struct parser *parser)
 {
 	struct call_edge edge = { .caller = parse_function_number(parser) };
@@ -158,7 +195,7 @@ static void parse_call(struct parser *parser)
 static void parse_run(struct parser *parser)
 {
 	struct reader *reader = &parser->reader;
-	struct run run = { .id = field_hex(reader, "the run's ID") };
+	struct run run = { .id = field_hex(reader, "the run's ID"), .recorder = RECORDER_UNKNOWN };
 
 	run.weight = field_number(reader, "the weight", MAX_RUN_WEIGHT);
 	run.start_ms = field_number(reader, "the start", MAX_TIME_MS);
@@ -169,13 +206,32 @@ static void parse_run(struct parser *parser)
 	if (parser->run && !parser->has_order)
 		reader_fail(reader, "the run before this one has no order");
 	parser->run = profile_add_run(parser->profile, &run);
-	parser->has_order = false;
+	parser->has_how = parser->has_order = false;
+}
+
+static void parse_how(struct parser *parser)
+{
+	struct reader *reader = &parser->reader;
+	struct run *run = parser->run;
+
+	if (!run || parser->has_order) {
+		reader_fail(reader, "a \"how\" line does not follow its run");
+		return;
+	}
+	parser->has_how = true;
+	run->recorder = parse_recorder(reader, RECORDER_UNKNOWN);
+	run->attached = field_take_word(reader, "attached");
+	if (!run->attached && !field_take_word(reader, "started"))
+		reader_fail(reader, "a run is started or attached");
+	run->work = field_hex(reader, "the work");
 }
 
 static void parse_order(struct parser *parser)
 {
 	if (!parser->run || parser->has_order)
 		reader_fail(&parser->reader, "an order does not follow its run");
+	if (parser->version > 1 && !parser->has_how)
+		reader_fail(&parser->reader, "the run has no \"how\" line");
 	parser->has_order = true;
 	g_array_set_size(parser->last_run_of_function, parser->profile->functions->len);
 	while (reader_has_field(&parser->reader)) {
@@ -257,6 +313,21 @@ static void parse_blocks(struct parser *parser)
 		function_add_blocks(function, &set);
 }
 
+static bool has_all_recorders(const struct profile *profile)
+{
+	uint64_t attached = 0;
+
+	for (guint i = 0; i < profile->functions->len; i++) {
+		const struct function *function = profile->functions->pdata[i];
+
+		if (function_is_counted(function) && !function->recorders)
+			return false;
+	}
+	for (guint i = 0; i < profile->runs->len; i++)
+		attached += ((const struct run *)profile->runs->pdata[i])->attached;
+	return attached <= profile->attached_count;
+}
+
 static void parse_end(struct parser *parser)
 {
 	const struct profile *profile = parser->profile;
@@ -268,6 +339,8 @@ static void parse_end(struct parser *parser)
 	expect_number(&parser->reader, "the number of sets", parser->sets);
 	if (!parser->has_run_count || (parser->run && !parser->has_order))
 		reader_fail(&parser->reader, "the \"runs\" line or the last order is lost");
+	if (!has_all_recorders(profile))
+		reader_fail(&parser->reader, "a \"seen\" or \"attached\" line is lost");
 	parser->ended = true;
 }
 
@@ -296,7 +369,8 @@ static void parse_line(struct parser *parser)
 		      { "module", parse_module }, { "build", parse_build },
 		      { "runs", parse_runs },	  { "lost", parse_lost },
 		      { "mark", parse_mark },	  { "end", parse_end },
-		      { "blocks", parse_blocks } };
+		      { "blocks", parse_blocks }, { "how", parse_how },
+		      { "seen", parse_seen },	  { "attached", parse_attached } };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
 		if (!field_take_word(&parser->reader, kinds[i].word))
@@ -311,8 +385,9 @@ static void parse_line(struct parser *parser)
 	keep_unknown_line(parser);
 }
 
-static bool parse_header(struct reader *reader, GError **error)
+static bool parse_header(struct parser *parser, GError **error)
 {
+	struct reader *reader = &parser->reader;
 	bool is_utf16 = g_str_has_prefix(reader->next_line, "\xff\xfe") ||
 			g_str_has_prefix(reader->next_line, "\xfe\xff");
 	uint64_t version;
@@ -325,7 +400,7 @@ static bool parse_header(struct reader *reader, GError **error)
 				       "%s is not a hotorder profile",
 			    reader->path);
 	}
-	version = field_number(reader, "the version", MAX_NUMBER);
+	version = parser->version = field_number(reader, "the version", MAX_NUMBER);
 	if (version > PROFILE_VERSION)
 		return fail(error,
 			    "%s has format version %" PRIu64
@@ -349,7 +424,7 @@ struct profile *profile_parse(GString *content, const char *path, GError **error
 				 .aliases = aliases };
 
 	reader_init(&parser.reader, path, content);
-	if (!parse_header(&parser.reader, error))
+	if (!parse_header(&parser, error))
 		return NULL;
 	while (reader_next_line(&parser.reader))
 		parse_line(&parser);

@@ -8,6 +8,12 @@ const char *const module_kind_names[] = { [MODULE_KIND_VIRTUAL] = "virtual",
 					  [MODULE_KIND_LIBRARY] = "library",
 					  [MODULE_KIND_EXECUTABLE] = "executable" };
 
+const char *const recorder_names[] = { [RECORDER_HOOKS] = "hooks",
+				       [RECORDER_JUMPS] = "jumps",
+				       [RECORDER_CALLS] = "calls",
+				       [RECORDER_TRAPS] = "traps",
+				       [RECORDER_UNKNOWN] = "-" };
+
 static int compare_times(const void *a, const void *b)
 {
 	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
@@ -83,13 +89,10 @@ static void put_edge(GString *out, const struct call_edge *edge)
 	g_string_append_c(out, '\n');
 }
 
-static void put_set(GString *out, const struct function_set *set, size_t bits)
+static void put_ranges(GString *out, const uint64_t *members, size_t bits)
 {
-	g_string_append(out, "set");
-	field_put_number(out, set->first_interval);
-	field_put_number(out, set->intervals);
-	for (size_t end = 0, start; (start = bitset_next(set->members, bits, end, true)) < bits;) {
-		end = bitset_next(set->members, bits, start, false);
+	for (size_t end = 0, start; (start = bitset_next(members, bits, end, true)) < bits;) {
+		end = bitset_next(members, bits, start, false);
 		field_put_number(out, start);
 		if (end - start > 1) {
 			g_string_append_c(out, '-');
@@ -99,6 +102,28 @@ static void put_set(GString *out, const struct function_set *set, size_t bits)
 	g_string_append_c(out, '\n');
 }
 
+static void put_seen(GString *out, const GPtrArray *functions, enum recorder recorder)
+{
+	g_autofree uint64_t *seen = bitset_new(functions->len);
+
+	for (guint i = 0; i < functions->len; i++)
+		if (((const struct function *)functions->pdata[i])->recorders &
+		    RECORDER_BIT(recorder))
+			bitset_add(seen, i);
+	if (bitset_next(seen, functions->len, 0, true) >= functions->len)
+		return;
+	g_string_append_printf(out, "seen %s", recorder_names[recorder]);
+	put_ranges(out, seen, functions->len);
+}
+
+static void put_set(GString *out, const struct function_set *set, size_t bits)
+{
+	g_string_append(out, "set");
+	field_put_number(out, set->first_interval);
+	field_put_number(out, set->intervals);
+	put_ranges(out, set->members, bits);
+}
+
 static void put_run(GString *out, const struct run *run)
 {
 	g_string_append_printf(out, "run %016" PRIx64, run->id);
@@ -106,7 +131,9 @@ static void put_run(GString *out, const struct run *run)
 	field_put_number(out, run->start_ms);
 	field_put_number(out, run->interval_ms);
 	field_put_number(out, run->intervals);
-	g_string_append(out, "\norder");
+	g_string_append_printf(out, "\nhow %s %s %016" PRIx64 "\norder",
+			       recorder_names[run->recorder],
+			       run->attached ? "attached" : "started", run->work);
 	for (guint i = 0; i < run->order->len; i++)
 		field_put_number(out, ((const struct function *)run->order->pdata[i])->index);
 	g_string_append_c(out, '\n');
@@ -170,6 +197,8 @@ GString *profile_format(const struct profile *profile)
 
 	g_string_append_printf(out, PROFILE_MAGIC " %d\nruns %" PRIu64 "\n", PROFILE_VERSION,
 			       profile->run_count);
+	if (profile->attached_count)
+		g_string_append_printf(out, "attached %" PRIu64 "\n", profile->attached_count);
 	for (guint i = 0; i < profile->losses->len; i++)
 		put_loss(out, &g_array_index(profile->losses, struct loss, i));
 	profile_for_each_mark(node, profile)
@@ -177,6 +206,8 @@ GString *profile_format(const struct profile *profile)
 	times = put_times(out, profile);
 	for (guint i = 0; i < profile->modules->len; i++)
 		put_module(out, profile, profile->modules->pdata[i], times);
+	for (enum recorder recorder = 0; recorder < RECORDER_UNKNOWN; recorder++)
+		put_seen(out, profile->functions, recorder);
 	for (guint i = 0; i < profile->edges->len; i++)
 		put_edge(out, &g_array_index(profile->edges, struct call_edge, i));
 	for (guint i = 0; i < profile->runs->len; i++) {

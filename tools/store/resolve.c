@@ -113,6 +113,7 @@ static struct function *add_registered(struct resolution *resolution,
 	function->since_ms = function->until_ms = resolution->record->header.start_ms;
 	function->calls = count_or_zero(function->calls);
 	function->hits = count_or_zero(function->hits);
+	function->recorders = RECORDER_BIT(RECORDER_HOOKS);
 	return function;
 }
 
@@ -175,6 +176,7 @@ static void count_callee(struct resolution *resolution, const struct raw_edge *r
 			index_symbol(resolution, callee, *alias);
 	}
 	callee->calls = count_add(callee->calls, raw->calls);
+	callee->recorders = RECORDER_BIT(RECORDER_HOOKS);
 	edge->callee = callee;
 }
 
@@ -284,7 +286,9 @@ static void add_run(struct resolution *resolution, const struct named_edge *edge
 						    .weight = 1,
 						    .start_ms = header->start_ms,
 						    .interval_ms = header->interval_ms,
-						    .intervals = TALLY_COUNT(header->intervals) });
+						    .intervals = TALLY_COUNT(header->intervals),
+						    .work = header->work,
+						    .recorder = RECORDER_HOOKS });
 
 	for (guint i = 0; i < functions->len; i++)
 		((struct function *)functions->pdata[i])->index = UINT32_MAX;

@@ -19,7 +19,7 @@ struct seen_function {
 };
 
 struct trap_counts {
-	uint64_t start_ms, interval_ms;
+	uint64_t start_ms, interval_ms, work;
 	bool began_earlier;
 	GHashTable *modules; /* by sites */
 	GArray *functions; /* by first call */
@@ -38,13 +38,14 @@ static void module_free(void *pointer)
 	g_free(module);
 }
 
-struct trap_counts *trap_counts_new(uint64_t interval_ms, bool began_earlier)
+struct trap_counts *trap_counts_new(uint64_t interval_ms, uint64_t work, bool began_earlier)
 {
 	struct trap_counts *counts = g_new(struct trap_counts, 1);
 
 	*counts = (struct trap_counts){
 		.start_ms = (uint64_t)g_get_real_time() / 1000,
 		.interval_ms = interval_ms,
+		.work = work,
 		.began_earlier = began_earlier,
 		.modules = g_hash_table_new_full(NULL, NULL, NULL, module_free),
 		.functions = g_array_new(false, false, sizeof(struct seen_function)),
@@ -198,6 +199,7 @@ static struct function *add_function(const struct trap_counts *counts,
 		function->since_ms = function->until_ms = counts->start_ms;
 	}
 	function->hits = MAX(count_or_zero(function->hits), seen->hits);
+	function->recorders = RECORDER_BIT(RECORDER_TRAPS);
 	add_blocks(counts, seen, function);
 	return function;
 }
@@ -217,7 +219,10 @@ struct profile *trap_counts_profile(struct trap_counts *counts)
 					     .weight = 1,
 					     .start_ms = counts->start_ms,
 					     .interval_ms = counts->interval_ms,
-					     .intervals = counts->busy_intervals });
+					     .intervals = counts->busy_intervals,
+					     .work = counts->work,
+					     .recorder = RECORDER_TRAPS,
+					     .attached = counts->began_earlier });
 	for (guint i = 0; i < counts->functions->len; i++) {
 		const struct seen_function *seen =
 			&g_array_index(counts->functions, struct seen_function, i);
@@ -226,6 +231,7 @@ struct profile *trap_counts_profile(struct trap_counts *counts)
 	}
 	set_sample_store(counts->sets, positions, run);
 	profile->run_count = 1;
+	profile->attached_count = run->attached;
 	profile_normalise(profile);
 	return profile;
 }

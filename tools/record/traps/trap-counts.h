@@ -11,7 +11,7 @@ struct trap_counts;
 struct module_counts;
 
 /* A run that began before we came has functions that are running though we saw no entry. */
-struct trap_counts *trap_counts_new(uint64_t interval_ms, bool began_earlier);
+struct trap_counts *trap_counts_new(uint64_t interval_ms, uint64_t work, bool began_earlier);
 void trap_counts_free(struct trap_counts *counts);
 struct module_counts *trap_counts_module(struct trap_counts *counts, struct sites *sites,
 					 bool is_executable);
