@@ -8,7 +8,8 @@ exits 0 hotorder record ./prog 1
 equal "$(cat out)" 'done'
 contains err '2 calls to 2 functions'
 contains err 'hotorder report'
-contains err '-Wl,-T,hotorder.data/prog.ld'
+contains err 'hotorder link cc '
+contains err 'hotorder verify BINARY'
 hotorder record -- ./prog 2
 # shellcheck disable=SC2016 # for the inner shell
 hotorder record --append -- sh -c './prog 3; cd /; "$OLDPWD/prog" 4; ! grep -q 7 "$OLDPWD/hotorder.data/calls.log"'
@@ -32,6 +33,7 @@ unchanged
 
 exits 7 hotorder record -o other -- sh -c './prog; exit 7'
 contains err 'hotorder report -i other'
+contains err 'hotorder link -i other cc '
 exits 139 hotorder record -o other/ -- sh -c './prog 5; kill -SEGV $$'
 equal "$(counts -i other)" 'main=1 work=5'
 equal "$(echo input | hotorder record -o piped -- cat 2>/dev/null)" input

@@ -9,7 +9,6 @@
 #include "log/format.h"
 #include "record/preload.h"
 #include "store/input.h"
-#include "store/results.h"
 
 static const struct module *busiest_module(const struct profile *profile)
 {
@@ -67,15 +66,10 @@ void summary_print(const struct profile *profile, const char *directory, bool qu
 		say_more("To split:    hotorder order --format clang-blocks, and --format lld; "
 			 "hotorder-order(1) has the flags");
 	} else if (module->kind != MODULE_KIND_VIRTUAL) {
-		g_autofree char *name = results_script_name(module);
-		g_autofree char *path = g_build_filename(directory, name, NULL);
-		g_autofree char *script = text_for_shell(path);
-
-		say_more("To relink:   build with -ffunction-sections, and link with %s%s",
-			 strchr(script, ',') ? "-T " : "-Wl,-T,", script);
-		say_more(
-			"For the fewest pages, fit the order to that build: hotorder order%s --binary FILE",
-			input);
+		say_more("To relink:   hotorder link%s cc OBJECTS -o BINARY "
+			 "(compile them with -ffunction-sections)",
+			 input);
+		say_more("To check:    hotorder verify%s BINARY", input);
 	}
 }
 
