@@ -6,14 +6,12 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define STEP(seed) state = (state ^ state >> 29) * (2 * (seed) + 1);
-#define STEPS_4(seed) STEP(seed) STEP((seed) + 1) STEP((seed) + 2) STEP((seed) + 3)
-#define STEPS_16(seed) STEPS_4(seed) STEPS_4((seed) + 4) STEPS_4((seed) + 8) STEPS_4((seed) + 12)
-
-#define DEFINE_COMMAND(number)                           \
-	static uint64_t command_##number(uint64_t state) \
-	{                                                \
-		STEPS_16(1##number * 16) return state;   \
+/* Megabytes of real code would take a minute to compile, so no-ops give a command its size. */
+#define DEFINE_COMMAND(number)                                      \
+	static uint64_t command_##number(uint64_t state)            \
+	{                                                           \
+		__asm__ volatile(".rept 4096\n\tnop\n\t.endr");     \
+		return (state ^ state >> 29) * (2 * 1##number + 1); \
 	}
 #define LIST_COMMAND(number) command_##number,
 
@@ -40,8 +38,7 @@ int main(void)
 	uint64_t state = 1;
 
 	for (unsigned int command = 0; command < 512; command += 13)
-		for (unsigned int call = 0; call <= command; call++)
-			state = commands[command](state);
+		state = commands[command](state);
 	printf("%016llx\n", (unsigned long long)state);
 	return 0;
 }
