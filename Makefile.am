@@ -4,7 +4,7 @@ AM_CFLAGS = -std=gnu11 $(WARNING_CFLAGS)
 
 BUILT_SOURCES = paths.h
 CLEANFILES = paths.h
-EXTRA_DIST = LICENSE docs examples hotorder.spec scripts
+EXTRA_DIST = CHANGELOG.md LICENSE docs examples hotorder.spec scripts
 
 # relative FROM,TO: shell text for the path from one directory to another.
 relative = $$(realpath -sm --relative-to='$(1)' '$(2)')

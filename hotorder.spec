@@ -85,7 +85,7 @@ ln -s ../../libhotorder.so.0 lib64/
 %endif
 
 %files
-%doc README.md docs examples
+%doc README.md CHANGELOG.md docs examples
 %{_bindir}/hotorder
 %{_bindir}/hotorder-link
 %{_bindir}/hotorder-train
