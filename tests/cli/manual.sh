@@ -33,6 +33,11 @@ for command in $commands; do
 done
 same_options hotorder-link hotorder-link
 same_options hotorder-train hotorder-train
+causes=$(grep -oE '"[a-z]+(-[a-z]+)+",' "$TOP_SRCDIR/tools/fit/judgement.c" | tr -d '",')
+[ -n "$causes" ]
+for cause in $causes; do
+	contains "$TOP_SRCDIR/man/hotorder-verify.1" "^\.B ${cause//-/.-}\$"
+done
 for variable in $(strings "$RUNTIME" | grep -oE '^HOTORDER_[A-Z_]+=' | tr -d =); do
 	contains "$TOP_SRCDIR/man/libhotorder.7" "$variable"
 done
