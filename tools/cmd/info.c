@@ -1,148 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-#include <stdio.h>
+#include "output/report/info.h"
 
-#include "base/text.h"
 #include "cmd/command.h"
 #include "cmd/input.h"
-#include "profile/format.h"
-
-#define STILL_LEARNING 0.01 /* of the code */
-
-static void print_time(const char *title, uint64_t ms)
-{
-	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc((gint64)(ms / 1000));
-	g_autofree char *text = g_date_time_format(time, "%F %T UTC");
-
-	printf("%-11s %s\n", title, text);
-}
-
-static void print_runs(const struct profile *profile)
-{
-	uint64_t earliest = ABSENT, latest = 0, intervals = 0;
-
-	for (guint i = 0; i < profile->functions->len; i++) {
-		const struct function *function = profile->functions->pdata[i];
-
-		earliest = MIN(earliest, function->since_ms);
-		latest = MAX(latest, function->until_ms);
-	}
-	for (guint i = 0; i < profile->runs->len; i++)
-		intervals = count_add(intervals,
-				      ((const struct run *)profile->runs->pdata[i])->intervals);
-	printf("Runs:       %s", GROUPED(profile->run_count));
-	if (profile->runs->len == KEPT_RUNS && profile->run_count > KEPT_RUNS)
-		printf(" (the layout is guided by a sample of %d)\n", KEPT_RUNS);
-	else
-		printf(" (%s)\n", COUNTED(intervals, "interval"));
-	if (earliest == ABSENT)
-		return;
-	print_time("First run:", earliest);
-	print_time("Last run:", latest);
-}
-
-/* Returns the share of all the bytes that runs from this time on were the first to find. */
-static double print_found_since(const struct profile *profile, const char *title, const char *runs,
-				uint64_t since_ms)
-{
-	struct totals all = profile_totals(profile, NULL), found = { 0 };
-	double share;
-
-	for (guint i = 0; i < profile->functions->len; i++) {
-		const struct function *function = profile->functions->pdata[i];
-
-		if (function_is_counted(function) && function->since_ms >= since_ms) {
-			found.functions++;
-			found.bytes = count_add(found.bytes, function->name.size);
-		}
-	}
-	share = all.bytes ? (double)found.bytes / (double)all.bytes :
-			    (double)found.functions / (double)MAX(all.functions, 1);
-	printf("%-11s %s (%s, %.1f%%) in %s\n", title, COUNTED(found.functions, "new function"),
-	       COUNTED(found.bytes, "byte"), 100 * share, runs);
-	return share;
-}
-
-static void print_new_code(const struct profile *profile)
-{
-	guint kept = profile->runs->len, quarter = kept / 4;
-	uint64_t latest = 0;
-	double share;
-
-	if (kept < 2)
-		return;
-	for (guint i = 0; i < profile->functions->len; i++)
-		latest = MAX(latest,
-			     ((const struct function *)profile->functions->pdata[i])->until_ms);
-	share = print_found_since(profile, "New code:", "the last run", latest);
-	if (quarter > 1)
-		share = print_found_since(
-			profile, "", "the last quarter of the runs",
-			((const struct run *)profile->runs->pdata[kept - quarter])->start_ms);
-	if (share >= STILL_LEARNING)
-		printf("%-11s More kinds of workload are likely to improve the order.\n", "");
-}
-
-static bool has_no_calls(struct totals totals)
-{
-	return totals.uncounted && totals.uncounted == totals.functions;
-}
-
-static void print_totals(struct totals totals)
-{
-	printf("Functions:  %s\n", GROUPED(totals.functions));
-	if (totals.blocks)
-		printf("Blocks:     %s\n", GROUPED(totals.blocks));
-	if (has_no_calls(totals))
-		puts("Calls:      not counted: traps see only first calls");
-	else if (totals.uncounted)
-		printf("Calls:      %s, and none counted for %s\n", GROUPED(totals.calls),
-		       COUNTED(totals.uncounted, "function"));
-	else
-		printf("Calls:      %s\n", GROUPED(totals.calls));
-}
-
-static void print_module(const struct profile *profile, const struct module *module)
-{
-	struct totals totals = profile_totals(profile, module);
-	g_autofree char *name = text_printable(module->name);
-
-	printf("\n%s (%s)\n  %s, %s, %s of code\n", name, module_kind_names[module->kind],
-	       COUNTED(totals.functions, "function"),
-	       has_no_calls(totals) ? "calls not counted" : COUNTED(totals.calls, "call"),
-	       COUNTED(totals.bytes, "byte"));
-	for (guint i = 0; i < module->builds->len; i++) {
-		g_autofree char *id =
-			text_printable(g_array_index(module->builds, struct module_build, i).id);
-
-		printf("  build %s\n", id);
-	}
-}
-
-static void print_marks(const struct profile *profile)
-{
-	if (g_tree_nnodes(profile->marks))
-		puts("Marks:");
-	profile_for_each_mark(node, profile) {
-		const struct mark *mark = g_tree_node_value(node);
-		g_autofree char *name = text_printable(mark->name);
-
-		printf("  %s: %s, first after %s, in interval %s\n", name,
-		       COUNTED(mark->times, "time"), COUNTED(mark->functions, "function"),
-		       GROUPED(mark->interval));
-	}
-}
-
-static void print_losses(const struct profile *profile)
-{
-	printf("State:      %s\n", profile->losses->len ? "incomplete" : "whole");
-	for (guint i = 0; i < profile->losses->len; i++) {
-		g_autofree char *text =
-			loss_describe(&g_array_index(profile->losses, struct loss, i));
-		g_autofree char *printable = text_printable(text);
-
-		printf("  %s\n", printable);
-	}
-}
 
 static int run(const struct command *command, char **arguments, GError **error)
 {
@@ -154,14 +14,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 	profile = input_read(&input, error);
 	if (!profile)
 		return -1;
-	print_runs(profile);
-	print_totals(profile_totals(profile, NULL));
-	printf("Call edges: %s\n", GROUPED(profile->edges->len));
-	print_new_code(profile);
-	print_marks(profile);
-	print_losses(profile);
-	for (guint i = 0; i < profile->modules->len; i++)
-		print_module(profile, profile->modules->pdata[i]);
+	output_info(profile);
 	return 0;
 }
 

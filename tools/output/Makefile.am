@@ -21,8 +21,11 @@ tools_libcore_a_SOURCES += \
 	tools/output/order/lld.c \
 	tools/output/order/msvc.c \
 	tools/output/order/order.c tools/output/order/order.h \
+	tools/output/order/request.c tools/output/order/request.h \
 	tools/output/report/csv.c \
+	tools/output/report/info.c tools/output/report/info.h \
 	tools/output/report/json.c \
+	tools/output/report/losses.c tools/output/report/losses.h \
 	tools/output/report/measurement.c tools/output/report/measurement.h \
 	tools/output/report/report.h \
 	tools/output/report/table.c \

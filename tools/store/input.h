@@ -2,6 +2,7 @@
 /* Reading an INPUT: a data directory or a profile file. */
 #pragma once
 
+#include "output/report/losses.h"
 #include "store/directory.h"
 
 const char *input_default(void);
@@ -11,6 +12,3 @@ struct profile *input_read_one(const char *path, struct symbol_sources *sources,
 
 /* Warns of what is lost, and fails if there is no function. */
 bool input_check_functions(const struct profile *profile, GError **error);
-
-char *loss_describe(const struct loss *loss);
-void warn_of_losses(const struct profile *profile);

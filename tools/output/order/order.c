@@ -53,6 +53,52 @@ void order_add_calls(struct order *order, const struct workload *workload, const
 	}
 }
 
+static void add_placement(struct order *order, const struct fit_units *units, uint32_t index)
+{
+	const struct fit_unit *unit = fit_unit_at(units, index);
+	const struct release_function *function =
+		release_function(units->fit->release, unit->leader);
+
+	struct placement placement = {
+		.symbol = function->symbol,
+		.aliases = function->aliases,
+		.section = unit->section,
+		.object = unit->object,
+		.bystanders =
+			unit->bystanders->len > 1 ? (const char **)unit->bystanders->pdata : NULL,
+		.is_whole = !g_hash_table_contains(units->split, function->symbol),
+		.is_exact = true,
+		.is_startup_file = function->is_startup_code,
+	};
+
+	for (const char *const *alias = function->aliases; *alias; alias++)
+		placement.is_whole &= !g_hash_table_contains(units->split, *alias);
+	if (index < units->workload->units->len) {
+		placement.hits = workload_unit(units->workload, index)->hits;
+		placement.calls = workload_unit(units->workload, index)->calls;
+	}
+	g_array_append_val(order->placements, placement);
+}
+
+void order_add_fitted(struct order *order, const struct fit_units *units, const GArray *sequence,
+		      bool with_calls)
+{
+	g_autoptr(GPtrArray) symbols = g_ptr_array_new();
+
+	order->fitted = true;
+	order->hot_count = sequence->len;
+	for (uint32_t i = 0; i < units->all->len; i++) {
+		uint32_t leader = fit_unit_at(units, i)->leader;
+
+		add_placement(order, units,
+			      i < sequence->len ? g_array_index(sequence, uint32_t, i) : i);
+		g_ptr_array_add(symbols,
+				(char *)release_function(units->fit->release, leader)->symbol);
+	}
+	if (with_calls)
+		order_add_calls(order, units->workload, symbols);
+}
+
 GPtrArray *placement_names(const struct placement *placement)
 {
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);

@@ -2,6 +2,7 @@
 /* The files that carry an order to a linker. */
 #pragma once
 
+#include "fit/places.h"
 #include "layout/strategy.h"
 
 #define SCRIPT_MAGIC "/* Function order by hotorder"
@@ -43,6 +44,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Order, order_clear)
 
 /* Adds the profile's own functions: `units` are indices of them. */
 void order_add_functions(struct order *order, const GPtrArray *functions, const GArray *units);
+
+/* Adds a release's units: those of `sequence` in that order, then the spares. */
+void order_add_fitted(struct order *order, const struct fit_units *units, const GArray *sequence,
+		      bool with_calls);
 
 /* Adds the calls between units, which `symbols` name. */
 void order_add_calls(struct order *order, const struct workload *workload,
