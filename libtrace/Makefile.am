@@ -17,7 +17,7 @@ libtrace_libhotorder_so_0_CFLAGS = $(runtime_cflags)
 libtrace_libhotorder_so_0_LDADD = $(URCU_LIBS)
 libtrace_libhotorder_so_0_LINK = $(link_runtime)
 
-stub_sources = libtrace/entry/arch/stubs.c libtrace/entry/arch/stubs.h
+stub_sources = libtrace/assembly.h libtrace/entry/arch/stubs.c libtrace/entry/arch/stubs.h
 i386_sources = $(stub_sources) libtrace/entry/arch/i386/atomic.c \
 	libtrace/entry/arch/i386/stubs.S
 if HOST_I386

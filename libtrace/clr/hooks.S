@@ -3,7 +3,7 @@
  * CoreCLR's version 3 hooks. JIT code calls them with every register live, and
  * with the function's ID in r14 on entry and in rdi on the way out.
  */
-#include "entry/arch/stubs.h"
+#include "assembly.h"
 
 	cet_note
 

@@ -7,8 +7,8 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "log/files.h"
 #include "log/filter.h"
-#include "log/store.h"
 #include "output/log/excerpt.h"
 #include "output/log/printer.h"
 

@@ -2,6 +2,7 @@
 tools_libcore_a_SOURCES += \
 	tools/log/costs.c tools/log/costs.h \
 	tools/log/encode.c tools/log/encode.h \
+	tools/log/files.c tools/log/files.h \
 	tools/log/filter.c tools/log/filter.h \
 	tools/log/format.h \
 	tools/log/names.c tools/log/names.h \

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <zstd.h>
 
+#include "log/files.h"
 #include "log/format.h"
-#include "log/store.h"
 
 #define UNNAMED "(unnamed)"
 
@@ -20,17 +20,6 @@ static void put_text(GString *out, const char *text)
 {
 	g_string_append(out, text ? text : "");
 	g_string_append_c(out, '\0');
-}
-
-static const char *program_of(const struct raw_record *record)
-{
-	for (guint i = 0; i < record->modules->len; i++) {
-		const struct raw_module *module = record->modules->pdata[i];
-
-		if (module && module->executable)
-			return module->name;
-	}
-	return NULL;
 }
 
 static void put_functions(GString *out, const struct profile *profile)
@@ -52,11 +41,10 @@ static void put_functions(GString *out, const struct profile *profile)
 	}
 }
 
-bool log_names_write(const struct folder *top, const struct raw_record *record,
+bool log_names_write(const struct folder *top, const struct log_identity *run,
 		     const struct profile *profile, const GArray *edges, GError **error)
 {
-	g_autofree char *file =
-		log_file_name(record->header.start_ms, record->header.id, LOG_NAMES_SUFFIX);
+	g_autofree char *file = log_file_name(run->start_ms, run->id, LOG_NAMES_SUFFIX);
 	g_autoptr(GString) plain =
 		g_string_new_len(edges->data, (gssize)(edges->len * sizeof(struct log_edge)));
 	g_autoptr(GString) packed = g_string_new(NULL);
@@ -66,7 +54,7 @@ bool log_names_write(const struct folder *top, const struct raw_record *record,
 
 	if (!logs)
 		return false;
-	put_text(plain, program_of(record));
+	put_text(plain, run->program);
 	put_functions(plain, profile);
 	g_string_set_size(packed, ZSTD_compressBound(plain->len));
 	size = ZSTD_compress(packed->str, packed->len, plain->str, plain->len, 1);

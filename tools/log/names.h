@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "profile/profile.h"
-#include "store/raw.h"
 
 /* Functions are numbered by first call, from 1. Number 0 stands for all that have no name. */
 struct log_edge {
@@ -26,8 +25,13 @@ struct log_names {
 	GString *content;
 };
 
-/* The profile and the edges are what resolve_record() gave for the record. */
-bool log_names_write(const struct folder *top, const struct raw_record *record,
+struct log_identity {
+	uint64_t start_ms, id;
+	const char *program; /* NULL if only libraries were seen */
+};
+
+/* The profile and the edges are those of this one run. */
+bool log_names_write(const struct folder *top, const struct log_identity *run,
 		     const struct profile *profile, const GArray *edges, GError **error);
 
 /* After a failure they can still be used, and name nothing. */

@@ -13,17 +13,11 @@ struct open_call {
 	bool has_ended; /* though the runtime could not tell, and still has it open */
 };
 
-struct function_count {
-	uint64_t calls;
-	uint64_t pass; /* it is stale unless this is the current one */
-};
-
 struct replay {
 	struct log_run *run;
 	struct log_sink *sink; /* NULL while calls are skipped */
 	struct log_sink *wanted_sink;
-	uint64_t skip, pass;
-	struct function_count *counts;
+	uint64_t skip;
 	struct open_call *open;
 	uint32_t open_count, open_room;
 	uint32_t depth; /* the open calls that have not ended */
@@ -32,24 +26,23 @@ struct replay {
 	GString *parts[BLOCK_PARTS];
 };
 
-static struct replay *replay_new(struct log_run *run)
+static struct replay *replay_new(struct log_run *run, uint64_t skip, struct log_sink *sink)
 {
-	struct replay *replay = g_new0(struct replay, 1);
+	struct replay *replay = g_new(struct replay, 1);
 
-	replay->run = run;
-	replay->counts = g_new0(struct function_count, run->names.functions->len);
+	*replay = (struct replay){ .run = run, .wanted_sink = sink, .skip = skip };
+	if (!run->counts)
+		run->counts = g_new0(struct function_count, run->names.functions->len);
+	run->pass++;
 	for (enum block_part part = 0; part < BLOCK_PARTS; part++)
 		replay->parts[part] = g_string_new(NULL);
 	return replay;
 }
 
-void replay_free(struct replay *replay)
+static void replay_free(struct replay *replay)
 {
-	if (!replay)
-		return;
 	for (enum block_part part = 0; part < BLOCK_PARTS; part++)
 		g_string_free(replay->parts[part], true);
-	g_free(replay->counts);
 	g_free(replay->open);
 	g_free(replay);
 }
@@ -64,10 +57,10 @@ static struct log_edge edge_of(const struct replay *replay, uint32_t code)
 
 static uint64_t add_calls(struct replay *replay, uint32_t function, uint64_t calls)
 {
-	struct function_count *count = &replay->counts[function];
+	struct function_count *count = &replay->run->counts[function];
 
-	if (count->pass != replay->pass)
-		*count = (struct function_count){ 0, replay->pass };
+	if (count->pass != replay->run->pass)
+		*count = (struct function_count){ 0, replay->run->pass };
 	return count->calls += calls;
 }
 
@@ -307,14 +300,9 @@ void log_replay(struct log_run *run, const struct log_thread *thread, uint64_t s
 {
 	const struct placed_block *blocks =
 		&g_array_index(run->blocks, struct placed_block, thread->first_block);
-	struct replay *replay = run->replay = run->replay ? run->replay : replay_new(run);
+	struct replay *replay = replay_new(run, skip, sink);
 	uint32_t sequence = 0;
 
-	replay->wanted_sink = sink;
-	replay->sink = NULL;
-	replay->skip = skip;
-	replay->pass++;
-	replay->now_ns = 0;
 	if (!skip)
 		stop_skipping(replay);
 	for (guint i = 0; i < thread->block_count && !sink->is_done; i++) {
@@ -328,4 +316,5 @@ void log_replay(struct log_run *run, const struct log_thread *thread, uint64_t s
 			   i + 1 < thread->block_count ? blocks[i + 1].head.ticks : 0);
 	}
 	finish_thread(replay, sink);
+	replay_free(replay);
 }

@@ -34,5 +34,3 @@ struct log_sink {
 /* Starts after `skip` of the thread's calls. Damage is left in the run, and shown as a loss. */
 void log_replay(struct log_run *run, const struct log_thread *thread, uint64_t skip,
 		struct log_sink *sink) __attribute__((nonnull));
-
-void replay_free(struct replay *replay);

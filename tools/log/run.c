@@ -5,8 +5,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "log/replay.h"
-#include "log/store.h"
+#include "log/files.h"
 #include "log/stream.h"
 
 static GError **first_damage(struct log_run *run)
@@ -169,7 +168,7 @@ struct log_run *log_run_open(const struct folder *top, const char *stem, guint n
 
 void log_run_free(struct log_run *run)
 {
-	replay_free(run->replay);
+	g_free(run->counts);
 	descriptor_close(run->stored_fd);
 	descriptor_close(run->copy_fd);
 	g_clear_error(&run->damage);

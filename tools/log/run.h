@@ -19,6 +19,11 @@ struct log_thread {
 	guint first_block, block_count;
 };
 
+struct function_count {
+	uint64_t calls;
+	uint64_t pass; /* it is stale unless this is the current one */
+};
+
 struct log_run {
 	guint number; /* from 1, among those that are read together */
 	char *path;
@@ -28,7 +33,10 @@ struct log_run {
 	uint64_t tick_length, unlogged;
 	GError *damage; /* the first; all else is readable */
 	int stored_fd, copy_fd;
-	struct replay *replay; /* kept from one thread to the next */
+	/* Calls so far in a replay, by function. A new pass spares each thread from clearing them.
+	 */
+	struct function_count *counts;
+	uint64_t pass;
 };
 
 /* The stem is one of logs_list(). */

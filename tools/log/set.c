@@ -2,7 +2,7 @@
 #include "log/set.h"
 
 #include "base/text.h"
-#include "log/store.h"
+#include "log/files.h"
 
 struct logged_directory {
 	struct folder *top;

@@ -16,7 +16,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "log/encode.h"
-#include "log/store.h"
+#include "log/files.h"
 
 #define DRAIN_CHUNKS 128
 #define RESIDENT_CHUNKS 2048

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "log/files.h"
 #include "log/format.h"
-#include "log/store.h"
 #include "output/order/order.h"
 #include "profile/format.h"
 #include "store/files.h"

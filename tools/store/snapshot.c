@@ -84,6 +84,20 @@ static void note_strategy(struct snapshot_context *context, const struct record_
 	context->strategy_start_ms = header->start_ms;
 }
 
+static bool write_log_names(const struct folder *top, const struct raw_record *record,
+			    const struct profile *profile, const GArray *edges)
+{
+	struct log_identity run = { record->header.start_ms, record->header.id, NULL };
+
+	for (guint i = 0; i < record->modules->len && !run.program; i++) {
+		const struct raw_module *module = record->modules->pdata[i];
+
+		if (module && module->executable)
+			run.program = module->name;
+	}
+	return log_names_write(top, &run, profile, edges, NULL);
+}
+
 static struct run_state refresh(struct snapshot_context *context, const char *id,
 				const struct raw_record *record, struct snapshot old, bool is_dead)
 {
@@ -102,9 +116,9 @@ static struct run_state refresh(struct snapshot_context *context, const char *id
 	}
 	profile_free(old.profile);
 	/* The record is all that can name its log, so it stays until that is done. */
-	new.complete = (!log_edges ||
-			log_names_write(context->top, record, new.profile, log_edges, NULL)) &&
-		       !problem;
+	new.complete =
+		(!log_edges || write_log_names(context->top, record, new.profile, log_edges)) &&
+		!problem;
 	if (!is_dead || !new.complete)
 		write_snapshot(context->raw, id, new);
 	return (struct run_state){ new.profile, is_dead &&new.complete, problem };

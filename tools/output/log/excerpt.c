@@ -7,7 +7,7 @@
 #include "output/log/excerpt.h"
 
 #include "base/text.h"
-#include "log/store.h"
+#include "log/files.h"
 #include "output/log/printer.h"
 
 #define MAX_RUNS 256
