@@ -3,7 +3,6 @@ tools_libcore_a_SOURCES += \
 	tools/cmd/command.c tools/cmd/command.h \
 	tools/cmd/config.c \
 	tools/cmd/export.c \
-	tools/cmd/export-binary.c tools/cmd/export-binary.h \
 	tools/cmd/finish.c \
 	tools/cmd/info.c \
 	tools/cmd/input.c tools/cmd/input.h \

@@ -176,7 +176,7 @@ bool log_costs_have_new_edges(const struct log_set *set, const struct profile *p
 	return false;
 }
 
-void log_costs_add_new_edges(const struct log_costs *costs, struct profile *profile)
+static void add_new_edges(const struct log_costs *costs, struct profile *profile)
 {
 	for (guint i = 0; i < costs->edges->len; i++) {
 		const struct edge_cost *edge = &g_array_index(costs->edges, struct edge_cost, i);
@@ -187,4 +187,17 @@ void log_costs_add_new_edges(const struct log_costs *costs, struct profile *prof
 								      edge->count });
 	}
 	profile_normalise(profile);
+}
+
+struct log_costs *log_costs_read(const struct log_set *set, struct profile *profile,
+				 bool with_edges)
+{
+	g_autoptr(GError) damage = NULL;
+	struct log_costs *costs = log_costs_new(
+		set, profile, with_edges || log_costs_have_new_edges(set, profile), &damage);
+
+	if (damage)
+		say("%s", damage->message);
+	add_new_edges(costs, profile);
+	return costs;
 }

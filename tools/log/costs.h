@@ -35,4 +35,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogCosts, log_costs_free)
 
 /* Only the log knows who called a function that was registered by name. */
 bool log_costs_have_new_edges(const struct log_set *set, const struct profile *profile);
-void log_costs_add_new_edges(const struct log_costs *costs, struct profile *profile);
+
+/* Reads the logs through, warns of damage, and gives the profile the edges that only they know. */
+struct log_costs *log_costs_read(const struct log_set *set, struct profile *profile,
+				 bool with_edges);

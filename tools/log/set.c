@@ -93,3 +93,12 @@ bool log_set_visit(const struct log_set *set, bool (*visit)(struct log_run *run,
 	return !damage ||
 	       fail(error, "%s; what could be read of the log was used", damage->message);
 }
+
+void log_set_warn_of_unlogged(const struct log_set *set, const struct profile *profile)
+{
+	uint64_t all = profile_totals(profile, NULL).calls;
+
+	if (!log_set_covers(set, set->calls, all))
+		say("the log covers %s of the %s; the rest were lost, or recorded without it",
+		    GROUPED(set->calls), COUNTED(all, "call"));
+}

@@ -29,6 +29,9 @@ static inline bool log_set_is_timed(const struct log_set *set)
 /* Warns if only some of the runs have times. */
 void log_set_warn_of_untimed(const struct log_set *set, const char *consequence);
 
+/* Warns if the profile has more calls than the logs. */
+void log_set_warn_of_unlogged(const struct log_set *set, const struct profile *profile);
+
 /* A thread that was in a hook when its process ended may have counted one call more. */
 static inline bool log_set_covers(const struct log_set *set, uint64_t logged, uint64_t counted)
 {

@@ -9,11 +9,14 @@ tools_libcore_a_SOURCES += \
 	tools/output/export/html-data.c tools/output/export/html-data.h \
 	tools/output/export/inclusive.c tools/output/export/inclusive.h \
 	tools/output/export/relinking.c tools/output/export/relinking.h \
+	tools/output/export/relinking-source.c tools/output/export/relinking-source.h \
+	tools/output/export/request.c tools/output/export/request.h \
 	tools/output/graph.c tools/output/graph.h \
 	tools/output/json-value.c tools/output/json-value.h \
 	tools/output/log/classic.c \
 	tools/output/log/excerpt.c tools/output/log/excerpt.h \
 	tools/output/log/printer.c tools/output/log/printer.h \
+	tools/output/log/request.c tools/output/log/request.h \
 	tools/output/log/tree.c \
 	tools/output/order/clang-blocks.c tools/output/order/clang-blocks.h \
 	tools/output/order/gold.c \
@@ -28,5 +31,6 @@ tools_libcore_a_SOURCES += \
 	tools/output/report/losses.c tools/output/report/losses.h \
 	tools/output/report/measurement.c tools/output/report/measurement.h \
 	tools/output/report/report.h \
+	tools/output/report/request.c tools/output/report/request.h \
 	tools/output/report/table.c \
 	tools/output/report/verdict.c tools/output/report/verdict.h

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "store/input.h"
 
+#include <sys/stat.h>
+
 #include "base/text.h"
 #include "base/variable.h"
 #include "profile/format.h"
@@ -41,4 +43,88 @@ bool input_check_functions(const struct profile *profile, GError **error)
 			    "" :
 			    ": nothing was recorded; use `hotorder record --no-rebuild` on a program "
 			    "with symbols, or build it with -finstrument-functions");
+}
+
+void input_options_clear(struct input_options *options)
+{
+	g_strfreev(options->paths);
+	g_strfreev(options->symbols);
+}
+
+const char *const *input_paths(const struct input_options *options)
+{
+	static const char *default_paths[2];
+
+	default_paths[0] = input_default();
+	return options->paths ? (const char *const *)options->paths : default_paths;
+}
+
+static bool is_same_file(const char *path, const struct stat *other)
+{
+	struct stat status;
+
+	return path && !stat(path, &status) && status.st_dev == other->st_dev &&
+	       status.st_ino == other->st_ino;
+}
+
+bool input_check_output(const struct input_options *options, const char *binary, const char *output,
+			GError **error)
+{
+	struct stat status;
+
+	if (!output || stat(output, &status) || !S_ISREG(status.st_mode))
+		return true;
+	if (is_same_file(binary, &status))
+		return fail(error, "-o %s would overwrite the binary; name another file", output);
+	for (const char *const *path = input_paths(options); *path; path++) {
+		g_autofree char *profile = g_build_filename(*path, PROFILE_FILE, NULL);
+
+		if (is_same_file(*path, &status) || is_same_file(profile, &status))
+			return fail(error, "-o %s would overwrite the profile; name another file",
+				    output);
+	}
+	return true;
+}
+
+struct profile *input_read(const struct input_options *options, GError **error)
+{
+	g_autoptr(SymbolSources) sources = symbol_sources_new(options->symbols, error);
+	g_autoptr(Profile) all = NULL;
+
+	if (!sources)
+		return NULL;
+	all = input_read_one(*input_paths(options), sources, error);
+	if (!all || !options->paths || !options->paths[1])
+		return g_steal_pointer(&all);
+	for (char **path = options->paths + 1; *path; path++) {
+		g_autoptr(Profile) next = input_read_one(*path, sources, error);
+
+		if (!next)
+			return NULL;
+		profile_merge(all, next);
+	}
+	profile_normalise(all);
+	return g_steal_pointer(&all);
+}
+
+struct profile *input_read_functions(const struct input_options *options, GError **error)
+{
+	g_autoptr(Profile) profile = input_read(options, error);
+
+	return profile && input_check_functions(profile, error) ? g_steal_pointer(&profile) : NULL;
+}
+
+bool input_fit(struct fitting *fitting, const struct input_options *input,
+	       const struct fit_options *options, GError **error)
+{
+	g_autoptr(SymbolSources) sources = symbol_sources_new(input->symbols, error);
+
+	fitting->profile = sources ? input_read_functions(input, error) : NULL;
+	if (!fitting->profile)
+		return false;
+	fitting->release = release_open(options->binary, sources, error);
+	return fitting->release &&
+	       (!options->link_map ||
+		release_read_link_map(fitting->release, options->link_map, error)) &&
+	       fitting_match(fitting, options, error);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "cmd/export-binary.h"
+#include "output/export/relinking-source.h"
 
 static void add_code(struct relinking *relinking, const struct fit_units *units,
 		     const GArray *sequence)
@@ -113,8 +113,8 @@ static void add_commands(GPtrArray *commands, const struct relinking_source *sou
 {
 	g_autoptr(GString) shared = g_string_new(NULL), own = g_string_new(NULL);
 
-	add_options(shared, "-i", source->input->paths);
-	add_options(shared, "--symbols", source->input->symbols);
+	add_options(shared, "-i", source->inputs);
+	add_options(shared, "--symbols", source->symbols);
 	add_options(shared, "--module", source->options->modules);
 	if (source->options->only_modules)
 		g_string_append(shared, " --only-modules");

@@ -2,7 +2,7 @@
 /* `export --binary`: from a fitted profile to what the web page shows of it. */
 #pragma once
 
-#include "cmd/input.h"
+#include "fit/fitting.h"
 #include "fit/places.h"
 #include "layout/strategy.h"
 #include "output/export/relinking.h"
@@ -11,7 +11,7 @@ struct relinking_source {
 	const struct fitting *fitting;
 	const struct fit_units *units; /* by file, as for a GNU ld script */
 	const struct strategy *strategy;
-	const struct input_options *input;
+	char *const *inputs, *const *symbols; /* as the user gave them, or NULL */
 	const struct fit_options *options;
 };
 

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+#include "output/log/request.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/choice.h"
+#include "base/progress.h"
+#include "log/set.h"
+#include "output/log/printer.h"
+
+static const struct log_format {
+	const char *name;
+	struct printer *(*new_printer)(struct log_run *run, FILE *stream, GString *out);
+} formats[] = { { "classic", classic_printer_new }, { "tree", tree_printer_new } };
+
+struct printing {
+	const struct log_request *request;
+	bool has_headings, has_matched, has_calls;
+	int write_errno;
+};
+
+const struct log_format *log_format_find(const char *name, GError **error)
+{
+	return CHOOSE(formats, "format", name, error);
+}
+
+static void print_thread(struct printing *printing, struct printer *printer,
+			 struct log_filter *filter)
+{
+	const struct log_request *request = printing->request;
+
+	if (request->thread && request->thread != printer->thread->number &&
+	    request->thread != printer->thread->tid)
+		return;
+	printing->has_matched = true;
+	if (printing->has_headings)
+		printer_put_heading(printer);
+	printing->has_calls |= log_filter_replay(filter, printer->thread, &printer->sink);
+	if (printer->finish)
+		printer->finish(printer);
+	printer_put_ending(printer, G_MAXUINT);
+}
+
+static bool print_run(struct log_run *run, void *context)
+{
+	struct printing *printing = context;
+	const struct log_request *request = printing->request;
+	g_autoptr(GString) out = g_string_new(NULL);
+	struct log_filter *filter;
+	struct printer *printer;
+
+	if (request->run && request->run != run->number)
+		return true;
+	printer = request->format->new_printer(run, stdout, out);
+	filter = log_filter_new(run, &request->selection);
+	for (guint i = 0; i < run->threads->len && !printer->sink.is_done; i++) {
+		printer->thread = log_thread_at(run, i);
+		print_thread(printing, printer, filter);
+	}
+	printer_put_unlogged(printer);
+	printer_flush(printer);
+	printing->write_errno = printer->write_errno;
+	log_filter_free(filter);
+	printer_free(printer);
+	return !printing->write_errno;
+}
+
+static bool print_logs(const struct log_request *request, const struct log_set *set, GError **error)
+{
+	struct printing printing = { .request = request };
+	struct stat status;
+	bool is_whole;
+
+	if (request->selection.least_ns && !set->timed_runs)
+		return fail(error, "--min-duration needs times; record with --log=timed");
+	if (request->selection.least_ns)
+		log_set_warn_of_untimed(set, "no call there passes --min-duration");
+	signal(SIGPIPE, SIG_IGN);
+	setvbuf(stdout, NULL, _IONBF, 0);
+	printing.has_headings = set->threads > 1 || set->runs > 1 ||
+				(request->selection.has_tail && !request->selection.tail);
+	/* A pager or the terminal itself shows how far we have come. */
+	if (!fstat(STDOUT_FILENO, &status) && S_ISREG(status.st_mode))
+		progress_begin("writing the log", set->calls);
+	is_whole = log_set_visit(set, print_run, &printing, error);
+	progress_end();
+	clearerr(stdout);
+	errno = printing.write_errno;
+	if (is_whole && errno && errno != EPIPE)
+		return fail_errno(error, "cannot write to standard output");
+	if (is_whole && !printing.has_matched && (request->run || request->thread))
+		return fail(error, "no thread matches; `hotorder log --tail 0` lists them");
+	if (is_whole && !errno && set->calls && !printing.has_calls)
+		say("no call passes the filters; `hotorder report` lists the functions, and globs need quotes");
+	return is_whole;
+}
+
+bool log_print(const struct log_request *request, const char *const *inputs, GError **error)
+{
+	g_auto(LogSet) set = { 0 };
+
+	log_set_init(&set, inputs);
+	return log_set_require(&set, "`hotorder log`", error) && print_logs(request, &set, error);
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+/* What `log` does: print the chosen calls of the chosen threads to standard output. */
+#pragma once
+
+#include "log/filter.h"
+
+struct log_request {
+	const struct log_format *format;
+	struct log_selection selection;
+	uint64_t run, thread; /* 0 for all */
+};
+
+/* NULL gives the default. */
+const struct log_format *log_format_find(const char *name, GError **error);
+
+/* The inputs, up to a NULL, are up to date. */
+bool log_print(const struct log_request *request, const char *const *inputs, GError **error);
