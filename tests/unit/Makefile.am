@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
 unit_cppflags = $(tool_cppflags) $(CMOCKA_CFLAGS)
 unit_libs = $(tool_libs) $(CMOCKA_LIBS)
-EXTRA_DIST += tests/unit/unit.h tests/unit/no-cmocka.sh tests/unit/prelude.sh tests/fuzz
-unit_tests += tests/unit/prelude.sh
+EXTRA_DIST += tests/unit/unit.h tests/unit/no-cmocka.sh tests/unit/prelude.sh \
+	tests/unit/layers.sh tests/fuzz
+unit_tests += tests/unit/prelude.sh tests/unit/layers.sh
 
 if HAVE_CMOCKA
 check_PROGRAMS += tests/unit/profile tests/unit/rculfhash tests/unit/names tests/unit/refusal
