@@ -25,7 +25,6 @@
 .macro probe hash, compare, id
 	save %rax
 	save %rcx
-	.cfi_remember_state
 	cmpq $0, gate_clock(%rip)
 	je 1f
 	\hash \id
@@ -50,7 +49,8 @@
 	restore %rcx
 	restore %rax
 	ret
-1:	.cfi_restore_state
+	/* Not .cfi_restore_state: clang's assembler gets later adjustments wrong after that. */
+1:	.cfi_adjust_cfa_offset 16
 	restore %rcx
 	restore %rax
 .endm
