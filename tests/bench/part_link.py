@@ -32,8 +32,9 @@ def on_clang(bench: Bench, linker: str) -> None:
     execute(link)
     execute([bench.tool, "record", "--no-rebuild", "--",
              "./compiler", "-O2", "-w", "-D_GNU_SOURCE", HERE / "pagecount.c"])
-    times = least(5 if linker == "lld" else 2, {"plain": lambda: execute(link).cpu,
-                      "ordered": lambda: execute([bench.tool, "link", "--strict", *link]).cpu})
+    times = least(5 if linker == "lld" else 2,
+                  {"plain": lambda: execute(link).cpu,
+                   "ordered": lambda: execute([bench.tool, "link", "--strict", *link]).cpu})
     bench.show(f"ld.{linker}", times["ordered"] / times["plain"], 3.5 if linker == "lld" else None,
                f"{times['ordered']:.1f} s against {times['plain']:.1f} s")
     verify(bench, "compiler", 0)

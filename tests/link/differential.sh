@@ -9,7 +9,7 @@ for ((seed = ${SEED:-1}; seed < ${SEED:-1} + ${ROUNDS:-12}; seed++)); do
 	cd "$scratch/$seed" || exit
 	python3 -B "$TOP_SRCDIR/tests/link/generate.py" $seed
 	bash -ex compile
-	mapfile -t link <link
+	mapfile -t link <./link
 	echo "=== seed $seed: ${link[*]}"
 	train "${link[@]}"
 	nm -S --defined-only prog | awk 'NF == 4 { print $2, $3, $4 }' | sort >symbols

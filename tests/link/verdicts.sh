@@ -34,7 +34,7 @@ for strategy in working-set startup hits; do
 done
 
 # Most of what runs comes from archives that have no function sections.
-echo '#include <stdio.h>
+printf '%s\n' '#include <stdio.h>
 #include <zlib.h>
 void run_hot(void);
 int main(void)
