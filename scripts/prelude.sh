@@ -12,8 +12,12 @@ test_packages=(g++ clang lld mold libtool libcmocka-dev jq mandoc strace mount z
 	libssl-dev)
 # Too large to ask of everyone: without them, the tests of the HTML page and of Go skip.
 large_packages=(chromium chromium-driver curl golang-go)
+lint_packages=(git clang-format clang-tidy shellcheck shfmt flake8 mypy)
+page_lint_packages=(eslint node-js-yaml node-typescript)
+sanitiser_packages=(libclang-rt-dev)
+deb_packages=(build-essential lintian)
 packages_directory=$PWD/build-packages
-sanitised_cflags='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+sanitised_cflags='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 
 die() {
 	echo "${0##*/}: $*" >&2
@@ -80,12 +84,29 @@ conda_package() {
 	echo "$prefix"
 }
 
+compile() {
+	make -s -C "$1" -j"$(nproc)" --no-print-directory >/dev/null
+}
+
 # build DIRECTORY [CONFIGURE-ARGUMENT...]
 build() {
 	[ -e configure ] || autoreconf --install
 	mkdir -p "$1"
 	(cd "$1" && ../configure --quiet "${@:2}")
-	make -s -C "$1" -j"$(nproc)" --no-print-directory >/dev/null
+	compile "$1"
+}
+
+# The one clang build, which scripts/lint, scripts/fuzz and the sanitised tests share. Once it is up
+# to date this changes nothing, so one of them may start while another runs.
+build_sanitised() {
+	install_packages "${build_packages[@]}" "${test_packages[@]}" "${sanitiser_packages[@]}"
+	install_32_bit_packages
+	if grep -qsxF "CFLAGS = $sanitised_cflags" build-sanitised/Makefile; then
+		compile build-sanitised
+	else
+		rm -rf build-sanitised
+		build build-sanitised --enable-werror CC=clang CFLAGS="$sanitised_cflags"
+	fi
 }
 
 # check DIRECTORY [MAKE-ARGUMENT...]: runs the tests, and ends with a line of totals.
