@@ -63,3 +63,22 @@ for linker in "${linkers[@]}"; do
 	contains err 'warning: prog is not ordered: the label (from|to) '
 	equal "$(./prog)" 1
 done
+
+# These are no markers, so what ran may pass them: a label inside a small function, and the parts
+# that clang splits off.
+need clang-19
+printf '%s\n' '.type spin, @function' 'spin: nop' 'again: ret' '.size spin, 2' >loop.s
+gcc -Wa,--noexecstack -c loop.s
+echo 'void run_hot(void); int main(void) { run_hot(); return 0; }' >main.c
+echo 'volatile int flag; void rare(void) { if (flag) flag++; }' >parts.c
+printf '%s\n' v1 'f rare' 'c 0' >blocks
+for sections in all list=blocks; do
+	release clang-19 -fbasic-block-sections=$sections -c main.c parts.c
+	nm parts.o >symbols
+	contains symbols 'rare[.](cold|__part)'
+	for linker in "${linkers[@]}"; do
+		orders gcc -fuse-ld="$linker" main.o loop.o parts.o fill.o
+		in_address_order prog 'busy_1|spin|rare.*' >layout
+		contains layout '^busy_1 '
+	done
+done

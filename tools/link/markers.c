@@ -14,6 +14,14 @@ static bool ends_text(const char *name)
 	return !strcmp(name + strspn(name, "_"), "etext");
 }
 
+/* clang leaves the type off NAME.cold, NAME.eh and NAME.__part.N, which no source can name. */
+static bool is_part_of_a_function(const struct outline_symbol *symbol)
+{
+	return symbol->type == STT_NOTYPE && symbol->binding == STB_LOCAL &&
+	       (symbol->size ? strchr(symbol->name, '.') != NULL :
+			       symbol->name[symbol_stem_length(symbol->name)] != '\0');
+}
+
 static bool is_candidate(const struct outline_symbol *symbol)
 {
 	if (!symbol->is_in_text)
@@ -22,7 +30,7 @@ static bool is_candidate(const struct outline_symbol *symbol)
 	if (symbol->type == STT_FUNC && g_str_has_prefix(symbol->name, "_Z") &&
 	    !g_ascii_isdigit(symbol->name[2]))
 		return false;
-	return symbol->size <= MAX_PADDING;
+	return symbol->size <= MAX_PADDING && !is_part_of_a_function(symbol);
 }
 
 static int compare_addresses(const void *a, const void *b)
@@ -87,6 +95,16 @@ static bool has_empty_section(const struct link_map *map, uint64_t address)
 	return count && link_map_section(map->empty_sections, count - 1)->address == address;
 }
 
+/* A function with no size seems to reach into the next section, so it must be of the same one. */
+static bool is_within_a_function(const struct release *release, const struct map_label *label)
+{
+	uint32_t index = release_function_at(release, label->address);
+	uint64_t start = index == NONE ? 0 : release_function(release, index)->address;
+
+	return start >= label->owner.address && start < label->address &&
+	       label->address < label->owner.address + label->owner.size;
+}
+
 /*
  * Most labels name a place in assembly code, and move with it. A marker has a
  * section to itself, or stands alone at the edge of one, and names no code.
@@ -101,7 +119,7 @@ static bool label_is_marker(const struct chooser *chooser, const struct map_labe
 		function != NONE && release_function(release, function)->address == label->address;
 
 	if (owner->name && owner->size <= MAX_PADDING)
-		return true;
+		return !is_within_a_function(release, label);
 	if (owner->name)
 		return is_only_label(chooser, label) && !strchr(label->name, '.') &&
 		       (label->address == owner->address + owner->size ||
