@@ -33,6 +33,17 @@ echo "answer = 42;" >symbols.ld
 orders gcc main.o fill.o fast.o -T whole.ld -T symbols.ld
 orders gcc -fuse-ld=lld main.o fill.o fast.o -T insert.ld
 
+# A file that the pattern for all remaining code leaves out stays where a later one puts it.
+for rest in 'EXCLUDE_FILE(*fast.o) *(.text .text.*)' 'KEEP( EXCLUDE_FILE (fast.o none.o)\n*(.text .text.*))' \
+	'*(EXCLUDE_FILE(*fast.o) .text EXCLUDE_FILE(*fast.o) .text.*)' \
+	'INPUT_SECTION_FLAGS(SHF_EXECINSTR) EXCLUDE_FILE(*fast.o) *(.text .text.*)' \
+	'EXCLUDE_FILE(none.o) *(.text.hot .text.hot.*) EXCLUDE_FILE(*fast.o) *(.text .text.*)'; do
+	sed -e "s|^ *\*(.text .stub .text.\* .*|$rest|" \
+		-e 's|^  .fini  *:|.fast : { fast_start = .; *fast.o(.text .text.*) fast_end = .; }\n&|' default.ld >apart.ld
+	orders gcc main.o fill.o fast.o -T apart.ld
+	contains expected '^1 '
+done
+
 sed 's/ \.text\.\* / /' default.ld >closed.ld
 train gcc main.o fill.o -T closed.ld
 exits 0 hotorder link gcc main.o fill.o -T closed.ld -o prog

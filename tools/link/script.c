@@ -20,8 +20,13 @@
 #define GROUP                                                               \
 	"\\*\\s*\\((?:\\s*(?:" GROUP_NAME "|SORT\\w*\\s*\\(\\s*" GROUP_NAME \
 	"\\s*\\)))+\\s*\\)[\\s;]*"
-#define ALL_THE_REST "(?:KEEP\\s*\\(\\s*)?\\*\\s*\\((?:[^()]*\\s)?\\.text\\.?\\*[\\s)]"
-#define REMAINING_CODE "(?<=[\\s{;])(?:" GROUP ")*" ALL_THE_REST
+#define FLAGS "INPUT_SECTION_FLAGS\\s*\\([^()]*\\)\\s*"
+#define EXCLUSION "EXCLUDE_FILE\\s*\\(([^()]*)\\)\\s*"
+#define NARROWING "(?:" FLAGS ")?(?:" EXCLUSION ")?"
+#define ALL_THE_REST                                  \
+	"(?:KEEP\\s*\\(\\s*)?" NARROWING "\\*\\s*\\(" \
+	"(?:\\s|" EXCLUSION "|[^()\\s]++(?=\\s))*?\\.text\\.?\\*(?=[\\s)])"
+#define REMAINING_CODE "(?<=[\\s{;])(?:" NARROWING GROUP ")*(?<rest>" ALL_THE_REST ")"
 
 #define FINI_THEN "(?s)(  \\.text +:\\n.*?)(  \\.fini +:\\n.*?\\}\\n)"
 
@@ -57,16 +62,51 @@ static char *without_comments(const char *script)
 	return text;
 }
 
-static int find_remaining_code(const char *script)
+/* Returns -1 if there is none. `rest` gets the last statement, as far as its .text.* */
+static int find_remaining_code(const char *script, char **rest)
 {
 	g_autoptr(GRegex) regex = g_regex_new(REMAINING_CODE, G_REGEX_RAW, 0, NULL);
 	g_autofree char *text = without_comments(script);
 	g_autoptr(GMatchInfo) match = NULL;
 	int start = -1;
 
-	if (g_regex_match(regex, text, 0, &match))
-		g_match_info_fetch_pos(match, 0, &start, NULL);
+	if (!g_regex_match(regex, text, 0, &match))
+		return -1;
+	g_match_info_fetch_pos(match, 0, &start, NULL);
+	if (rest)
+		*rest = g_match_info_fetch_named(match, "rest");
 	return start;
+}
+
+/* That group of every match, each with a space before it. */
+static char *collect(const char *pattern, int group, const char *text)
+{
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+	GString *all = g_string_new(NULL);
+
+	for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
+		g_autofree char *found = g_match_info_fetch(match, group);
+
+		g_string_append_printf(all, " %s", found);
+	}
+	return g_string_free(all, false);
+}
+
+/* What the statement leaves for a later one to place, our patterns must leave too. */
+static char *narrowed_like(const char *statement, const char *patterns)
+{
+	g_autofree char *flags = collect(FLAGS, 0, statement);
+	g_autofree char *files = collect(EXCLUSION, 1, statement);
+	g_autofree char *narrowing =
+		*files ? g_strdup_printf("%s EXCLUDE_FILE(%s) ", flags, files) : g_strdup(flags);
+	GString *narrowed = g_string_new(NULL);
+
+	for (const char *end; (end = strchr(patterns, '\n')); patterns = end + 1)
+		g_string_append_len(g_string_append(narrowed, narrowing), patterns,
+				    end + 1 - patterns);
+	return g_string_free(narrowed, false);
 }
 
 /* .fini runs at every exit, and behind the cold code it costs a window of its own. */
@@ -88,7 +128,7 @@ static char *find_own_script(const struct linker_line *line, const char *printed
 			continue;
 		*argument = line_argument(line, i);
 		content = file_read(NULL, (*argument)->value, MAX_SCRIPT_BYTES, NULL);
-		if (content && find_remaining_code(content->str) >= 0)
+		if (content && find_remaining_code(content->str, NULL) >= 0)
 			return g_strdup(content->str);
 	}
 	return g_strdup(printed);
@@ -102,7 +142,7 @@ bool script_insert_order(struct linker_line *line, const struct script_edit *edi
 						   (size_t)(end - start) - 1 - strlen(RULE)) :
 					 NULL;
 	struct argument *argument = NULL;
-	g_autofree char *base = NULL;
+	g_autofree char *base = NULL, *rest = NULL, *patterns = NULL;
 	g_autoptr(GString) script = NULL;
 	int place;
 
@@ -114,12 +154,13 @@ bool script_insert_order(struct linker_line *line, const struct script_edit *edi
 		base = with_fini_first(printed);
 	else
 		base = g_strdup(printed);
-	place = find_remaining_code(base);
+	place = find_remaining_code(base, &rest);
 	if (place < 0)
 		return fail(
 			error,
 			"its linker script has no plain *(.text.*) that an order could go before");
-	script = g_string_insert(g_string_new(base), place, edit->patterns);
+	patterns = narrowed_like(rest, edit->patterns);
+	script = g_string_insert(g_string_new(base), place, patterns);
 	if (argument)
 		line_replace_file(line, argument, edit->path);
 	else

@@ -9,7 +9,7 @@ bool script_may_place_code(const struct linker_line *line);
 
 struct script_edit {
 	const char *verbose; /* what ld printed with --verbose */
-	const char *patterns;
+	const char *patterns; /* one to a line */
 	bool may_move_fini;
 	const char *path; /* for the new script */
 };
