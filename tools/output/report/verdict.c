@@ -32,11 +32,10 @@ void output_verdict_table(const struct judgement *judgement)
 	g_autoptr(GPtrArray) lines = fitting_describe(judgement->fitting);
 	const struct strays *strays = &judgement->strays;
 
-	print_line("%s: the %s order would save %s %.1f%% of its pages or windows (limit %g%%)%s",
-		   judgement->passed ? "PASS" : "FAIL",
-		   judgement->strategy ? judgement->strategy : "best",
-		   judgement->fitting->release->path, judgement->excess, judgement->threshold,
-		   judgement->is_stale ? ", and the profile is stale" : "");
+	print_line("%s: %s would need %.1f%% fewer pages or windows in the %s order (limit %g%%)%s",
+		   judgement->passed ? "PASS" : "FAIL", judgement->fitting->release->path,
+		   judgement->excess, judgement->strategy ? judgement->strategy : "best",
+		   judgement->threshold, judgement->is_stale ? ", and the profile is stale" : "");
 	for (guint i = 0; i < lines->len; i++)
 		print_line("%s", (char *)lines->pdata[i]);
 	printf("In place:  %s of %s that ran", GROUPED(strays->gathered),
