@@ -16,7 +16,7 @@
 #define SHORT_EXCERPT_BYTES (16 << 10)
 
 /* A SONAME can hold anything. One that had to be changed gets a hash, to stay apart from others. */
-char *results_script_name(const struct module *module)
+static char *script_name(const struct module *module)
 {
 	size_t most = NAME_MAX - strlen(SCRIPT_SUFFIX) - HASH_DIGITS - 1;
 	g_autofree char *safe = g_strndup(module->name, most);
@@ -37,7 +37,7 @@ static bool write_script(const struct folder *directory, const struct profile *p
 	g_autoptr(Workload) workload =
 		workload_of_modules(profile, runs, &(GPtrArray){ (void **)&module, 1 }, functions);
 	g_autoptr(GArray) units = strategy_order(strategy, workload);
-	g_autofree char *name = results_script_name(module);
+	g_autofree char *name = script_name(module);
 	g_autoptr(GString) script = g_string_new(NULL);
 	g_auto(Order) order = { 0 };
 

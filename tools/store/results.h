@@ -9,5 +9,3 @@
 /* strategy is the user's last choice, or NULL. */
 bool results_write(const struct folder *directory, const struct profile *profile,
 		   const char *strategy, GError **error);
-
-char *results_script_name(const struct module *module);
