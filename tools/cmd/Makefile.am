@@ -8,7 +8,6 @@ tools_libcore_a_SOURCES += \
 	tools/cmd/input.c tools/cmd/input.h \
 	tools/cmd/link.c \
 	tools/cmd/log.c \
-	tools/cmd/log-option.c tools/cmd/log-option.h \
 	tools/cmd/measure.c \
 	tools/cmd/merge.c \
 	tools/cmd/order.c \

@@ -55,11 +55,9 @@ static bool parse_pid(const char *text, pid_t *pid, GError **error)
 	return true;
 }
 
-static bool make_request(const struct trap_recording *recording, struct trap_request *request,
-			 GError **error)
+static bool make_request(const struct recording *recording, const struct trap_options *options,
+			 struct trap_request *request, GError **error)
 {
-	const struct trap_options *options = recording->options;
-
 	*request = (struct trap_request){ .selection = { options->modules, options->blocks, NULL },
 					  .is_running = options->pid,
 					  .watches_all_calls = options->watch_calls,
@@ -72,17 +70,13 @@ static bool make_request(const struct trap_recording *recording, struct trap_req
 	       parse_pid(options->pid, &request->process, error);
 }
 
-int record_with_traps(const struct trap_recording *recording, GError **error)
+int record_with_traps(const struct recording *recording, const struct trap_options *options,
+		      GError **error)
 {
-	g_autoptr(SymbolSources) sources = symbol_sources_new(recording->options->symbols, error);
-	struct trap_settings settings = { .command = recording->command,
-					  .directory = recording->directory,
-					  .strategy = recording->strategy,
-					  .duration = recording->options->duration,
-					  .append = recording->append,
-					  .quiet = recording->quiet };
+	g_autoptr(SymbolSources) sources = symbol_sources_new(options->symbols, error);
+	struct trap_settings settings = { .recording = recording, .duration = options->duration };
 
-	if (!sources || !make_request(recording, &settings.request, error))
+	if (!sources || !make_request(recording, options, &settings.request, error))
 		return -1;
 	settings.request.selection.sources = sources;
 	return trap_session_run(&settings, error);

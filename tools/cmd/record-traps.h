@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cmd/command.h"
+#include "record/recording.h"
 
 struct trap_options {
 	gboolean no_rebuild, blocks, watch_calls;
@@ -37,13 +38,6 @@ const char *trap_options_mode(const struct trap_options *options);
 /* An option that was given and means something only with traps, or NULL. */
 const char *trap_options_extra(const struct trap_options *options);
 
-struct trap_recording {
-	const struct trap_options *options;
-	char **command; /* empty with -p */
-	const char *directory, *strategy; /* the strategy may be NULL */
-	bool append, quiet;
-	uint64_t interval_ms;
-};
-
 /* Returns the exit status. */
-int record_with_traps(const struct trap_recording *recording, GError **error);
+int record_with_traps(const struct recording *recording, const struct trap_options *options,
+		      GError **error);

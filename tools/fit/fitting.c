@@ -270,10 +270,8 @@ bool fit_lacks_function_sections(const struct fit *fit)
 	return 2 * shared > all;
 }
 
-bool modules_are_go(const struct profile *profile, const GPtrArray *modules)
+bool module_is_go(const struct profile *profile, const struct module *module)
 {
-	const struct module *module = modules->pdata[0];
-
 	for (uint32_t i = 0; i < module->function_count; i++) {
 		const struct function *function =
 			profile->functions->pdata[module->first_function + i];
@@ -291,7 +289,7 @@ GPtrArray *fitting_warnings(const struct fitting *fitting)
 	g_autoptr(GPtrArray) symbols = fitting_missing_symbols(fitting);
 	g_autofree char *names = missing > STALE_PERCENT ? list_symbols(symbols) : NULL;
 
-	if (modules_are_go(fitting->profile, fitting->fit->modules))
+	if (module_is_go(fitting->profile, fitting->fit->modules->pdata[0]))
 		g_ptr_array_add(warnings, g_strdup(GO_WARNING));
 	else if (fit_lacks_function_sections(fitting->fit))
 		g_ptr_array_add(

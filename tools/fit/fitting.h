@@ -73,7 +73,7 @@ void fitting_say_gain(const struct fitting *fitting, const char *strategy,
 
 #define GO_WARNING "Go cannot be ordered: its linker lays out its own code, and takes no order"
 
-bool modules_are_go(const struct profile *profile, const GPtrArray *modules);
+bool module_is_go(const struct profile *profile, const struct module *module);
 
 /* Whether most of the code that ran is known to share its section. */
 bool fit_lacks_function_sections(const struct fit *fit);

@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: MIT
 tools_libcore_a_SOURCES += \
 	tools/record/drain.c tools/record/drain.h \
+	tools/record/instrumented.c tools/record/instrumented.h \
 	tools/record/preload.c tools/record/preload.h \
+	tools/record/recording.h \
 	tools/record/summary.c tools/record/summary.h \
 	tools/record/traps/attach.c \
 	tools/record/traps/late-trap.c tools/record/traps/late-trap.h \

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "elf/program.h"
+#include "fit/fitting.h"
 #include "log/format.h"
 #include "record/preload.h"
 #include "store/input.h"
@@ -65,6 +66,8 @@ void summary_print(const struct profile *profile, const char *directory, bool qu
 	if (totals.blocks) {
 		say_more("To split:    hotorder order --format clang-blocks, and --format lld; "
 			 "hotorder-order(1) has the flags");
+	} else if (module_is_go(profile, module)) {
+		say_more(GO_WARNING ".");
 	} else if (module->kind != MODULE_KIND_VIRTUAL) {
 		say_more("To relink:   hotorder link%s cc OBJECTS -o BINARY "
 			 "(compile them with -ffunction-sections)",

@@ -70,7 +70,7 @@ static bool order_modules(const struct order_request *request, const struct prof
 		g_ptr_array_add(symbols, (char *)function->name.symbol);
 		all_exact &= function_is_exact(function);
 	}
-	if (modules_are_go(profile, modules))
+	if (module_is_go(profile, modules->pdata[0]))
 		say("warning: " GO_WARNING);
 	if (request->format->has_calls)
 		order_add_calls(&order, workload, symbols);

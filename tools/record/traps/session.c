@@ -14,7 +14,8 @@
 #define IDLE_US (60 * G_USEC_PER_SEC)
 
 struct session {
-	const struct trap_settings *settings;
+	const struct recording *recording;
+	const char *duration;
 	struct trap_request request;
 	struct preparation preparation;
 	struct tracer_process tracer;
@@ -33,7 +34,7 @@ static bool find_process(pid_t thread, pid_t *process, GError **error)
 /* From here on the earlier data is given up. A run with traps has no record to carry a strategy. */
 static void confirm(struct session *session)
 {
-	g_autoptr(GString) strategy = g_string_new(session->settings->strategy);
+	g_autoptr(GString) strategy = g_string_new(session->recording->strategy);
 	g_autoptr(Folder) top = folder_open(NULL, session->preparation.path, NULL);
 	g_autoptr(Folder) raw = top ? folder_open(top, RECORD_DIRECTORY, NULL) : NULL;
 
@@ -44,7 +45,7 @@ static void confirm(struct session *session)
 
 static bool start_command(struct session *session, struct child *child, GError **error)
 {
-	char **command = session->settings->command;
+	char **command = session->recording->command;
 
 	if (!child_start_held(child, command, environ, false, error))
 		return false;
@@ -96,7 +97,7 @@ static int run_command(struct session *session, GError **error)
 	confirm(session);
 	for (; !child_poll(&child); child_await_signal(&child, IDLE_US))
 		tracer_process_poll(&session->tracer);
-	summary_tell_signal(*session->settings->command, child.status);
+	summary_tell_signal(*session->recording->command, child.status);
 	if (session->request.duration_us && !child.status) /* it may have left a daemon */
 		await_tracer(&session->tracer);
 	return child_exit_status(&child);
@@ -104,7 +105,7 @@ static int run_command(struct session *session, GError **error)
 
 static int run_attached(struct session *session, GError **error)
 {
-	const char *duration = session->settings->duration;
+	const char *duration = session->duration;
 
 	child_block_signals();
 	if (!tracer_process_start(&session->tracer, &session->request, session->preparation.path,
@@ -137,7 +138,7 @@ static void finish(const struct session *session)
 	if (!profile)
 		say("results are not written: %s", error->message);
 	else if (profile->run_count)
-		summary_print(profile, session->settings->directory, session->settings->quiet);
+		summary_print(profile, session->recording->directory, session->recording->quiet);
 	else if (!session->tracer.status)
 		say("nothing was recorded: no function that had a trap ran");
 }
@@ -161,7 +162,8 @@ static int record(struct session *session, GError **error)
 
 int trap_session_run(const struct trap_settings *settings, GError **error)
 {
-	struct session session = { .settings = settings,
+	struct session session = { .recording = settings->recording,
+				   .duration = settings->duration,
 				   .request = settings->request,
 				   .tracer = TRACER_PROCESS_NOT_STARTED };
 	int status = -1;
@@ -169,7 +171,8 @@ int trap_session_run(const struct trap_settings *settings, GError **error)
 	if (session.request.is_running &&
 	    !find_process(settings->request.process, &session.request.process, error))
 		return -1;
-	if (prepare_directory(&session.preparation, settings->directory, settings->append, error))
+	if (prepare_directory(&session.preparation, session.recording->directory,
+			      session.recording->append, error))
 		status = record(&session, error);
 	prepare_clear(&session.preparation);
 	return status;

@@ -2,14 +2,13 @@
 /* A recording with traps, from preparing the data directory to the summary. */
 #pragma once
 
+#include "record/recording.h"
 #include "record/traps/trapper.h"
 
 struct trap_settings {
 	struct trap_request request; /* if the process is running, any of its threads may name it */
-	char **command; /* unless it is */
-	const char *directory, *strategy; /* the strategy may be NULL */
+	const struct recording *recording;
 	const char *duration; /* as the user wrote it, or NULL */
-	bool append, quiet;
 };
 
 /* Returns the exit status. */
