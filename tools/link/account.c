@@ -11,8 +11,9 @@
 static const char *cause_of(enum obstacle obstacle, const char *linker)
 {
 	static const char *const causes[OBSTACLE_COUNT] = {
-		[OBSTACLE_LTO] = "cannot order, under LTO, sections that have the same name; link "
-				 "with -ffunction-sections, and not with -fno-unique-section-names",
+		[OBSTACLE_LTO] =
+			("cannot order, under LTO, sections that have the same name; link "
+			 "with -ffunction-sections, and not with -fno-unique-section-names"),
 		[OBSTACLE_NO_COPY] = "cannot be told of objects that only a linker script names",
 		[OBSTACLE_NO_SYMBOL] = "cannot tell functions from variables of the same name",
 		[OBSTACLE_OTHER_OUTPUT] =

@@ -35,7 +35,7 @@ static char *read_name(const struct ar_hdr *header, const struct archive_member 
 	if (end != name)
 		return g_strchomp(
 			g_strndup(name, end ? (size_t)(end - name) : sizeof(header->ar_name)));
-	if (!g_ascii_isdigit(name[1]) || offset >= long_names->size)
+	if (!g_ascii_isdigit(name[1]) || !long_names->bytes || offset >= long_names->size)
 		return NULL;
 	name = long_names->bytes + offset;
 	end = memmem(name, long_names->size - offset, "/\n", 2);

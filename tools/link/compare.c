@@ -26,20 +26,17 @@ static bool symbols_agree(const struct outline_symbol *plain, const struct outli
 static bool tables_agree(const GArray *plain, const GArray *ordered, const char *what,
 			 GError **error)
 {
-	for (guint i = 0; i < MAX(plain->len, ordered->len); i++) {
-		const struct outline_symbol *before =
-			i < plain->len ? outline_symbol(plain, i) : NULL;
-		const struct outline_symbol *after =
-			i < ordered->len ? outline_symbol(ordered, i) : NULL;
+	const guint common = MIN(plain->len, ordered->len);
+	guint i = 0;
 
-		if (before && (!after || before->key < after->key))
-			return fail(error, "the %s %s would be lost", what, before->name);
-		if (!before || before->key > after->key)
-			return fail(error, "the %s %s would be added", what, after->name);
-		if (!symbols_agree(before, after, error))
+	for (; i < common && outline_symbol(plain, i)->key == outline_symbol(ordered, i)->key; i++)
+		if (!symbols_agree(outline_symbol(plain, i), outline_symbol(ordered, i), error))
 			return false;
-	}
-	return true;
+	if (i < common ? outline_symbol(plain, i)->key < outline_symbol(ordered, i)->key :
+			 i < plain->len)
+		return fail(error, "the %s %s would be lost", what, outline_symbol(plain, i)->name);
+	return i == ordered->len ||
+	       fail(error, "the %s %s would be added", what, outline_symbol(ordered, i)->name);
 }
 
 static bool calls_agree(const GArray *plain, const GArray *ordered, bool with_entry, GError **error)
