@@ -93,6 +93,18 @@ exits 126 hotorder measure -- ./prog.c
 exits 125 hotorder measure -o missing/table -- touch ran
 [ ! -e ran ] || fail 'the command ran though its result could not be written'
 
+# The result never takes the place of what is measured.
+cp "$(type -P touch)" victim
+ln -s victim alias
+for command in '-o victim ./victim ran' '-o alias victim ran' '-o victim --baseline ./victim touch ran' \
+	'-o victim env ./victim wrapped'; do
+	# shellcheck disable=SC2086 # several words
+	PATH=$PWD:$PATH refuses 125 hotorder measure $command
+	contains err 'would overwrite the binary'
+	cmp victim "$(type -P touch)"
+	test ! -e ran
+done
+
 # A stop, a signal that is sent to us, and a process that outlives the command.
 hotorder measure -o table -- sh -c 'trap "exit 9" TERM; echo $$ >pid; kill -STOP $$; touch resumed
 	(touch started; until [ -e finished ]; do sleep 0.05; done; touch survived) & wait' &

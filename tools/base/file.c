@@ -232,3 +232,11 @@ bool file_replace(const struct folder *folder, const char *name, const GString *
 	unlinkat(folder->fd, temporary, 0);
 	return false;
 }
+
+bool file_is_same(const char *path, const char *other)
+{
+	struct stat a, b;
+
+	return path && other && !stat(path, &a) && !stat(other, &b) && S_ISREG(a.st_mode) &&
+	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}

@@ -55,6 +55,9 @@ GString *file_read(const struct folder *folder, const char *name, size_t limit, 
 bool file_starts_with(const struct folder *folder, const char *name, const char *prefix);
 bool file_has_content(const struct folder *folder, const char *name, const GString *content);
 
+/* Whether both paths lead to one regular file. Either may be NULL. */
+bool file_is_same(const char *path, const char *other);
+
 /* Replaces a file in one step. One that already has the content keeps its time. */
 bool file_replace(const struct folder *folder, const char *name, const GString *content,
 		  GError **error);

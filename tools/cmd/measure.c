@@ -23,10 +23,10 @@ struct request {
 static int measure(const struct request *request, char **arguments, GError **error)
 {
 	g_autoptr(GString) out = g_string_new(NULL);
-	int status = measure_command(&(struct measure_request){ arguments, request->baseline,
-								request->prepare, request->runs,
-								request->format->write },
-				     out, error);
+	int status = measure_command(
+		&(struct measure_request){ arguments, request->baseline, request->prepare,
+					   request->runs, request->format->write, request->output },
+		out, error);
 
 	if (status < 0)
 		return -1;

@@ -5,6 +5,7 @@
 
 #include "measure/counted-run.h"
 #include "measure/timing.h"
+#include "store/input.h"
 
 typedef struct measured_build {
 	char **arguments;
@@ -50,6 +51,29 @@ static bool prepare(const struct measure_request *request, GError **error)
 	return !run.status || fail(error, "the command of --prepare exited with %d", run.status);
 }
 
+static bool spares(const struct measure_request *request, const char *binary, GError **error)
+{
+	return input_check_output(&(struct input_options){ 0 }, binary, request->output, error);
+}
+
+static bool spares_program(const struct measure_request *request, const char *name, GError **error)
+{
+	g_autofree char *path = name ? g_find_program_in_path(name) : NULL;
+
+	return spares(request, path, error);
+}
+
+/* Only a run shows the libraries, and the program behind a script or a wrapper. */
+static bool spares_modules(const struct measure_request *request, const struct page_count *count,
+			   GError **error)
+{
+	for (guint i = 0; i < count->modules->len; i++)
+		if (!spares(request, ((struct counted_module *)count->modules->pdata[i])->path,
+			    error))
+			return false;
+	return true;
+}
+
 static bool count_pages(const struct measure_request *request, struct measured_build *build,
 			GError **error)
 {
@@ -71,7 +95,7 @@ static bool count_pages(const struct measure_request *request, struct measured_b
 	}
 	if (count->unread)
 		say("some processes are not counted, since they are privileged or not dumpable");
-	return build->status >= 0;
+	return build->status >= 0 && spares_modules(request, count, error);
 }
 
 static bool uses(const struct measured_build *build, const char *path)
@@ -156,6 +180,9 @@ int measure_command(const struct measure_request *request, GString *out, GError 
 {
 	g_auto(MeasuredBuild) build = { 0 }, baseline = { 0 };
 
+	if (!spares_program(request, request->command[0], error) ||
+	    !spares_program(request, request->baseline, error))
+		return -1;
 	measured_build_init(&build, request->command, request->command[0]);
 	if (request->baseline)
 		measured_build_init(&baseline, request->command, request->baseline);

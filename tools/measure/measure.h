@@ -15,6 +15,7 @@ struct measure_request {
 	char *prepare; /* a shell command to run before each run, or NULL */
 	uint64_t runs; /* of each build, cold and again warm */
 	measurement_writer *write;
+	const char *output; /* the file that the result is for, or NULL; it must not be measured */
 };
 
 /* Writes the result to `out`. Returns the command's exit status, or -1. */

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "store/input.h"
 
-#include <sys/stat.h>
-
+#include "base/file.h"
 #include "base/text.h"
 #include "base/variable.h"
 #include "profile/format.h"
@@ -59,27 +58,15 @@ const char *const *input_paths(const struct input_options *options)
 	return options->paths ? (const char *const *)options->paths : default_paths;
 }
 
-static bool is_same_file(const char *path, const struct stat *other)
-{
-	struct stat status;
-
-	return path && !stat(path, &status) && status.st_dev == other->st_dev &&
-	       status.st_ino == other->st_ino;
-}
-
 bool input_check_output(const struct input_options *options, const char *binary, const char *output,
 			GError **error)
 {
-	struct stat status;
-
-	if (!output || stat(output, &status) || !S_ISREG(status.st_mode))
-		return true;
-	if (is_same_file(binary, &status))
+	if (file_is_same(binary, output))
 		return fail(error, "-o %s would overwrite the binary; name another file", output);
 	for (const char *const *path = input_paths(options); *path; path++) {
 		g_autofree char *profile = g_build_filename(*path, PROFILE_FILE, NULL);
 
-		if (is_same_file(*path, &status) || is_same_file(profile, &status))
+		if (file_is_same(*path, output) || file_is_same(profile, output))
 			return fail(error, "-o %s would overwrite the profile; name another file",
 				    output);
 	}
