@@ -33,6 +33,36 @@ for strategy in working-set startup hits; do
 	hotorder verify prog
 done
 
+# Functions whose symbols were discarded are not taken for missing ones.
+sed -E 's/^(.*noinline.* void (busy|cold)_)/static \1/' fill.c >static.c
+release gcc -fno-toplevel-reorder -c static.c
+echo main >kept
+echo nothing >none
+for linker in "${linkers[@]}"; do
+	train gcc -fuse-ld="$linker" main.o static.o
+	for option in -x --retain-symbols-file={kept,none}; do
+		relink gcc -fuse-ld="$linker" main.o static.o -Wl,"$option"
+		nm prog >symbols
+		if grep -q busy_1 symbols; then # lld only hides what is not retained
+			hotorder verify prog
+		else
+			refuses 1 hotorder verify prog
+			contains err 'local symbols of prog were discarded|prog is stripped'
+		fi
+	done
+done
+orders gcc main.o static.o
+objcopy --only-keep-debug prog prog.debug
+strip -g prog
+hotorder verify prog
+strip -x prog
+refuses 1 hotorder verify prog
+contains err 'local symbols of prog were discarded'
+hotorder verify --symbols prog.debug prog
+train gcc main.o fill.o
+relink gcc main.o fill.o -Wl,-x
+hotorder verify prog
+
 # Most of what runs comes from archives that have no function sections.
 printf '%s\n' '#include <stdio.h>
 #include <zlib.h>

@@ -172,6 +172,35 @@ bool release_read_link_map(struct release *release, const char *path, GError **e
 	return map && check_link_map(release, path, error);
 }
 
+/* strip -g takes the names of the sources too, but leaves the start-up files' own functions. */
+static bool has_locals(const struct symbol_table *table)
+{
+	for (guint i = 0; !table->files->len && i < table->symbols->len; i++)
+		if (!strcmp(g_array_index(table->symbols, struct symbol, i).name, "frame_dummy"))
+			return true;
+	return table->files->len;
+}
+
+/* A debug file may have what was discarded from the binary. */
+static void take_fuller_symbols(struct release *release, const struct elf_file *file)
+{
+	g_autoptr(SymbolTable) table = symbol_table_read(file, SHT_SYMTAB);
+
+	if (!table || (release->symbols && !has_locals(table)))
+		return;
+	symbol_table_free(release->symbols);
+	release->has_local_symbols = has_locals(table);
+	release->symbols = g_steal_pointer(&table);
+}
+
+bool release_fail_for_discarded_symbols(const struct release *release, GError **error)
+{
+	return fail(error,
+		    "the local symbols of %s were discarded, as by -x or --retain-symbols-file; "
+		    "name a link without that, or pass its debug file to --symbols",
+		    release->path);
+}
+
 static void identify(struct release *release, const struct elf_file *file,
 		     struct symbol_sources *sources)
 {
@@ -184,8 +213,8 @@ static void identify(struct release *release, const struct elf_file *file,
 	release->files = build.id ? search_build(&build, sources, NULL) : g_ptr_array_new();
 	g_free(build.id);
 	for (guint i = 0; i < release->files->len; i++) {
-		if (!release->symbols)
-			release->symbols = symbol_table_read(release->files->pdata[i], SHT_SYMTAB);
+		if (!release->has_local_symbols)
+			take_fuller_symbols(release, release->files->pdata[i]);
 		if (!release->debug_info)
 			release->debug_info = debug_info_open(release->files->pdata[i]);
 	}
@@ -203,6 +232,8 @@ static bool read_release(struct release *release, const struct elf_file *file, G
 			file->path);
 	code_sections_read(&release->sections, file);
 	add_functions(release);
+	if (!release->functions->len && !release->has_local_symbols && release->sections.all->len)
+		return release_fail_for_discarded_symbols(release, error);
 	if (!release->functions->len)
 		return fail(
 			error,

@@ -48,6 +48,7 @@ struct release {
 	struct debug_info *debug_info; /* or NULL */
 	struct symbol_table *symbols;
 	struct link_map *link_map; /* or NULL */
+	bool has_local_symbols;
 
 	GPtrArray *files;
 	struct string_pool pool;
@@ -55,6 +56,9 @@ struct release {
 
 /* A stripped binary needs its debug file. */
 struct release *release_open(const char *path, struct symbol_sources *sources, GError **error);
+
+/* Returns false. */
+bool release_fail_for_discarded_symbols(const struct release *release, GError **error);
 
 /* Tells the functions their input sections. Takes the map. */
 void release_set_link_map(struct release *release, struct link_map *map);

@@ -88,6 +88,24 @@ static void add_up_shares(struct fitting *fitting)
 	}
 }
 
+static bool has_unseen_function(const struct fit *fit)
+{
+	for (uint32_t i = 0; i < fit->recorded_functions.all->len; i++)
+		if (counts(fit, i) && fit->fates[i] < FATE_INLINED &&
+		    !symbol_is_startup_code(
+			    recorded_at(&fit->recorded_functions, i)->function->name.symbol))
+			return true;
+	return false;
+}
+
+/* Without local symbols, a function that is not seen may well be there, in any place. */
+static bool lacks_needed_symbols(const struct fitting *fitting)
+{
+	return !fitting->release->has_local_symbols &&
+	       (has_unseen_function(fitting->fit) ||
+		fitting_missing_percent(fitting) > STALE_PERCENT);
+}
+
 bool fitting_match(struct fitting *fitting, const struct fit_options *options, GError **error)
 {
 	g_autoptr(GPtrArray) modules = NULL;
@@ -106,6 +124,8 @@ bool fitting_match(struct fitting *fitting, const struct fit_options *options, G
 	fitting->own_module_count = modules->len;
 	fitting->fit = fit_new(fitting->profile, fitting->release, modules, !options->only_modules);
 	add_up_shares(fitting);
+	if (options->binary && lacks_needed_symbols(fitting))
+		return release_fail_for_discarded_symbols(fitting->release, error);
 	return is_sure || fitting_missing_percent(fitting) <= STALE_PERCENT ||
 	       fail_to_match(fitting, error);
 }

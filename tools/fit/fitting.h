@@ -10,7 +10,7 @@
 #define STALE_PERCENT 20
 
 struct fit_options {
-	const char *binary;
+	const char *binary; /* NULL for `link`, whose own has all the symbols that there are */
 	char *link_map;
 	char **modules;
 	gboolean only_modules;
