@@ -43,6 +43,21 @@ caught 's/$/ --no-as-needed -lm/' 'libraries would change .*libm'
 caught 's/$/ --icf=all/' 'folded' same.o
 caught 's/$/ --no-such-option/' 'the link fails in order: .*no-such-option'
 
+# Whenever a link begins or ends, the output is the old one, so that SIGKILL finds nothing half done.
+cat >bin/ld.lld <<END
+#!/bin/bash
+cat prog rules >>seen
+$(command -v ld.lld) "\$@" || exit
+cat prog rules >>seen
+END
+for option in -s -pie; do
+	echo old | tee prog rules >seen
+	hotorder link --strict gcc -Bbin -fuse-ld=lld main.o fill.o $option -Wl,--dependency-file=rules -o prog
+	equal "$(sort -u seen)" old
+	./prog
+done
+rm prog
+
 # Ctrl-C leaves no output that would look up to date, and nothing else.
 cat >bin/ld.lld <<END
 #!/bin/bash
@@ -54,4 +69,4 @@ wait_until test -e reached
 kill $!
 exits 143 wait $!
 test ! -e prog
-equal "$(find "$TMPDIR" -name 'hotorder*')" ''
+equal "$(find "$TMPDIR" -name 'hotorder*')$(find . -name '.hotorder-*')" ''

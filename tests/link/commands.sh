@@ -98,6 +98,32 @@ for linker in "${linkers[@]}"; do
 	gathered prog
 done
 
+# Where the linker uses the output's path, it is the real one.
+mkdir 'a dir'
+echo 'V1 { global: *; };' >versions
+train gcc main.o fill.o
+for linker in "${linkers[@]}"; do
+	link=(gcc -fuse-ld="$linker" main.o fill.o -o 'a dir/prog' "-Wl,-Map,map,--dependency-file=rules")
+	for versions in -pie -Wl,-E,--version-script=versions; do
+		"${link[@]}" $versions
+		readelf -V 'a dir/prog' | matching -o 'Name: .*' >expected-names
+		cut -d: -f1 rules | head -n 1 >expected-target
+		hotorder link --strict "${link[@]}" $versions
+		gathered 'a dir/prog'
+		readelf -V 'a dir/prog' | matching -o 'Name: .*' | cmp - expected-names
+		cut -d: -f1 rules | head -n 1 | cmp - expected-target
+		lacks map '\.hotorder-'
+		equal "$(ls -A 'a dir')" prog
+	done
+done
+hotorder link --strict gcc main.o fill.o -o 'a dir/prog' -Wl,-Map,%.map
+contains 'a dir/prog.map' 'OUTPUT.a dir/prog '
+echo 'OUTPUT(result)' >naming.ld
+same ld.bfd start.o fill.o -T naming.ld
+cp start.o input.o
+exits 1 hotorder link ld.bfd input.o fill.o -o input.o
+cmp start.o input.o
+
 # A compiler that writes its options down writes the same each time.
 for copy in first second; do
 	hotorder link --strict clang -O1 -g -grecord-gcc-switches -frecord-command-line main.c fill.o -o prog

@@ -132,3 +132,17 @@ struct short_text text_duration(uint64_t ns)
 		 amount, units[unit]);
 	return result;
 }
+
+void text_remove_all(GString *text, const char *part)
+{
+	const char *next = text->str, *end = text->str + text->len;
+	char *kept = text->str;
+
+	for (const char *found; next < end; next = MIN(found + strlen(part), end)) {
+		found = memmem(next, (size_t)(end - next), part, strlen(part));
+		found = found ? found : end;
+		memmove(kept, next, (size_t)(found - next));
+		kept += found - next;
+	}
+	g_string_truncate(text, (size_t)(kept - text->str));
+}

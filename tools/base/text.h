@@ -37,3 +37,6 @@ bool text_matches_function(const char *name, const char *symbol, char *const *gl
 
 /* For an array that does not own its strings. */
 void strings_sort_unique(GPtrArray *strings);
+
+/* In one pass: g_string_replace() moves all the rest for each. */
+void text_remove_all(GString *text, const char *part);

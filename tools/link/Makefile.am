@@ -6,6 +6,7 @@ tools_libcore_a_SOURCES += \
 	tools/link/compare.c tools/link/compare.h \
 	tools/link/copies.c tools/link/copies.h \
 	tools/link/dependencies.c tools/link/dependencies.h \
+	tools/link/draft.c tools/link/draft.h \
 	tools/link/driver.c tools/link/driver.h \
 	tools/link/handover.c tools/link/handover.h \
 	tools/link/line.c tools/link/line.h \

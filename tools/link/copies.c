@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/output-file.h"
+#include "base/text.h"
 #include "elf/object.h"
 #include "link/archive.h"
 #include "link/handover.h"
@@ -202,27 +202,6 @@ bool copies_rename(struct linker_line *line, const GArray *moves, GPtrArray *new
 void copies_hide(GString *text, const char *scratch)
 {
 	g_autofree char *prefix = g_build_filename(scratch, COPIES_DIRECTORY, NULL);
-	const char *next = text->str, *end = text->str + text->len;
-	char *kept = text->str;
 
-	for (const char *found; next < end; next = MIN(found + strlen(prefix), end)) {
-		found = memmem(next, (size_t)(end - next), prefix, strlen(prefix));
-		found = found ? found : end;
-		memmove(kept, next, (size_t)(found - next));
-		kept += found - next;
-	}
-	g_string_truncate(text, (size_t)(kept - text->str));
-}
-
-void copies_hide_in_map(const char *map, const char *scratch)
-{
-	g_autofree char *prefix = g_build_filename(scratch, COPIES_DIRECTORY, NULL);
-	g_autoptr(GString) content = NULL;
-
-	if (g_file_test(prefix, G_FILE_TEST_IS_DIR) && g_file_test(map, G_FILE_TEST_IS_REGULAR))
-		content = file_read(NULL, map, MAX_LINK_MAP_BYTES, NULL);
-	if (!content)
-		return;
-	copies_hide(content, scratch);
-	output_file_write(map, content, NULL);
+	text_remove_all(text, prefix);
 }

@@ -17,6 +17,5 @@
 bool copies_rename(struct linker_line *line, const GArray *moves, GPtrArray *new_names,
 		   enum rename_target target, const char *scratch, GError **error);
 
-/* These make what the linker printed, and the user's link map, name the originals again. */
+/* Makes what the linker has said name the originals again. */
 void copies_hide(GString *text, const char *scratch);
-void copies_hide_in_map(const char *map, const char *scratch);

@@ -159,8 +159,8 @@ static char **through_response_file(char *const *command, const char *path, GErr
 	return NULL;
 }
 
-char **line_command(const struct linker_line *line, unsigned int without, const char *const *more,
-		    const char *response_file, GError **error)
+char **line_command(const struct linker_line *line, unsigned int without, const char *output,
+		    const char *const *more, const char *response_file, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_auto(GStrv) command = NULL;
@@ -169,11 +169,13 @@ char **line_command(const struct linker_line *line, unsigned int without, const 
 	for (guint i = 0; i < line->arguments->len; i++) {
 		const struct argument *argument = line_argument(line, i);
 
-		if (!(without & 1u << argument->kind))
+		if (argument->kind != ARGUMENT_OUTPUT && !(without & 1u << argument->kind))
 			g_strv_builder_add_many(builder, argument->words[0], argument->words[1],
 						NULL);
 	}
-	g_strv_builder_addv(builder, (const char **)more);
+	g_strv_builder_add_many(builder, "-o", output, NULL);
+	if (more)
+		g_strv_builder_addv(builder, (const char **)more);
 	command = g_strv_builder_end(builder);
 	return line->had_response_file ? through_response_file(command, response_file, error) :
 					 g_steal_pointer(&command);

@@ -59,8 +59,8 @@ void line_add(struct linker_line *line, const char *option, const char *value);
 void line_replace_file(struct linker_line *line, struct argument *argument, const char *path);
 
 /*
- * The command to run, less the kinds whose bits are in `without`, and with `more`.
- * What came in a response file leaves in one, since it may be too long for a command.
+ * The command that writes `output`, less the kinds whose bits are in `without`, and with any
+ * `more`. What came in a response file leaves in one, since it may be too long for a command.
  */
-char **line_command(const struct linker_line *line, unsigned int without, const char *const *more,
-		    const char *response_file, GError **error);
+char **line_command(const struct linker_line *line, unsigned int without, const char *output,
+		    const char *const *more, const char *response_file, GError **error);

@@ -30,7 +30,7 @@
 
 #define FINI_THEN "(?s)(  \\.text +:\\n.*?)(  \\.fini +:\\n.*?\\}\\n)"
 
-bool script_may_place_code(const struct linker_line *line)
+static bool scripts_may_have(const struct linker_line *line, const char *pattern)
 {
 	for (guint i = 0; i < line->arguments->len; i++) {
 		const struct argument *argument = line_argument(line, i);
@@ -41,10 +41,20 @@ bool script_may_place_code(const struct linker_line *line)
 		if (g_file_test(argument->value, G_FILE_TEST_IS_REGULAR))
 			script = file_read(NULL, argument->value, MAX_SCRIPT_BYTES, NULL);
 		if (!script || strstr(script->str, "INCLUDE") ||
-		    g_regex_match_simple("[(\\s]\\.text[\\s)]", script->str, G_REGEX_RAW, 0))
+		    g_regex_match_simple(pattern, script->str, G_REGEX_RAW, 0))
 			return true;
 	}
 	return false;
+}
+
+bool script_may_place_code(const struct linker_line *line)
+{
+	return scripts_may_have(line, "[(\\s]\\.text[\\s)]");
+}
+
+bool script_may_name_output(const struct linker_line *line)
+{
+	return scripts_may_have(line, "\\bOUTPUT\\s*\\(");
 }
 
 static char *without_comments(const char *script)

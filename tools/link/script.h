@@ -7,6 +7,8 @@
 /* Whether the command has a script that may place code by the names of its sections. */
 bool script_may_place_code(const struct linker_line *line);
 
+bool script_may_name_output(const struct linker_line *line);
+
 struct script_edit {
 	const char *verbose; /* what ld printed with --verbose */
 	const char *patterns; /* one to a line */

@@ -7,6 +7,9 @@
  *   2. in order, after which the two outputs are compared;
  *   3. once more if the command strips, since the first two need their symbols.
  *
+ * These write a draft, which is then renamed. Only if the draft's path has left
+ * a trace does a last link write the output itself, as a plain one would.
+ *
  * We always exit 0: a driver deletes what it takes for the output of a failed link.
  */
 #include <signal.h>
@@ -14,9 +17,12 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/output-file.h"
 #include "link/account.h"
 #include "link/compare.h"
 #include "link/copies.h"
+#include "link/draft.h"
 #include "link/handover.h"
 #include "link/link.h"
 #include "link/linker.h"
@@ -25,12 +31,13 @@
 #include "store/input.h"
 
 #define STRIPPING (1u << ARGUMENT_STRIP)
+#define PLAIN_DEPENDENCIES "dependencies" /* this list stands: it names none of our files */
 
 struct attempt {
 	const char *scratch;
 	struct assignment assignment;
 	struct linker_line line;
-	const char *output;
+	struct draft draft;
 	char **c_environment; /* for what we read of the linker's words */
 	const struct linker *linker;
 	struct fitting fitting;
@@ -44,11 +51,32 @@ static char *scratch_file(const struct attempt *attempt, const char *name)
 	return g_build_filename(attempt->scratch, name, NULL);
 }
 
-static bool run_linker(const struct attempt *attempt, unsigned int without, const char *const *more,
-		       struct step *step, GError **error)
+static void hide_our_paths(const struct attempt *attempt, GString *text)
+{
+	copies_hide(text, attempt->scratch);
+	draft_hide(&attempt->draft, text);
+}
+
+/* Copies a map or a list of dependencies, as a plain link would have written it. */
+static bool pass_on(const struct attempt *attempt, const char *from, const char *to, GError **error)
+{
+	g_autoptr(GString) content = NULL;
+
+	if (!to || !g_file_test(from, G_FILE_TEST_IS_REGULAR))
+		return true;
+	content = file_read(NULL, from, MAX_LINK_MAP_BYTES, error);
+	if (!content)
+		return false;
+	hide_our_paths(attempt, content);
+	return output_file_write(to, content, error);
+}
+
+static bool run_linker(const struct attempt *attempt, unsigned int without, const char *output,
+		       const char *const *more, struct step *step, GError **error)
 {
 	g_autofree char *response_file = scratch_file(attempt, "arguments");
-	g_auto(GStrv) command = line_command(&attempt->line, without, more, response_file, error);
+	g_auto(GStrv) command =
+		line_command(&attempt->line, without, output, more, response_file, error);
 	bool is_plain = step == &attempt->plain_step;
 	g_autofree char *complaint = NULL;
 
@@ -56,6 +84,8 @@ static bool run_linker(const struct attempt *attempt, unsigned int without, cons
 	if (!command ||
 	    !step_run(step, command, is_plain ? attempt->c_environment : environ, true, error))
 		return false;
+	hide_our_paths(attempt, step->output);
+	hide_our_paths(attempt, step->errors);
 	if (!step->status)
 		return true;
 	complaint = step_complaint(step);
@@ -107,10 +137,11 @@ static bool fit_plain_output(struct attempt *attempt, const char *map_path, GErr
 
 	if (!has_functions(attempt->plain))
 		return has_no_order(error, "it has no functions", "");
-	fitting->release = release_open(attempt->output, NULL, error);
+	fitting->release = release_open(attempt->draft.path, NULL, error);
 	map = fitting->release ? link_map_read(map_path, labels, error) : NULL;
 	if (!map)
 		return false;
+	fitting->release->path = attempt->draft.output;
 	release_set_link_map(fitting->release, map);
 	if (!fitting_match(fitting, &(struct fit_options){ 0 }, NULL))
 		return has_no_order(error, " is of other programs, or stale; train again",
@@ -119,25 +150,33 @@ static bool fit_plain_output(struct attempt *attempt, const char *map_path, GErr
 	return check_compiled_markers(attempt, error);
 }
 
+/* The last one that the command names counts. */
+static void divert_dependencies(struct attempt *attempt, const char *name)
+{
+	g_autofree char *path = scratch_file(attempt, name);
+
+	if (line_value(&attempt->line, ARGUMENT_DEPENDENCY_FILE))
+		line_add(&attempt->line, "--dependency-file", path);
+}
+
 static bool link_plainly(struct attempt *attempt, GError **error)
 {
 	g_autofree char *map = scratch_file(attempt, "map");
 	const char *more[] = { "-Map", map, "--no-demangle", attempt->linker->plain_option, NULL };
-	struct witness output = witness_file(attempt->output);
 
-	if (!run_linker(attempt, STRIPPING | 1u << ARGUMENT_PRINT_MAP, more, &attempt->plain_step,
-			error))
+	divert_dependencies(attempt, PLAIN_DEPENDENCIES);
+	if (!run_linker(attempt, STRIPPING | 1u << ARGUMENT_PRINT_MAP, attempt->draft.path, more,
+			&attempt->plain_step, error))
 		return false;
-	if (!witness_saw_writing(&output))
+	if (!g_file_test(attempt->draft.path, G_FILE_TEST_IS_REGULAR))
 		return fail(error, "the linker wrote no file of that name");
-	attempt->plain = outline_read(attempt->output, error);
+	attempt->plain = outline_read(attempt->draft.path, error);
 	return attempt->plain && fit_plain_output(attempt, map, error);
 }
 
 static bool instruct_linker(struct attempt *attempt, const GArray *moves, GError **error)
 {
 	g_autofree char *order_file = scratch_file(attempt, "order");
-	g_autofree char *unused = scratch_file(attempt, "dependencies");
 	struct briefing briefing = {
 		.line = &attempt->line,
 		.moves = moves,
@@ -149,11 +188,30 @@ static bool instruct_linker(struct attempt *attempt, const GArray *moves, GError
 		.order_file = order_file,
 	};
 
-	/* The plain link's list stands: it names none of our files. */
-	if (line_value(&attempt->line, ARGUMENT_DEPENDENCY_FILE))
-		line_add(&attempt->line, "--dependency-file", unused);
+	divert_dependencies(attempt, "unused");
 	return attempt->linker->instruct(&briefing, error) &&
 	       account_check_obstacles(moves, attempt->linker->name, error);
+}
+
+/* Makes the output of a draft that has passed the check. `step` is left with the last link. */
+static bool finish(struct attempt *attempt, struct step *step, GError **error)
+{
+	const struct linker_line *line = &attempt->line;
+	const struct draft *draft = &attempt->draft;
+	g_autofree char *dependencies = scratch_file(attempt, PLAIN_DEPENDENCIES);
+	const char *map = line_value(line, ARGUMENT_MAP);
+	bool must_link_in_place = draft_path_matters(draft, line);
+
+	if (!must_link_in_place && line_value(line, ARGUMENT_STRIP)) {
+		if (!run_linker(attempt, 0, draft->path, NULL, step, error))
+			return false;
+		must_link_in_place = draft_path_matters(draft, line);
+	}
+	if (!pass_on(attempt, dependencies, line_value(line, ARGUMENT_DEPENDENCY_FILE), error) ||
+	    (must_link_in_place && !run_linker(attempt, 0, draft->output, NULL, step, error)))
+		return false;
+	pass_on(attempt, map, map, NULL);
+	return must_link_in_place || draft_publish(draft, error);
 }
 
 static bool link_in_order(struct attempt *attempt, GError **error)
@@ -162,24 +220,18 @@ static bool link_in_order(struct attempt *attempt, GError **error)
 	g_autoptr(FitUnits) units = fit_units_new(attempt->fitting.fit, true);
 	g_autoptr(GArray) sequence = strategy_order(strategy, units->workload);
 	g_autoptr(GArray) moves = plan_moves(units, sequence, attempt->markers);
-	const char *map = line_value(&attempt->line, ARGUMENT_MAP), *none[] = { NULL };
 	g_autoptr(Outline) ordered = NULL;
 	g_auto(Step) step = { 0 };
 	struct footprint after;
 
 	if (!instruct_linker(attempt, moves, error) ||
-	    !run_linker(attempt, STRIPPING, none, &step, error))
+	    !run_linker(attempt, STRIPPING, attempt->draft.path, NULL, &step, error))
 		return false;
-	ordered = outline_read(attempt->output, error);
+	ordered = outline_read(attempt->draft.path, error);
 	if (!ordered || !outlines_agree(attempt->plain, ordered, attempt->markers, error))
 		return false;
-	if (line_value(&attempt->line, ARGUMENT_STRIP) &&
-	    !run_linker(attempt, 0, none, &step, error))
+	if (!finish(attempt, &step, error))
 		return false;
-	if (map)
-		copies_hide_in_map(map, attempt->scratch);
-	copies_hide(step.output, attempt->scratch);
-	copies_hide(step.errors, attempt->scratch);
 	step_replay(&step);
 	after = account_footprint(units, attempt->plain, ordered);
 	if (!attempt->assignment.quiet)
@@ -201,7 +253,8 @@ static enum outcome_kind try_linking(struct attempt *attempt, GError **error)
 		return OUTCOME_NOTHING_TO_DO;
 	}
 	attempt->linker = linker_identify(&attempt->line, attempt->c_environment, error);
-	if (attempt->linker && link_plainly(attempt, error) && link_in_order(attempt, error))
+	if (attempt->linker && draft_create(&attempt->draft, &attempt->line, error) &&
+	    link_plainly(attempt, error) && link_in_order(attempt, error))
 		return OUTCOME_ORDERED;
 	return error_is(*error, ERROR_NO_MATCH) ? OUTCOME_NOTHING_TO_DO : OUTCOME_FAILED;
 }
@@ -219,17 +272,20 @@ _Noreturn void link_stand_in(char *const *arguments)
 	struct attempt attempt = { .scratch = g_getenv(LINKING_VARIABLE) };
 	struct outcome outcome = { OUTCOME_FAILED, NULL };
 	g_autoptr(GError) error = NULL;
+	g_autoptr(GString) reason = NULL;
 
 	/* A driver passes no signal on. And a linker that looks for itself must not find us. */
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	unlink(*arguments);
 	if (assignment_read(attempt.scratch, &attempt.assignment, &error)) {
 		line_parse(&attempt.line, attempt.assignment.linker, arguments);
-		attempt.output = line_output(&attempt.line);
 		attempt.c_environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", true);
 		outcome.kind = try_linking(&attempt, &error);
 	}
-	outcome.reason = error ? error->message : NULL;
+	reason = g_string_new(error ? error->message : NULL);
+	hide_our_paths(&attempt, reason);
+	outcome.reason = reason->str;
+	draft_clear(&attempt.draft);
 	outcome_write(attempt.scratch, &outcome, NULL);
 	_exit(0); /* freeing a large program's symbols one by one takes a while */
 }
