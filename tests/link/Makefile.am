@@ -9,6 +9,7 @@ link_tests = \
 	tests/link/go.sh \
 	tests/link/markers.sh \
 	tests/link/namesakes.sh \
+	tests/link/output-sections.sh \
 	tests/link/rebuilds.sh \
 	tests/link/resolution.sh \
 	tests/link/scripts.sh \

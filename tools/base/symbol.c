@@ -210,14 +210,22 @@ bool symbol_is_startup_code(const char *symbol)
 	return g_strv_contains(names, symbol);
 }
 
+bool section_is_large(const char *name)
+{
+	return g_str_has_prefix(name, LARGE_TEXT);
+}
+
 bool section_is_text(const char *name)
 {
-	return g_str_has_prefix(name, ".text") || g_str_has_prefix(name, RENAMED_SECTION_MARK);
+	return g_str_has_prefix(name, ".text") || section_is_large(name) ||
+	       g_str_has_prefix(name, RENAMED_SECTION_MARK);
 }
 
 const char *section_home(const char *output_section)
 {
-	return g_str_has_prefix(output_section, RENAMED_SECTION_MARK) ? ".text" : output_section;
+	if (g_str_has_prefix(output_section, RENAMED_SECTION_MARK))
+		return g_str_has_suffix(output_section, LARGE_TEXT) ? LARGE_TEXT : ".text";
+	return section_is_large(output_section) ? LARGE_TEXT : output_section;
 }
 
 /* clang ends a group's name with a dot under -fno-unique-section-names. */
@@ -226,9 +234,10 @@ bool section_is_common(const char *name)
 	static const char *const groups[] = {
 		".hot", ".startup", ".exit", ".unlikely", ".split", ""
 	};
+	const char *kind = section_is_large(name) ? LARGE_TEXT : ".text";
 
-	for (size_t i = 0; g_str_has_prefix(name, ".text") && i < G_N_ELEMENTS(groups); i++) {
-		const char *group = name + strlen(".text");
+	for (size_t i = 0; g_str_has_prefix(name, kind) && i < G_N_ELEMENTS(groups); i++) {
+		const char *group = name + strlen(kind);
 
 		if (g_str_has_prefix(group, groups[i]) &&
 		    (!group[strlen(groups[i])] || !strcmp(group + strlen(groups[i]), ".")))

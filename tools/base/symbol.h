@@ -61,10 +61,16 @@ bool symbol_is_startup_code(const char *symbol);
 /* A number follows this in each section that `link` renames. For mold, it is all of the name. */
 #define RENAMED_SECTION_MARK ".hotorder."
 
-/* Whether it holds ordinary code, which an order can move. */
+/* What clang has for .text under -mcmodel=large. Linkers make an output section of each name. */
+#define LARGE_TEXT ".ltext"
+
+bool section_is_large(const char *name);
+
+/* Whether an input section holds ordinary code, which an order can move. */
 bool section_is_text(const char *name);
 
-/* The same name, but ".text" for a tier that `link` has made for mold. */
+/* The same name, but ".text" for a tier that `link` has made for mold, and one for all large code.
+ */
 const char *section_home(const char *output_section);
 
 /* Whether it is a name that any object may give a section, and no function's own. */

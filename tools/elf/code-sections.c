@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-#include "base/symbol.h"
+#include "base/sorted.h"
+#include "base/text.h"
 
 static bool is_fixed_code(const char *name)
 {
@@ -19,6 +20,12 @@ static bool holds_code(const struct elf_file *file, const GElf_Shdr *header)
 	       header->sh_offset <= file->size && header->sh_size <= file->size - header->sh_offset;
 }
 
+static int compare_sections(const void *a, const void *b)
+{
+	return COMPARE(((const struct code_section *)a)->start,
+		       ((const struct code_section *)b)->start);
+}
+
 void code_sections_read(struct code_sections *sections, const struct elf_file *file)
 {
 	GElf_Shdr header;
@@ -32,12 +39,10 @@ void code_sections_read(struct code_sections *sections, const struct elf_file *f
 		const char *name = elf_section_name(file->elf, scn, &header);
 		struct code_section section;
 
-		if (!name || !holds_code(file, &header))
+		if (!name || !header.sh_size || !holds_code(file, &header))
 			continue;
 		section = (struct code_section){ header.sh_addr, header.sh_addr + header.sh_size,
-						 g_intern_string(name), section_is_text(name) };
-		if (section.is_text)
-			sections->text_start = MIN(sections->text_start, section.start);
+						 g_intern_string(name) };
 		if (!strcmp(name, ".fini"))
 			sections->fini_address = section.start;
 		if (is_fixed_code(name))
@@ -47,6 +52,9 @@ void code_sections_read(struct code_sections *sections, const struct elf_file *f
 		else
 			g_array_append_val(sections->all, section);
 	}
+	g_array_sort(sections->all, compare_sections);
+	if (sections->all->len)
+		sections->text_start = g_array_index(sections->all, struct code_section, 0).start;
 }
 
 void code_sections_clear(struct code_sections *sections)
@@ -57,12 +65,9 @@ void code_sections_clear(struct code_sections *sections)
 
 const struct code_section *code_section_at(const struct code_sections *sections, uint64_t address)
 {
-	for (guint i = 0; i < sections->all->len; i++) {
-		const struct code_section *section =
-			&g_array_index(sections->all, struct code_section, i);
+	guint count = COUNT_UP_TO(sections->all, struct code_section, address);
+	const struct code_section *section =
+		count ? &g_array_index(sections->all, struct code_section, count - 1) : NULL;
 
-		if (section->start <= address && address < section->end)
-			return section;
-	}
-	return NULL;
+	return section && address < section->end ? section : NULL;
 }

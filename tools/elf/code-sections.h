@@ -8,11 +8,10 @@
 struct code_section {
 	uint64_t start, end;
 	const char *name;
-	bool is_text;
 };
 
 struct code_sections {
-	GArray *all; /* but for the fixed code */
+	GArray *all; /* by address, but for the fixed code */
 	GArray *fixed_code; /* the extents of the PLT, .init and .fini */
 	uint64_t text_start, fini_address;
 	bool is_from_gold; /* which cannot put .fini first */

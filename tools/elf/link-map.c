@@ -127,7 +127,7 @@ static void parse_line(struct parser *parser, char *line)
 	g_autofree char *pending_name = g_steal_pointer(&parser->pending_name);
 	char *text = line + strspn(line, " \t"), *mark;
 
-	if (g_str_has_prefix(line, " .text"))
+	if (*line == ' ' && section_is_text(line + 1))
 		parse_name_first(parser, text);
 	else if (pending_name)
 		parse_after_name(parser, pending_name, text);

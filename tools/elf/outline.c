@@ -10,7 +10,7 @@
 struct home {
 	const char *name; /* NULL if it is not loaded */
 	uint64_t address;
-	bool is_code, is_text;
+	bool is_code;
 };
 
 static GArray *read_homes(Elf *elf)
@@ -27,7 +27,6 @@ static GArray *read_homes(Elf *elf)
 			home.name = g_intern_string(section_home(name));
 			home.address = header.sh_addr;
 			home.is_code = header.sh_flags & SHF_EXECINSTR;
-			home.is_text = home.is_code && section_is_text(name);
 		}
 		g_array_append_val(homes, home);
 	}
@@ -61,10 +60,9 @@ static int compare_symbols(const void *left, const void *right)
 
 static struct outline_symbol symbol_of(const GElf_Sym *entry, const char *name, const GArray *homes)
 {
-	struct home home =
-		entry->st_shndx < MIN(homes->len, SHN_LORESERVE) ?
-			g_array_index(homes, struct home, entry->st_shndx) :
-			(struct home){ g_intern_string("*"), entry->st_value, false, false };
+	struct home home = entry->st_shndx < MIN(homes->len, SHN_LORESERVE) ?
+				   g_array_index(homes, struct home, entry->st_shndx) :
+				   (struct home){ g_intern_string("*"), entry->st_value, false };
 	uint8_t type = GELF_ST_TYPE(entry->st_info);
 
 	return (struct outline_symbol){
@@ -76,7 +74,7 @@ static struct outline_symbol symbol_of(const GElf_Sym *entry, const char *name, 
 		.type = type,
 		.binding = GELF_ST_BIND(entry->st_info),
 		.is_code = home.is_code,
-		.is_in_text = home.is_text,
+		.is_in_text = home.is_code,
 	};
 }
 
@@ -236,6 +234,35 @@ struct outline *outline_read(const char *path, GError **error)
 				 elf_file_segment(file, PT_INTERP, &segment) || !entry ||
 				 entry->start != file->header.e_entry;
 	return outline;
+}
+
+/* The names of the output sections that the map's sections went into. */
+static GHashTable *find_homes(const struct outline *outline, const struct link_map *map)
+{
+	GHashTable *homes = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (guint i = 0; i < map->sections->len; i++) {
+		const struct code_section *output = code_section_at(
+			&outline->sections, link_map_section(map->sections, i)->address);
+
+		if (output)
+			g_hash_table_add(homes, (char *)section_home(output->name));
+	}
+	return homes;
+}
+
+void outline_narrow_text(struct outline *outline, const struct link_map *map)
+{
+	g_autoptr(GHashTable) homes = find_homes(outline, map);
+
+	for (guint i = 0; i < outline->symbols->len; i++) {
+		struct outline_symbol *symbol =
+			&g_array_index(outline->symbols, struct outline_symbol, i);
+
+		symbol->is_in_text =
+			symbol->is_code && (section_is_text(symbol->section) ||
+					    g_hash_table_contains(homes, symbol->section));
+	}
 }
 
 void outline_free(struct outline *outline)

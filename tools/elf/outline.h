@@ -4,6 +4,7 @@
 
 #include "base/symbol.h"
 #include "elf/code-sections.h"
+#include "elf/link-map.h"
 
 struct outline_symbol {
 	uint64_t key; /* a hash of the name and of its source file or version */
@@ -13,7 +14,8 @@ struct outline_symbol {
 	const char *name;
 	const char *section; /* interned; ".text" for a tier too, and "" if it is undefined */
 	uint8_t type, binding;
-	bool is_code, is_in_text;
+	bool is_code;
+	bool is_in_text; /* an order may move it: all code, until outline_narrow_text() */
 };
 
 /* A function that the loader or the C library calls by its place in a list. */
@@ -32,6 +34,10 @@ struct outline {
 };
 
 struct outline *outline_read(const char *path, GError **error);
+
+/* A script may call its output sections anything, so only the map tells which hold .text. */
+void outline_narrow_text(struct outline *outline, const struct link_map *map);
+
 void outline_free(struct outline *outline);
 typedef struct outline Outline;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)

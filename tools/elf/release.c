@@ -62,8 +62,9 @@ static void add_functions(struct release *release)
 		function.alignment = alignment_of(
 			function.address, end > section->start ? function.address - end : 0);
 		function.output_section = section->name;
-		function.outside_text = !section->is_text;
 		end = function.address + function.size;
+		function.is_whole_output =
+			function.address == section->start && end == section->end;
 		g_array_append_val(release->functions, function);
 		g_array_append_val(release->addresses, function.address);
 	}
@@ -152,7 +153,7 @@ static bool check_link_map(const struct release *release, const char *path, GErr
 	for (guint i = 0; i < release->functions->len; i++) {
 		const struct release_function *function = release_function(release, i);
 
-		if (!function->outside_text) {
+		if (function->section || section_is_text(function->output_section)) {
 			checked++;
 			wrong += !fits_its_section(function);
 		}

@@ -21,7 +21,7 @@ struct release_function {
 	const char *output_section;
 	uint32_t first_call, call_count; /* its stretch of the release's calls */
 	bool escapes; /* it is exported, or its address is taken */
-	bool outside_text; /* in an output section that no order reaches */
+	bool is_whole_output; /* its output section holds nothing else */
 	bool is_described; /* DWARF has its unit */
 	bool is_assembly;
 	bool is_startup_code; /* the C library's or the compiler's, which starts and ends any

@@ -334,17 +334,23 @@ void fitting_warn(const struct fitting *fitting)
 		say("warning: %s", (char *)warnings->pdata[i]);
 }
 
-char *fit_list_text_sections(const struct fit *fit)
+GPtrArray *fit_output_sections(const struct fit *fit)
 {
-	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	GPtrArray *names = g_ptr_array_new();
 
 	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
 		const struct release_function *function = release_function(fit->release, i);
-		const char *name = section_home(function->output_section);
 
-		if (fit_needs(fit, i) && !function->outside_text &&
-		    !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-			g_ptr_array_add(names, (char *)name);
+		if (fit_needs(fit, i) && !function->is_startup_code)
+			g_ptr_array_add(names, (char *)section_home(function->output_section));
 	}
-	return names->len > 1 ? list_symbols(names) : NULL;
+	strings_sort_unique(names);
+	return names;
+}
+
+bool fit_ran_large_code(const struct fit *fit)
+{
+	g_autoptr(GPtrArray) sections = fit_output_sections(fit);
+
+	return g_ptr_array_find_with_equal_func(sections, LARGE_TEXT, g_str_equal, NULL);
 }

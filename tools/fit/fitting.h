@@ -82,5 +82,8 @@ bool fit_lacks_function_sections(const struct fit *fit);
 GPtrArray *fitting_warnings(const struct fitting *fitting);
 void fitting_warn(const struct fitting *fitting);
 
-/* ".text, .text.hot": the output sections of the code that ran. NULL if it has only one. */
-char *fit_list_text_sections(const struct fit *fit);
+#define SECTION_MAKERS "a script, an attribute, -mcmodel=large or -z keep-text-section-prefix"
+
+/* The names of the output sections of the code that ran, but for the start-up code. */
+GPtrArray *fit_output_sections(const struct fit *fit);
+bool fit_ran_large_code(const struct fit *fit);

@@ -29,8 +29,7 @@ static uint64_t read_positions(const struct release *release, struct position *p
 		uint32_t index = release_function_at(release, frame->address);
 		uint32_t rank = GPOINTER_TO_UINT(g_hash_table_lookup(sizes, &frame->family)) + 1;
 
-		if (index == NONE || positions[index].rank ||
-		    release_function(release, index)->outside_text)
+		if (index == NONE || positions[index].rank)
 			continue;
 		g_hash_table_insert(sizes, &frame->family, GUINT_TO_POINTER(rank));
 		positions[index] = (struct position){ frame->family, rank };

@@ -12,8 +12,9 @@
 #define GATHERED_PERCENT 90
 
 static const struct explanation explanations[STRAY_CAUSE_COUNT] = {
-	[STRAY_NOT_LINKED] = { "not-ordered", "the order file never reached the linker",
-			       "Link with `hotorder link`, or check that the file's format is that linker's." },
+	[STRAY_NOT_LINKED] = { "not-ordered",
+			       "the order file never reached the linker, or was overruled",
+			       "Link with `hotorder link`, which names what overrules it, or check the file's format." },
 	[STRAY_NOT_LINKED_OR_SHARED] = { "not-ordered-or-no-function-sections",
 					 "the order file never reached the linker, or there was no -ffunction-sections",
 					 "Build with -g, or pass --link-map, to tell which." },
@@ -26,8 +27,11 @@ static const struct explanation explanations[STRAY_CAUSE_COUNT] = {
 				 "no section for each function, as in code from an archive or assembly",
 				 "Rebuild it with -ffunction-sections, or have `hotorder link` move it whole." },
 	[STRAY_OTHER_OUTPUT] = { "other-output-section",
-				 "-z keep-text-section-prefix, or a script, keeps them in another output section",
-				 "Link without that, so that all the code that ran can lie together." },
+				 SECTION_MAKERS " keeps them in another output section",
+				 "Build without that, so that all the code that ran can lie together." },
+	[STRAY_OWN_OUTPUT] = { "own-output-sections",
+			       "each is an output section of its own, as under -mcmodel=large or the linker's --unique",
+			       "Link with `hotorder link`, and without --unique." },
 	[STRAY_NOT_LISTED] = { "other-order",
 			       "not in the order, which was made from another profile or build",
 			       "Link again with `hotorder link`, or make the order with `hotorder order --binary`." },
@@ -48,6 +52,12 @@ static const struct explanation stale_blocks = {
 	"stale-blocks",
 	"the recorded blocks no longer fit these functions, whose source or flags have changed",
 	"Record again with --blocks, and make the list anew."
+};
+
+static const struct explanation nothing_judged = {
+	"nothing-judged",
+	"none of the code that ran is in it, but for the start-up code of any program",
+	"Record a run that uses this binary, or choose another module with --module."
 };
 
 static double saving(double actual, double best, int slack)
@@ -164,14 +174,13 @@ static void check_blocks(struct judgement *judgement)
 
 static void add_notes(struct judgement *judgement)
 {
-	g_autofree char *sections = fit_list_text_sections(judgement->fitting->fit);
+	g_autoptr(GPtrArray) sections = fit_output_sections(judgement->fitting->fit);
+	g_autofree char *names = list_symbols(sections);
 
-	if (sections)
-		g_ptr_array_add(
-			judgement->notes,
-			g_strdup_printf(
-				"-z keep-text-section-prefix, or a script, spreads the code that ran over %s",
-				sections));
+	if (sections->len > 1)
+		g_ptr_array_add(judgement->notes,
+				g_strdup_printf(SECTION_MAKERS " spreads the code that ran over %s",
+						names));
 	g_ptr_array_extend_and_steal(judgement->notes, fitting_warnings(judgement->fitting));
 }
 
@@ -199,6 +208,8 @@ void judgement_make(struct judgement *judgement, const struct fitting *fitting, 
 	strays_find(&judgement->strays, units);
 	if (!weigh_layout(judgement, units))
 		add_stray_causes(judgement);
+	if (!judgement->strays.total && !judgement->causes->len)
+		add_cause(judgement, &nothing_judged, 100, g_ptr_array_new());
 	judgement->passed = !judgement->causes->len;
 	if (judgement->passed)
 		add_notes(judgement);

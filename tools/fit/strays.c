@@ -11,7 +11,7 @@ static bool is_hot(const struct fit *fit, uint32_t index)
 	const struct release_function *function = release_function(fit->release, index);
 
 	return fit->functions[index].verdict == VERDICT_RAN && fit->functions[index].weight > 0 &&
-	       !function->outside_text && !function->is_startup_code;
+	       !function->is_startup_code;
 }
 
 /* What an order may have listed, or have brought along, is neutral. */
@@ -47,10 +47,13 @@ static enum stray_cause cause_of(const struct release *release,
 				 bool others_moved)
 {
 	const struct input_section *section = function->section;
-	bool is_lone = section && !strcmp(section->name, ".text");
+	bool is_lone =
+		section && (!strcmp(section->name, ".text") || !strcmp(section->name, LARGE_TEXT));
 
 	if (others_moved && strcmp(section_home(function->output_section), home) != 0)
 		return STRAY_OTHER_OUTPUT;
+	if (function->is_whole_output && !strstr(function->output_section, RENAMED_SECTION_MARK))
+		return STRAY_OWN_OUTPUT;
 	if (is_lone && has_namesake_beside(release->link_map, section))
 		return STRAY_SAME_NAMES;
 	if (function->is_assembly || (section ? (function->shares_section || is_lone) &&
@@ -76,11 +79,11 @@ static int compare_weights(const void *a, const void *b, void *data)
 static bool leads_text(const struct release *release, const struct heated_code *code,
 		       struct hot_range range)
 {
-	const char *section = release_function(release, range.first)->output_section;
+	const char *home = section_home(release_function(release, range.first)->output_section);
 
 	for (size_t i = 0; i < range.first; i++)
 		if (code[i].heat == HEAT_COLD &&
-		    release_function(release, i)->output_section == section)
+		    !strcmp(section_home(release_function(release, i)->output_section), home))
 			return false;
 	return range.end - range.first > 1;
 }

@@ -10,7 +10,8 @@ enum stray_cause {
 	STRAY_SHARED_SECTION,
 	STRAY_SAME_NAMES,
 	STRAY_FOREIGN_CODE, /* from an archive or assembly */
-	STRAY_OTHER_OUTPUT, /* the linker keeps its kind of .text apart */
+	STRAY_OTHER_OUTPUT, /* the linker keeps its kind of code apart */
+	STRAY_OWN_OUTPUT, /* the linker has made an output section of it */
 	STRAY_NOT_LISTED, /* it could have moved, and the rest did */
 	STRAY_CAUSE_COUNT,
 };

@@ -114,7 +114,7 @@ static void take_namesakes(struct fit_units *units, struct fit_unit *unit, const
 		const struct release_function *function =
 			release_function(units->fit->release, index);
 
-		if (units->unit_of[index] != NONE || function->outside_text)
+		if (units->unit_of[index] != NONE)
 			continue;
 		if (by_file && can_stay_behind(units->fit, namesakes, index))
 			g_ptr_array_add(unit->bystanders, (char *)function->unit_source);
@@ -202,8 +202,7 @@ static void add_units(struct fit_units *units, bool by_file)
 		const struct release_function *function = release_function(fit->release, i);
 
 		units->unit_of[i] = NONE;
-		if (!function->outside_text &&
-		    (fit_needs(fit, i) || fit->functions[i].verdict == VERDICT_SPARE))
+		if (fit_needs(fit, i) || fit->functions[i].verdict == VERDICT_SPARE)
 			g_array_append_val(wanted, i);
 		if (g_str_has_suffix(function->symbol, ".cold"))
 			g_hash_table_add(units->split,

@@ -7,6 +7,9 @@
 
 #define TOLERATED_PERCENT 5
 #define SHORTFALL 1.15
+#define LEAST_GAIN_PERCENT 10 /* of what the order would gain */
+#define PAGES_AT_THE_ENDS 2 /* of the code that ran in an output section */
+#define MAX_EXCUSED_SECTIONS 4
 
 static const char *cause_of(enum obstacle obstacle, const char *linker)
 {
@@ -17,7 +20,7 @@ static const char *cause_of(enum obstacle obstacle, const char *linker)
 		[OBSTACLE_NO_COPY] = "cannot be told of objects that only a linker script names",
 		[OBSTACLE_NO_SYMBOL] = "cannot tell functions from variables of the same name",
 		[OBSTACLE_OTHER_OUTPUT] =
-			"cannot order what -z keep-text-section-prefix sets apart",
+			"cannot order what -z keep-text-section-prefix or --unique sets apart",
 	};
 
 	if (obstacle == OBSTACLE_LTO && !strcmp(linker, "mold"))
@@ -54,35 +57,103 @@ bool account_check_obstacles(const GArray *moves, const char *linker, GError **e
 	       fail(error, "%s %s", linker, cause_of(obstacle, linker));
 }
 
+static bool falls_short(const struct account *account)
+{
+	g_autoptr(GPtrArray) sections = fit_output_sections(account->units->fit);
+
+	return account->achieved.pages >
+	       SHORTFALL * account->planned.pages +
+		       PAGES_AT_THE_ENDS * CLAMP(sections->len, 1, MAX_EXCUSED_SECTIONS);
+}
+
+/* An output section with code that ran from an input that is not .text, if that is much. */
+static const char *section_of_own_name(const struct fit *fit)
+{
+	uint64_t named = 0, all = 0;
+	const char *name = NULL;
+
+	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
+		const struct release_function *function = release_function(fit->release, i);
+
+		if (!fit_needs(fit, i))
+			continue;
+		all += function->size;
+		if (!function->section) {
+			named += function->size;
+			name = function->output_section;
+		}
+	}
+	return percent_of((double)named, (double)all) > TOLERATED_PERCENT ? name : NULL;
+}
+
+static bool gold_has_large_code(const struct account *account)
+{
+	return account->units->fit->release->sections.is_from_gold &&
+	       fit_ran_large_code(account->units->fit);
+}
+
+static char *blame_option(const struct account *account, const struct argument *option)
+{
+	g_autofree char *words = g_strjoin(" ", option->words[0], option->words[1], NULL);
+
+	return g_strdup_printf(
+		"%s%s overrules the order in %s", words,
+		line_value(account->line, ARGUMENT_SCRIPT) ? ", or the linker script," : "",
+		account->linker);
+}
+
 static char *cause_of_shortfall(const struct account *account)
 {
+	const struct argument *option = line_last(account->line, ARGUMENT_OVERRULES_ORDER);
+	const char *section = section_of_own_name(account->units->fit);
+
+	if (section)
+		return g_strdup_printf(
+			"code that ran is in sections that its source names, as in %s, and those are left alone",
+			section);
+	if (option)
+		return blame_option(account, option);
 	if (line_value(account->line, ARGUMENT_SCRIPT))
 		return g_strdup("its linker script places much of the code itself");
-	if (account->markers->len && !marker_is_end_of_text(marker_at(account->markers, 0)))
+	if (markers_has_own(account->markers))
 		return g_strdup_printf("functions must stay between labels such as %s",
 				       marker_at(account->markers, 0)->name);
-	return g_strdup_printf("%s %s", account->linker,
-			       cause_of(OBSTACLE_NO_COPY, account->linker));
+	if (gold_has_large_code(account))
+		return g_strdup(
+			"gold takes no order for the code of -mcmodel=large; use another linker");
+	return g_strdup_printf("%s did not follow the order", account->linker);
+}
+
+bool account_check_gain(const struct account *account, GError **error)
+{
+	double before = account->before.pages;
+	g_autofree char *cause = NULL;
+
+	/* Markers limit what any order can gain, so that is no fault of this link. */
+	if (!falls_short(account) || markers_has_own(account->markers) ||
+	    percent_of(before - account->achieved.pages, before - account->planned.pages) >=
+		    LEAST_GAIN_PERCENT)
+		return true;
+	cause = cause_of_shortfall(account);
+	return fail(error, "%s", cause);
 }
 
 void account_warn(const struct account *account)
 {
-	g_autofree char *sections = fit_list_text_sections(account->units->fit);
-	g_autofree char *cause = cause_of_shortfall(account);
+	g_autoptr(GPtrArray) sections = fit_output_sections(account->units->fit);
+	g_autofree char *names = list_symbols(sections), *cause = cause_of_shortfall(account);
 	double percent;
 	enum obstacle obstacle = worst_obstacle(account->moves, &percent);
 
 	if (percent > TOLERATED_PERCENT)
 		say("warning: %.0f%% of the code that ran is not ordered: %s %s", percent,
 		    account->linker, cause_of(obstacle, account->linker));
-	else if (sections)
-		say("the code that ran is ordered in each of %s, which -z keep-text-section-prefix "
-		    "or a script keeps apart",
-		    sections);
-	else if (account->achieved.pages > SHORTFALL * account->planned.pages + 2)
+	else if (falls_short(account))
 		say("warning: %s needs %.0f pages, where its order needs %.0f: %s",
 		    line_output(account->line), account->achieved.pages, account->planned.pages,
 		    cause);
+	else if (sections->len > 1 && !account->quiet)
+		say(SECTION_MAKERS " spreads the code that ran over %s", names);
 }
 
 struct footprint account_footprint(const struct fit_units *units, const struct outline *plain,

@@ -16,8 +16,12 @@ struct account {
 	const GArray *moves, *markers;
 	const struct linker_line *line;
 	const char *linker;
-	struct footprint planned, achieved;
+	bool quiet;
+	struct footprint before, planned, achieved;
 };
+
+/* Fails with the cause if the order has had next to no effect. */
+bool account_check_gain(const struct account *account, GError **error);
 
 /* Says why, if the code that ran does not all lie together. */
 void account_warn(const struct account *account);

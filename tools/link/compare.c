@@ -61,7 +61,7 @@ static bool calls_agree(const GArray *plain, const GArray *ordered, bool with_en
 
 static bool is_function(const struct outline_symbol *symbol)
 {
-	return symbol->is_in_text && (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC);
+	return symbol->is_code && (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC);
 }
 
 static guint count_bodies(const GArray *symbols)
@@ -96,7 +96,7 @@ static bool zones_agree(const GArray *plain, const GArray *ordered, const GArray
 		guint before = COUNT_UP_TO(markers, struct map_label, symbol->address);
 		guint after = COUNT_UP_TO(moved, uint64_t, outline_symbol(ordered, i)->address);
 
-		if (is_function(symbol) && before != after)
+		if (symbol->is_in_text && is_function(symbol) && before != after)
 			return fail(error, "%s would no longer lie %s the label %s", symbol->name,
 				    before > after ? "after" : "before",
 				    marker_at(markers, MIN(before, after))->name);

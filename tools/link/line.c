@@ -22,6 +22,8 @@ static const struct option {
 	{ " dependency-file ", ARGUMENT_DEPENDENCY_FILE, true },
 	{ " symbol-ordering-file section-ordering-file call-graph-ordering-file ", ARGUMENT_ORDER,
 	  true },
+	{ " sort-section ", ARGUMENT_OVERRULES_ORDER, true },
+	{ " unique ", ARGUMENT_OVERRULES_ORDER, false },
 	{ " s S x strip-all strip-debug discard-all separate-debug-file ", ARGUMENT_STRIP, false },
 	{ " retain-symbols-file ", ARGUMENT_STRIP, true },
 	{ " r i Ur relocatable version help ", ARGUMENT_NO_PROGRAM, false },
@@ -108,12 +110,19 @@ void line_clear(struct linker_line *line)
 	g_clear_pointer(&line->strings, g_string_chunk_free);
 }
 
-const char *line_value(const struct linker_line *line, enum argument_kind kind)
+const struct argument *line_last(const struct linker_line *line, enum argument_kind kind)
 {
 	for (guint i = line->arguments->len; i--;)
 		if (line_argument(line, i)->kind == kind)
-			return line_argument(line, i)->value;
+			return line_argument(line, i);
 	return NULL;
+}
+
+const char *line_value(const struct linker_line *line, enum argument_kind kind)
+{
+	const struct argument *argument = line_last(line, kind);
+
+	return argument ? argument->value : NULL;
 }
 
 const char *line_output(const struct linker_line *line)

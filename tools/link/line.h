@@ -15,6 +15,7 @@ enum argument_kind {
 	ARGUMENT_PRINT_MAP,
 	ARGUMENT_DEPENDENCY_FILE,
 	ARGUMENT_ORDER,
+	ARGUMENT_OVERRULES_ORDER, /* with some linkers */
 	ARGUMENT_STRIP,
 	ARGUMENT_NO_PROGRAM, /* the output is an object, or there is none */
 	ARGUMENT_ACTS_ON_SECTIONS, /* it drops or folds them */
@@ -48,7 +49,10 @@ static inline struct argument *line_argument(const struct linker_line *line, siz
 	return &g_array_index(line->arguments, struct argument, index);
 }
 
-/* The value of the last of that kind, which is the one that counts; "" for a flag. Or NULL. */
+/* The last of that kind, which is the one that counts. Or NULL. */
+const struct argument *line_last(const struct linker_line *line, enum argument_kind kind);
+
+/* Its value; "" for a flag. Or NULL. */
 const char *line_value(const struct linker_line *line, enum argument_kind kind);
 const char *line_output(const struct linker_line *line);
 

@@ -28,8 +28,9 @@ static GHashTable *find_namesakes(const struct briefing *briefing)
 	for (guint i = 0; i < briefing->moves->len; i++)
 		g_hash_table_insert(by_name, (char *)move_at(briefing->moves, i)->section->name,
 				    g_new0(struct namesakes, 1));
-	for (guint i = 0; i < briefing->map->sections->len; i++) {
-		const struct input_section *section = link_map_section(briefing->map->sections, i);
+	for (guint i = 0; i < briefing->release->link_map->sections->len; i++) {
+		const struct input_section *section =
+			link_map_section(briefing->release->link_map->sections, i);
 		struct namesakes *namesakes = g_hash_table_lookup(by_name, section->name);
 
 		if (!namesakes)
@@ -60,12 +61,21 @@ static char *unique_name(const char *name, guint number)
 	return g_strdup_printf("%s" RENAMED_SECTION_MARK "%u", name, number);
 }
 
-static bool has_own_markers(const GArray *markers)
+/* Whether there is large code, and no script has said where any of it goes. */
+static bool has_loose_large_code(const struct release *release)
 {
-	for (guint i = 0; i < markers->len; i++)
-		if (!marker_is_end_of_text(marker_at(markers, i)))
-			return true;
-	return false;
+	bool has_any = false;
+
+	for (uint32_t i = 0; i < release->functions->len; i++) {
+		const struct release_function *function = release_function(release, i);
+
+		if (!function->section || !section_is_large(function->section->name))
+			continue;
+		if (strcmp(function->section->name, function->output_section) != 0)
+			return false;
+		has_any = true;
+	}
+	return has_any;
 }
 
 static bool object_exists(const char *object)
@@ -100,7 +110,7 @@ static bool instruct_ld(const struct briefing *briefing, GError **error)
 	const GArray *moves = briefing->moves;
 	g_autoptr(GHashTable) by_name = find_namesakes(briefing);
 	g_autoptr(GPtrArray) names = no_new_names(moves);
-	g_autoptr(GString) patterns = g_string_new(NULL);
+	g_autoptr(GString) patterns = g_string_new(NULL), large_patterns = g_string_new(NULL);
 
 	for (guint i = 0; i < moves->len; i++)
 		if (namesakes_of(by_name, move_at(moves, i))->share_an_object)
@@ -108,18 +118,26 @@ static bool instruct_ld(const struct briefing *briefing, GError **error)
 	if (!copies_rename(briefing->line, moves, names, RENAME_SECTION, briefing->scratch, error))
 		return false;
 	for (guint i = 0; i < moves->len; i++)
-		put_ld_pattern(patterns, move_at(moves, i), names->pdata[i], by_name);
-	return script_insert_order(briefing->line,
-				   &(struct script_edit){ briefing->verbose, patterns->str,
-							  !has_own_markers(briefing->markers),
-							  briefing->order_file },
-				   error);
+		put_ld_pattern(section_is_large(move_at(moves, i)->section->name) ? large_patterns :
+										    patterns,
+			       move_at(moves, i), names->pdata[i], by_name);
+	return script_insert_order(
+		briefing->line,
+		&(struct script_edit){
+			.verbose = briefing->verbose,
+			.patterns = patterns->str,
+			.large_patterns = large_patterns->str,
+			.may_gather_large_code = has_loose_large_code(briefing->release),
+			.may_move_fini = !markers_has_own(briefing->markers),
+			.path = briefing->order_file,
+		},
+		error);
 }
 
 /* None may move along if markers could lie between. */
 static uint64_t passengers_allowed(const struct briefing *briefing)
 {
-	return has_own_markers(briefing->markers) ? 0 : MAX_PASSENGER_BYTES;
+	return markers_has_own(briefing->markers) ? 0 : MAX_PASSENGER_BYTES;
 }
 
 static bool instruct_gold(const struct briefing *briefing, GError **error)
@@ -134,12 +152,16 @@ static bool instruct_gold(const struct briefing *briefing, GError **error)
 	g_autoptr(GPtrArray) names = no_new_names(moves);
 	g_autoptr(GString) order = g_string_new(NULL);
 	uint64_t allowed = passengers_allowed(briefing);
+	bool gathers = has_loose_large_code(briefing->release);
 
 	for (guint i = 0; i < moves->len; i++) {
 		const struct move *move = move_at(moves, i);
 
-		if (section_is_common(move->section->name) ||
-		    namesakes_of(by_name, move)->bytes > move->section->size + allowed)
+		/* Only one name brings these into one output section, where they have no order. */
+		if (gathers && section_is_large(move->section->name))
+			names->pdata[i] = unique_name(LARGE_TEXT, move->group);
+		else if (section_is_common(move->section->name) ||
+			 namesakes_of(by_name, move)->bytes > move->section->size + allowed)
 			names->pdata[i] = unique_name(move->section->name, i);
 	}
 	if (!copies_rename(briefing->line, moves, names, RENAME_SECTION, briefing->scratch, error))
@@ -147,7 +169,8 @@ static bool instruct_gold(const struct briefing *briefing, GError **error)
 	for (guint i = 0; i < moves->len; i++) {
 		struct move *move = move_at(moves, i);
 
-		if (!section_is_common(move->section->name))
+		if (!section_is_common(move->section->name) &&
+		    !(gathers && section_is_large(move->section->name)))
 			move->obstacle = OBSTACLE_NONE;
 		if (!move->obstacle)
 			gold_put_section(order,
@@ -191,13 +214,25 @@ static struct bearers *find_bearers(const struct briefing *briefing)
 		if (!bearers || !*symbol->section)
 			continue;
 		bearers->count++;
-		section = link_map_section_at(briefing->map, symbol->address);
+		section = link_map_section_at(briefing->release->link_map, symbol->address);
 		bearers->bytes += section ? section->size : 0;
 		bearers->has_data |= !symbol->is_in_text;
 	}
 	for (guint i = 0; i < briefing->moves->len; i++)
 		all[i] = *(struct bearers *)g_hash_table_lookup(by_key, &all[i]);
 	return all;
+}
+
+/* lld orders only within an output section. This makes one, and leaves the layout to lld. */
+static bool gather_large_code(const struct briefing *briefing, GError **error)
+{
+	g_autofree char *path = g_build_filename(briefing->scratch, "large", NULL);
+	g_autoptr(GString) script =
+		g_string_new("OVERWRITE_SECTIONS { " LARGE_TEXT RENAMED_SECTION_MARK
+			     "0 : { *(" LARGE_TEXT ".*) } }\n");
+
+	line_add(briefing->line, "-T", path);
+	return scratch_write(path, script, error);
 }
 
 static bool instruct_lld(const struct briefing *briefing, GError **error)
@@ -230,6 +265,8 @@ static bool instruct_lld(const struct briefing *briefing, GError **error)
 	}
 	line_add(briefing->line, "--symbol-ordering-file", briefing->order_file);
 	line_add(briefing->line, "--no-warn-symbol-ordering", NULL);
+	if (has_loose_large_code(briefing->release) && !gather_large_code(briefing, error))
+		return false;
 	return scratch_write(briefing->order_file, order, error);
 }
 
@@ -255,7 +292,10 @@ static bool instruct_mold(const struct briefing *briefing, GError **error)
 			tier_bytes = 0;
 		}
 		tier_bytes += move->section->size;
-		if (move->function && strcmp(move->function->output_section, ".text") != 0)
+		if (section_is_large(move->section->name))
+			names->pdata[i] =
+				g_strdup_printf(RENAMED_SECTION_MARK "%04u" LARGE_TEXT, tier);
+		else if (move->function && strcmp(move->function->output_section, ".text") != 0)
 			move->obstacle = OBSTACLE_OTHER_OUTPUT;
 		else
 			names->pdata[i] = g_strdup_printf(RENAMED_SECTION_MARK "%04u", tier);

@@ -10,7 +10,7 @@ struct briefing {
 	struct linker_line *line; /* to be changed */
 	const GArray *moves; /* those that cannot be made get an obstacle */
 	const GArray *markers;
-	const struct link_map *map;
+	const struct release *release;
 	const struct outline *plain;
 	const char *verbose; /* what the plain link printed */
 	const char *scratch, *order_file;

@@ -222,6 +222,9 @@ GArray *markers_choose(const GArray *candidates, const struct outline *outline,
 	for (guint i = 0; i < candidates->len; i++) {
 		struct map_label label = *marker_at(candidates, i);
 
+		/* The map may have shown since that it is not among the code that moves. */
+		if (!is_candidate(symbol_of(&chooser, &label)))
+			continue;
 		if (!is_function(&chooser, &label)) {
 			if (ends_text(label.name) ||
 			    label_is_marker(&chooser, marker_at(candidates, i)))
@@ -260,4 +263,12 @@ GPtrArray *marker_anchors(const struct map_label *marker, const struct link_map 
 bool marker_is_end_of_text(const struct map_label *marker)
 {
 	return ends_text(marker->name) && !marker->owner.name;
+}
+
+bool markers_has_own(const GArray *markers)
+{
+	for (guint i = 0; i < markers->len; i++)
+		if (!marker_is_end_of_text(marker_at(markers, i)))
+			return true;
+	return false;
 }

@@ -25,3 +25,6 @@ GPtrArray *marker_anchors(const struct map_label *marker, const struct link_map 
 
 /* Whether it is the linker's own mark for the end of all code. */
 bool marker_is_end_of_text(const struct map_label *marker);
+
+/* Whether there is any but the end of the text. */
+bool markers_has_own(const GArray *markers);

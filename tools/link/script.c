@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/symbol.h"
 #include "link/handover.h"
 
 #define MAX_SCRIPT_BYTES (256 << 20)
@@ -27,6 +28,9 @@
 	"(?:KEEP\\s*\\(\\s*)?" NARROWING "\\*\\s*\\(" \
 	"(?:\\s|" EXCLUSION "|[^()\\s]++(?=\\s))*?\\.text\\.?\\*(?=[\\s)])"
 #define REMAINING_CODE "(?<=[\\s{;])(?:" NARROWING GROUP ")*(?<rest>" ALL_THE_REST ")"
+
+/* The rest of an output section, and then its region, segments and filling. */
+#define END_OF_OUTPUT "[^}]*\\}((?:\\s*(?:AT\\s*)?[>:=]\\s*\\w+)*)(?:\\s*,)?"
 
 #define FINI_THEN "(?s)(  \\.text +:\\n.*?)(  \\.fini +:\\n.*?\\}\\n)"
 
@@ -72,14 +76,20 @@ static char *without_comments(const char *script)
 	return text;
 }
 
-/* Returns -1 if there is none. `rest` gets the last statement, as far as its .text.* */
-static int find_remaining_code(const char *script, char **rest)
+/*
+ * `kind` is ".text" or ".ltext". Returns -1 if there is none. `rest` gets the last statement,
+ * as far as its .text.*
+ */
+static int find_remaining_code(const char *script, const char *kind, char **rest)
 {
-	g_autoptr(GRegex) regex = g_regex_new(REMAINING_CODE, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GString) pattern = g_string_new(REMAINING_CODE);
 	g_autofree char *text = without_comments(script);
 	g_autoptr(GMatchInfo) match = NULL;
+	g_autoptr(GRegex) regex = NULL;
 	int start = -1;
 
+	g_string_replace(pattern, ".text", kind, 0);
+	regex = g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
 	if (!g_regex_match(regex, text, 0, &match))
 		return -1;
 	g_match_info_fetch_pos(match, 0, &start, NULL);
@@ -119,6 +129,46 @@ static char *narrowed_like(const char *statement, const char *patterns)
 	return g_string_free(narrowed, false);
 }
 
+static bool insert_before_the_rest(GString *script, const char *kind, const char *patterns)
+{
+	g_autofree char *rest = NULL, *narrowed = NULL;
+	int place = find_remaining_code(script->str, kind, &rest);
+
+	if (place < 0)
+		return false;
+	narrowed = narrowed_like(rest, patterns);
+	g_string_insert(script, place, narrowed);
+	return true;
+}
+
+/* Behind the other code and in its region, where ld puts what no script places. */
+static void add_large_output(GString *script, const char *patterns)
+{
+	g_autoptr(GRegex) regex = g_regex_new(END_OF_OUTPUT, G_REGEX_RAW, 0, NULL);
+	g_autofree char *text = without_comments(script->str), *region = NULL, *output = NULL;
+	g_autoptr(GMatchInfo) match = NULL;
+	int end = find_remaining_code(script->str, ".text", NULL);
+
+	if (end < 0 ||
+	    !g_regex_match_full(regex, text, -1, end, G_REGEX_MATCH_ANCHORED, &match, NULL))
+		return;
+	g_match_info_fetch_pos(match, 0, NULL, &end);
+	region = g_match_info_fetch(match, 1);
+	output = g_strdup_printf("\n.ltext : {\n%s*(.ltext .ltext.*) }%s\n", patterns, region);
+	g_string_insert(script, end, output);
+}
+
+static bool insert_patterns(GString *script, const struct script_edit *edit, GError **error)
+{
+	if (*edit->large_patterns &&
+	    !insert_before_the_rest(script, LARGE_TEXT, edit->large_patterns) &&
+	    edit->may_gather_large_code)
+		add_large_output(script, edit->large_patterns);
+	return insert_before_the_rest(script, ".text", edit->patterns) ||
+	       fail(error,
+		    "its linker script has no plain *(.text.*) that an order could go before");
+}
+
 /* .fini runs at every exit, and behind the cold code it costs a window of its own. */
 static char *with_fini_first(const char *script)
 {
@@ -138,7 +188,7 @@ static char *find_own_script(const struct linker_line *line, const char *printed
 			continue;
 		*argument = line_argument(line, i);
 		content = file_read(NULL, (*argument)->value, MAX_SCRIPT_BYTES, NULL);
-		if (content && find_remaining_code(content->str, NULL) >= 0)
+		if (content && find_remaining_code(content->str, ".text", NULL) >= 0)
 			return g_strdup(content->str);
 	}
 	return g_strdup(printed);
@@ -152,9 +202,8 @@ bool script_insert_order(struct linker_line *line, const struct script_edit *edi
 						   (size_t)(end - start) - 1 - strlen(RULE)) :
 					 NULL;
 	struct argument *argument = NULL;
-	g_autofree char *base = NULL, *rest = NULL, *patterns = NULL;
+	g_autofree char *base = NULL;
 	g_autoptr(GString) script = NULL;
-	int place;
 
 	if (!printed)
 		return fail(error, "the linker does not say which script it uses");
@@ -164,13 +213,9 @@ bool script_insert_order(struct linker_line *line, const struct script_edit *edi
 		base = with_fini_first(printed);
 	else
 		base = g_strdup(printed);
-	place = find_remaining_code(base, &rest);
-	if (place < 0)
-		return fail(
-			error,
-			"its linker script has no plain *(.text.*) that an order could go before");
-	patterns = narrowed_like(rest, edit->patterns);
-	script = g_string_insert(g_string_new(base), place, patterns);
+	script = g_string_new(base);
+	if (!insert_patterns(script, edit, error))
+		return false;
 	if (argument)
 		line_replace_file(line, argument, edit->path);
 	else

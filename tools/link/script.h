@@ -11,7 +11,8 @@ bool script_may_name_output(const struct linker_line *line);
 
 struct script_edit {
 	const char *verbose; /* what ld printed with --verbose */
-	const char *patterns; /* one to a line */
+	const char *patterns, *large_patterns; /* one to a line, for .text and for .ltext */
+	bool may_gather_large_code; /* in an output section of ours */
 	bool may_move_fini;
 	const char *path; /* for the new script */
 };

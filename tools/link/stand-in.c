@@ -118,7 +118,7 @@ static bool has_functions(const struct outline *outline)
 {
 	for (guint i = 0; i < outline->symbols->len; i++)
 		if (outline_symbol(outline->symbols, i)->type == STT_FUNC &&
-		    outline_symbol(outline->symbols, i)->is_in_text)
+		    outline_symbol(outline->symbols, i)->is_code)
 			return true;
 	return false;
 }
@@ -141,6 +141,7 @@ static bool fit_plain_output(struct attempt *attempt, const char *map_path, GErr
 	map = fitting->release ? link_map_read(map_path, labels, error) : NULL;
 	if (!map)
 		return false;
+	outline_narrow_text(attempt->plain, map);
 	fitting->release->path = attempt->draft.output;
 	release_set_link_map(fitting->release, map);
 	if (!fitting_match(fitting, &(struct fit_options){ 0 }, NULL))
@@ -181,7 +182,7 @@ static bool instruct_linker(struct attempt *attempt, const GArray *moves, GError
 		.line = &attempt->line,
 		.moves = moves,
 		.markers = attempt->markers,
-		.map = attempt->fitting.release->link_map,
+		.release = attempt->fitting.release,
 		.plain = attempt->plain,
 		.verbose = attempt->plain_step.output->str,
 		.scratch = attempt->scratch,
@@ -222,7 +223,14 @@ static bool link_in_order(struct attempt *attempt, GError **error)
 	g_autoptr(GArray) moves = plan_moves(units, sequence, attempt->markers);
 	g_autoptr(Outline) ordered = NULL;
 	g_auto(Step) step = { 0 };
-	struct footprint after;
+	struct account account = { .units = units,
+				   .moves = moves,
+				   .markers = attempt->markers,
+				   .line = &attempt->line,
+				   .linker = attempt->linker->name,
+				   .quiet = attempt->assignment.quiet,
+				   .before = fit_units_predict(units, NULL, false),
+				   .planned = fit_units_predict(units, sequence, false) };
 
 	if (!instruct_linker(attempt, moves, error) ||
 	    !run_linker(attempt, STRIPPING, attempt->draft.path, NULL, &step, error))
@@ -230,15 +238,13 @@ static bool link_in_order(struct attempt *attempt, GError **error)
 	ordered = outline_read(attempt->draft.path, error);
 	if (!ordered || !outlines_agree(attempt->plain, ordered, attempt->markers, error))
 		return false;
-	if (!finish(attempt, &step, error))
+	account.achieved = account_footprint(units, attempt->plain, ordered);
+	if (!account_check_gain(&account, error) || !finish(attempt, &step, error))
 		return false;
 	step_replay(&step);
-	after = account_footprint(units, attempt->plain, ordered);
 	if (!attempt->assignment.quiet)
-		fitting_say_gain(&attempt->fitting, strategy->name, units, after);
-	account_warn(&(struct account){ units, moves, attempt->markers, &attempt->line,
-					attempt->linker->name,
-					fit_units_predict(units, sequence, false), after });
+		fitting_say_gain(&attempt->fitting, strategy->name, units, account.achieved);
+	account_warn(&account);
 	fitting_warn(&attempt->fitting);
 	return true;
 }

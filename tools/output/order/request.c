@@ -171,6 +171,8 @@ bool order_write_fitted(const struct order_request *request, const struct fittin
 		return false;
 	if (!request->quiet)
 		print_summary(request, fitting, units, sequence);
+	if (fit_ran_large_code(fitting->fit))
+		say("warning: a file alone does not order the code of -mcmodel=large; use `hotorder link`");
 	fitting_warn(fitting);
 	return true;
 }

@@ -27,6 +27,13 @@ static void print_cause(const struct cause *cause)
 	printf("  %s\n", cause->explanation->advice);
 }
 
+static const char *reservation(const struct judgement *judgement)
+{
+	if (judgement->is_stale)
+		return ", and the profile is stale";
+	return judgement->strays.total ? "" : ", but there is nothing to judge";
+}
+
 void output_verdict_table(const struct judgement *judgement)
 {
 	g_autoptr(GPtrArray) lines = fitting_describe(judgement->fitting);
@@ -35,7 +42,7 @@ void output_verdict_table(const struct judgement *judgement)
 	print_line("%s: %s would need %.1f%% fewer pages or windows in the %s order (limit %g%%)%s",
 		   judgement->passed ? "PASS" : "FAIL", judgement->fitting->release->path,
 		   judgement->excess, judgement->strategy ? judgement->strategy : "best",
-		   judgement->threshold, judgement->is_stale ? ", and the profile is stale" : "");
+		   judgement->threshold, reservation(judgement));
 	for (guint i = 0; i < lines->len; i++)
 		print_line("%s", (char *)lines->pdata[i]);
 	printf("In place:  %s of %s that ran", GROUPED(strays->gathered),
