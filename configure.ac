@@ -28,6 +28,7 @@ HO_NEED_MODULE([GLIB], [glib-2.0 >= 2.70], [libglib2.0-dev], [glib2-devel])
 HO_NEED_MODULE([JSON], [json-c >= 0.14], [libjson-c-dev], [json-c-devel])
 HO_NEED_MODULE([ZLIB], [zlib], [zlib1g-dev], [zlib-devel])
 HO_NEED_MODULE([ZSTD], [libzstd >= 1.4], [libzstd-dev], [libzstd-devel])
+HO_NEED_LIBRARY([ZYDIS], [Zydis], [ZydisDecoderDecodeInstruction], [libzydis-dev], [zydis-devel])
 HO_NEED_LIBRARY([IBERTY], [iberty], [cplus_demangle], [libiberty-dev], [binutils-devel])
 AC_CHECK_FUNC([_dl_find_object], [], [HO_MISSING([glibc 2.35], [libc6-dev], [glibc-devel])])
 HO_REPORT_MISSING

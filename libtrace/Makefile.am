@@ -38,6 +38,10 @@ endif
 # link_runtimes DIRECTORY: the names by which the linker and the loader find the runtimes in it.
 link_runtimes = $(LN_S) -f libhotorder.so.0 "$(1)/libhotorder.so"
 
+if HOST_X86_64
+include libtrace/agent/Makefile.am
+endif
+
 if RUNTIME_32
 runtime32execdir = $(libdir)/hotorder/i386
 runtime32exec_PROGRAMS = libtrace/hotorder/i386/libhotorder.so.0
@@ -56,7 +60,7 @@ link_runtimes += && $(LN_S) -f libhotorder.so.0 "$(1)/hotorder/i386/libhotorder.
 endif
 
 # The build tree is laid out as libdir is, with what builds include beside the libraries.
-libtrace/libhotorder.so: $(runtimeexec_PROGRAMS) $(runtime32exec_PROGRAMS)
+libtrace/libhotorder.so: $(runtimeexec_PROGRAMS) $(runtime32exec_PROGRAMS) $(agent64exec_PROGRAMS)
 	$(AM_V_GEN) $(call link_runtimes,libtrace) && $(MKDIR_P) libtrace/include && \
 		$(LN_S) -f '$(abs_srcdir)/libtrace/hotorder.h' '$(abs_srcdir)/integration/hotorder.mk' \
 			libtrace/include/
@@ -65,7 +69,7 @@ all-local: libtrace/libhotorder.so
 
 clean-local:
 	rm -rf libtrace/libhotorder.so libtrace/include libtrace/hotorder/lib*/ \
-		libtrace/hotorder/i386/libhotorder.so
+		libtrace/hotorder/i386/libhotorder.so libtrace/hotorder/agent
 
 install-exec-hook:
 	$(call link_runtimes,$(DESTDIR)$(libdir))

@@ -4,10 +4,10 @@ TEST_EXTENSIONS = .sh .c .cc
 SH_LOG_COMPILER = bash
 C_LOG_COMPILER = bash $(srcdir)/tests/hazards/run.sh
 CC_LOG_COMPILER = $(C_LOG_COMPILER)
-TESTS = $(unit_tests) $(cli_tests) $(api_tests) $(layout_tests) $(log_tests) $(export_tests) $(trap_tests) \
+TESTS = $(unit_tests) $(cli_tests) $(api_tests) $(layout_tests) $(log_tests) $(export_tests) $(release_tests) \
 	$(link_tests) $(integration_tests) $(hazard_tests)
 EXTRA_DIST += tests/prelude.sh tests/fixtures tests/bench $(cli_tests) $(api_tests) $(layout_tests) \
-	$(log_tests) $(export_tests) $(trap_tests) $(integration_tests) $(hazard_tests)
+	$(log_tests) $(export_tests) $(release_tests) $(integration_tests) $(hazard_tests)
 check_PROGRAMS =
 unit_tests =
 
@@ -19,7 +19,7 @@ include tests/link/Makefile.am
 include tests/hazards/Makefile.am
 include tests/log/Makefile.am
 include tests/export/Makefile.am
-include tests/traps/Makefile.am
+include tests/release/Makefile.am
 include tests/integration/Makefile.am
 
 # Pass BENCH='cost scale' to run only some parts.

@@ -3,7 +3,7 @@ bin_PROGRAMS = tools/hotorder
 tool_cppflags = $(AM_CPPFLAGS) -iquote $(srcdir)/tools $(GLIB_CFLAGS) $(JSON_CFLAGS) $(DW_CFLAGS) \
 	$(ELF_CFLAGS) $(ZLIB_CFLAGS) $(ZSTD_CFLAGS)
 tool_libs = tools/libcore.a $(GLIB_LIBS) $(JSON_LIBS) $(DW_LIBS) $(ELF_LIBS) $(ZLIB_LIBS) $(IBERTY_LIBS) \
-	$(ZSTD_LIBS) -lm
+	$(ZSTD_LIBS) $(ZYDIS_LIBS) -lm
 tools_hotorder_SOURCES = tools/main.c
 tools_hotorder_CPPFLAGS = $(tool_cppflags)
 tools_hotorder_LDADD = $(tool_libs)

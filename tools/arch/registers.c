@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "arch/registers.h"
 
-#include <glib.h>
 #include <stddef.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -9,8 +8,9 @@
 #include <unistd.h>
 
 #define I386_CODE_SEGMENT 0x23
+#define X86_64_CODE_SEGMENT 0x33
+#define HANDLER_STACK_BYTES 65536 /* that signal handlers are taken to use at most */
 #define TRAP_BYTES 1
-#define RED_ZONE_BYTES 128
 #define SCRATCH_BYTES 64
 
 #ifdef __x86_64__
@@ -74,6 +74,25 @@ uint64_t registers_instruction(const struct registers *registers)
 uint64_t registers_stack(const struct registers *registers)
 {
 	return registers->rsp;
+}
+
+/* In a signal's frame the code segment comes soon after the instruction. Stale frames match too. */
+void registers_find_interrupted(const struct registers *registers, int memory, GArray *addresses)
+{
+	g_autofree uint8_t *stack = g_malloc(HANDLER_STACK_BYTES);
+	const bool is_32_bit = registers_are_32_bit(registers);
+	const size_t word = registers_word_bytes(registers), distance = is_32_bit ? word : 2 * word;
+	const uint16_t segment = is_32_bit ? I386_CODE_SEGMENT : X86_64_CODE_SEGMENT;
+	ssize_t size = pread(memory, stack, HANDLER_STACK_BYTES, (off_t)(registers->rsp & -word));
+
+	for (size_t at = 0; (ssize_t)(at + distance + word) <= size; at += word) {
+		uint64_t address = 0;
+
+		if (memcmp(stack + at + distance, &segment, sizeof(segment)) != 0)
+			continue;
+		memcpy(&address, stack + at, word);
+		g_array_append_val(addresses, address);
+	}
 }
 
 uint64_t registers_trap_address(const struct registers *registers)

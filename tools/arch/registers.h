@@ -2,9 +2,12 @@
 /* The registers and stack of a thread that is stopped under ptrace: x86-64 or i386. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
+
+#define RED_ZONE_BYTES 128
 
 /* As the kernel gives them to an x86-64 tracer. Only arch/ looks inside. */
 struct registers {
@@ -24,10 +27,14 @@ size_t registers_word_bytes(const struct registers *registers);
 uint64_t registers_instruction(const struct registers *registers);
 uint64_t registers_stack(const struct registers *registers);
 
+/* Adds, as uint64_t, the instructions that the thread's signal handlers are to return to. */
+void registers_find_interrupted(const struct registers *registers, int memory, GArray *addresses);
+
 /* Where the trap is, if the thread has just executed one. */
 uint64_t registers_trap_address(const struct registers *registers);
 
-/* An address below the thread's stack, where a few words are ours to use. */
+/* An address below the thread's stack: a few words from there on are ours, and all that is lower.
+ */
 uint64_t registers_scratch_address(const struct registers *registers);
 
 /* For a thread at a function's entry. `memory` is its process's. Returns 0 if it cannot be read. */

@@ -16,24 +16,43 @@ enum call {
 	CALL_EXECVE,
 	CALL_EXECVEAT,
 	CALL_EXIT_GROUP,
+	CALL_FCNTL,
 	CALL_GETRANDOM,
+	CALL_IO_GETEVENTS,
+	CALL_IO_PGETEVENTS,
+	CALL_IO_URING_ENTER,
+	CALL_IPC,
 	CALL_MADVISE,
+	CALL_MEMFD_CREATE,
 	CALL_MMAP,
+	CALL_MREMAP,
 	CALL_MUNMAP,
+	CALL_RECVFROM,
+	CALL_RECVMSG,
+	CALL_RESTART,
 	CALL_SEMTIMEDOP,
+	CALL_SENDFILE,
+	CALL_SENDFILE_32,
+	CALL_SENDMSG,
 	CALL_SENDTO,
 	CALL_SIGACTION,
+	CALL_SIGPROCMASK,
 	CALL_SIGTIMEDWAIT,
+	CALL_SIGTIMEDWAIT_TIME32,
+	CALL_SOCKETCALL,
 	CALL_VFORK,
 	CALL_WRITE,
+	CALL_WRITEV,
 	CALL_KINDS,
 };
 
-#define CALL_ARGUMENTS 4 /* that can be read or set in registers */
+#define CALL_ARGUMENTS 6
+#define RESTART_UNLESS_HANDLED 514 /* the kernel's ERESTARTNOHAND */
 
 /* `audit_arch` is how the kernel names the convention that a call was made in. */
 bool call_is_32_bit(uint32_t audit_arch);
 enum call call_by_number(uint64_t number, bool is_32_bit);
+uint64_t call_number(enum call call, bool is_32_bit);
 
 /* Whether the thread has stopped in a call, or on its way out of one. The next five need that. */
 bool call_is_in_progress(const struct registers *registers);
@@ -44,6 +63,12 @@ void call_set_argument(struct registers *registers, int index, uint64_t value);
 /* A failure is a negative errno. */
 int64_t call_result(const struct registers *registers);
 void call_set_result(struct registers *registers, int64_t result);
+
+/* Turns a transfer that i386 has made through socketcall() into the call of its own. */
+void call_unwrap(struct registers *registers, int memory);
+
+/* Does what the kernel would, on the way out of a call that is to be restarted. */
+void call_rewind(struct registers *registers);
 
 /*
  * Two instructions that we can send a process's threads to. The vDSO has both, so
@@ -59,7 +84,7 @@ struct vdso_code vdso_code_find(int memory, bool is_32_bit, uint64_t vdso);
 /* A system call that a thread makes for us. */
 struct injected_call {
 	enum call call;
-	uint64_t arguments[CALL_ARGUMENTS];
+	uint64_t arguments[CALL_ARGUMENTS]; /* as x86-64 takes them */
 };
 
 /* Makes it the next thing that these registers do. */

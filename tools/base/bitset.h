@@ -21,6 +21,11 @@ static inline void bitset_add(uint64_t *set, size_t bit)
 	set[bit / 64] |= UINT64_C(1) << bit % 64;
 }
 
+static inline void bitset_remove(uint64_t *set, size_t bit)
+{
+	set[bit / 64] &= ~(UINT64_C(1) << bit % 64);
+}
+
 static inline bool bitset_has(const uint64_t *set, size_t bit)
 {
 	return set[bit / 64] >> bit % 64 & 1;

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -239,4 +240,18 @@ bool file_is_same(const char *path, const char *other)
 
 	return path && other && !stat(path, &a) && !stat(other, &b) && S_ISREG(a.st_mode) &&
 	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+			G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
+{
+	remove(path);
+	return 0;
+}
+
+void tree_remove(const char *path)
+{
+	const int most_open_directories = 16;
+
+	nftw(path, remove_entry, most_open_directories, FTW_DEPTH | FTW_PHYS);
 }

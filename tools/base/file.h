@@ -61,3 +61,6 @@ bool file_is_same(const char *path, const char *other);
 /* Replaces a file in one step. One that already has the content keeps its time. */
 bool file_replace(const struct folder *folder, const char *name, const GString *content,
 		  GError **error);
+
+/* Removes a directory of our own making, with all that is in it. */
+void tree_remove(const char *path);

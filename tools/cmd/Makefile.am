@@ -12,6 +12,6 @@ tools_libcore_a_SOURCES += \
 	tools/cmd/merge.c \
 	tools/cmd/order.c \
 	tools/cmd/record.c \
-	tools/cmd/record-traps.c tools/cmd/record-traps.h \
+	tools/cmd/record-release.c tools/cmd/record-release.h \
 	tools/cmd/report.c \
 	tools/cmd/verify.c

@@ -3,7 +3,7 @@
 
 #include "cmd/command.h"
 #include "cmd/input.h"
-#include "cmd/record-traps.h"
+#include "cmd/record-release.h"
 #include "layout/strategy.h"
 #include "record-format.h"
 #include "record/instrumented.h"
@@ -48,28 +48,28 @@ static bool set_strategy(struct recording *recording, const char *option, GError
 	return false;
 }
 
-static int record(const struct recording *recording, const struct trap_options *traps,
+static int record(const struct recording *recording, const struct release_options *release,
 		  const struct runtime_options *runtime, GError **error)
 {
-	if (!trap_options_mode(traps))
+	if (!release_options_mode(release))
 		return record_instrumented(recording, runtime, error);
 	if (runtime_option_given(runtime))
 		return fail_usage(error,
 				  "%s cannot be used with %s: it needs a build with "
-				  "-finstrument-functions, since traps see only first calls",
-				  runtime_option_given(runtime), trap_options_mode(traps));
-	return record_with_traps(recording, traps, error);
+				  "-finstrument-functions",
+				  runtime_option_given(runtime), release_options_mode(release));
+	return record_release(recording, release, error);
 }
 
-static bool check_arguments(const struct recording *recording, const struct trap_options *traps,
-			    GError **error)
+static bool check_arguments(const struct recording *recording,
+			    const struct release_options *release, GError **error)
 {
-	if (!*recording->command && !traps->pid)
+	if (!*recording->command && !release->pid)
 		return fail_usage(error,
 				  "name the command to record: hotorder record -- COMMAND...");
-	if (!trap_options_mode(traps) && trap_options_extra(traps))
+	if (!release_options_mode(release) && release_options_extra(release))
 		return fail_usage(error, "%s needs --no-rebuild, --blocks or -p",
-				  trap_options_extra(traps));
+				  release_options_extra(release));
 	return *recording->directory || fail_usage(error, "the directory of -o is empty");
 }
 
@@ -77,7 +77,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 {
 	g_autofree char *output = NULL, *interval = NULL, *strategy = NULL;
 	struct runtime_options runtime = { 0 };
-	g_auto(TrapOptions) traps = { 0 };
+	g_auto(ReleaseOptions) release = { 0 };
 	gboolean append = false, quiet = false;
 	const GOptionEntry options[] = {
 		OPTION_TEXT("output", 'o', &output, "DIR",
@@ -87,7 +87,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 			    "Count hits in intervals of MS (default: 1000)"),
 		OPTION_TEXT("strategy", 0, &strategy, "S",
 			    "Order the scripts as `hotorder order` would"),
-		TRAP_OPTION_ENTRIES(traps),
+		RELEASE_OPTION_ENTRIES(release),
 		OPTION_TEXT("log", 0, &runtime.log, "timed",
 			    "With no value, keep every entry and exit; with it, their times too"),
 		OPTION_TEXT("plugin", 0, &runtime.plugin, "FILE",
@@ -109,9 +109,9 @@ static int run(const struct command *command, char **arguments, GError **error)
 					.directory = output ? output : input_default(),
 					.append = append,
 					.quiet = quiet };
-	if (program && check_arguments(&recording, &traps, error) &&
+	if (program && check_arguments(&recording, &release, error) &&
 	    set_interval(&recording, interval, error) && set_strategy(&recording, strategy, error))
-		status = record(&recording, &traps, &runtime, error);
+		status = record(&recording, &release, &runtime, error);
 	g_free(runtime.log);
 	g_free(runtime.plugin);
 	return status;

@@ -8,6 +8,7 @@ tools_libcore_a_SOURCES += \
 	tools/elf/file.c tools/elf/file.h \
 	tools/elf/frames.c tools/elf/frames.h \
 	tools/elf/link-map.c tools/elf/link-map.h \
+	tools/elf/machine-code.c tools/elf/machine-code.h \
 	tools/elf/object.c tools/elf/object.h \
 	tools/elf/outline.c tools/elf/outline.h \
 	tools/elf/program.c tools/elf/program.h \
@@ -16,6 +17,6 @@ tools_libcore_a_SOURCES += \
 	tools/elf/release.c tools/elf/release.h \
 	tools/elf/resolver.c tools/elf/resolver.h \
 	tools/elf/search.c tools/elf/search.h \
-	tools/elf/sites.c tools/elf/sites.h \
 	tools/elf/source-path.c tools/elf/source-path.h \
+	tools/elf/survey.c tools/elf/survey.h \
 	tools/elf/symbols.c tools/elf/symbols.h

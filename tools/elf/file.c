@@ -100,6 +100,15 @@ char *elf_file_build_id(const struct elf_file *file)
 	return size > 0 ? elf_format_id(id, (size_t)size) : NULL;
 }
 
+void elf_file_code_segment(const struct elf_file *file, GElf_Phdr *segment)
+{
+	GElf_Phdr next;
+
+	for (int i = 0; gelf_getphdr(file->elf, i, &next); i++)
+		if (next.p_type == PT_LOAD && next.p_flags & PF_X && next.p_filesz)
+			*segment = next;
+}
+
 char *elf_file_code_hash(const struct elf_file *file)
 {
 	GElf_Phdr segment;

@@ -32,6 +32,9 @@ Elf_Scn *elf_file_next_section(const struct elf_file *file, Elf_Scn *after, cons
 const char *elf_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header);
 bool elf_file_segment(const struct elf_file *file, GElf_Word type, GElf_Phdr *segment);
 
+/* The last of those that hold code. Leaves *segment alone if there is none. */
+void elf_file_code_segment(const struct elf_file *file, GElf_Phdr *segment);
+
 /* In hexadecimal: the build ID, and the hash that the runtime uses for want of one. */
 char *elf_file_build_id(const struct elf_file *file);
 char *elf_file_code_hash(const struct elf_file *file);

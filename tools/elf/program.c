@@ -19,6 +19,14 @@ bool program_is_privileged(const char *path)
 	       (getuid() && getxattr(path, "security.capability", NULL, 0) > 0);
 }
 
+static bool names_glibc_loader(const struct elf_file *file, const GElf_Phdr *interpreter)
+{
+	const Elf_Data *path = elf_getdata_rawchunk(file->elf, (int64_t)interpreter->p_offset,
+						    interpreter->p_filesz, ELF_T_BYTE);
+
+	return path && g_strstr_len(path->d_buf, (gssize)path->d_size, "ld-linux");
+}
+
 struct program program_inspect(const char *path)
 {
 	static const char *const hooks[] = RECORD_ENTRY_HOOKS;
@@ -27,6 +35,7 @@ struct program program_inspect(const char *path)
 	g_autoptr(SymbolTable) imports = NULL;
 	g_autoptr(GPtrArray) needed = NULL;
 	GElf_Phdr interpreter;
+	GElf_Shdr symbols;
 
 	if (!file)
 		return program;
@@ -34,6 +43,8 @@ struct program program_inspect(const char *path)
 	needed = elf_file_dynamic_strings(file, DT_NEEDED);
 	program.is_elf = true;
 	program.is_static = !elf_file_segment(file, PT_INTERP, &interpreter);
+	program.has_glibc_loader = !program.is_static && names_glibc_loader(file, &interpreter);
+	program.has_symbols = elf_file_section(file, SHT_SYMTAB, &symbols);
 	program.is_foreign = (gelf_getclass(file->elf) == ELFCLASS64) != (sizeof(void *) == 8);
 	for (size_t i = 0; i < G_N_ELEMENTS(hooks); i++)
 		program.is_instrumented |= symbol_table_imports(imports, hooks[i]);

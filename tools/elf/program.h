@@ -10,6 +10,8 @@ struct program {
 	bool is_privileged; /* setuid, setgid or with file capabilities, so that preloads are
 			       ignored */
 	bool is_foreign; /* of another word size than the runtime */
+	bool has_glibc_loader;
+	bool has_symbols;
 	bool is_instrumented;
 	bool needs_asan;
 };

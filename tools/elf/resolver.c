@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "elf/resolver.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/obstack.h"
@@ -193,6 +194,34 @@ const struct function_name *resolver_function(struct resolver *resolver, uint64_
 			return name_symbol(resolver, tables[i], group);
 	}
 	return NULL;
+}
+
+const struct function_name *resolver_stand_in(struct resolver *resolver, const char *id,
+					      uint64_t address, uint64_t size)
+{
+	g_autofree char *text = g_strdup_printf("0x%" PRIx64, address);
+	const char *symbol = string_pool_share(&resolver->pool, text);
+	const struct function_name *known = g_hash_table_lookup(resolver->names, symbol);
+
+	if (known)
+		return known;
+	return remember(resolver, symbol,
+			(struct function_name){
+				.symbol = symbol,
+				.file = string_pool_share(&resolver->pool, id),
+				.aliases = string_pool_add_list(&resolver->pool, NULL),
+				.size = size,
+				.local = true,
+			});
+}
+
+uint64_t stand_in_address(const struct function_name *name)
+{
+	guint64 address = 0;
+
+	if (name->local && name->file && g_str_has_prefix(name->symbol, "0x"))
+		g_ascii_string_to_unsigned(name->symbol + 2, 16, 1, G_MAXUINT64, &address, NULL);
+	return address;
 }
 
 void resolver_frames(struct resolver *resolver, uint64_t address, GPtrArray *frames)

@@ -23,6 +23,13 @@ char *resolver_explain_gap(const struct resolver *resolver);
 /* The function that a pointer names, which may be through a PLT stub. NULL if none is known. */
 const struct function_name *resolver_function(struct resolver *resolver, uint64_t address);
 
+/* Stands in for a name that has been stripped: the address, with the build's ID for a file. */
+const struct function_name *resolver_stand_in(struct resolver *resolver, const char *id,
+					      uint64_t address, uint64_t size);
+
+/* The address, if the name is such a one, or else 0. */
+uint64_t stand_in_address(const struct function_name *name);
+
 /*
  * Adds the functions whose code is at an address: inlined ones from the inside
  * out, and last the one that holds them. Adds nothing if that one is unknown.

@@ -6,6 +6,8 @@
 #include "base/sorted.h"
 #include "base/text.h"
 
+#define SECTION_START "__start_"
+
 /* Without DWARF, a/util.c and b/util.c are both "util.c", so later ones get a number. */
 static const char *distinct_file(struct symbol_table *table, GHashTable *seen, const char *name)
 {
@@ -38,9 +40,20 @@ static int compare_symbols(const void *left, const void *right)
 
 	if (a->address != b->address)
 		return COMPARE(a->address, b->address);
+	if (a->is_label != b->is_label)
+		return COMPARE(a->is_label, b->is_label);
 	if (preference(a) != preference(b))
 		return COMPARE(preference(a), preference(b));
 	return strcmp(b->name, a->name); /* C2 before C1: the section has the C2 name */
+}
+
+static bool is_in_code(Elf *elf, const GElf_Sym *entry)
+{
+	GElf_Shdr header;
+
+	return entry->st_shndx < SHN_LORESERVE &&
+	       gelf_getshdr(elf_getscn(elf, entry->st_shndx), &header) &&
+	       header.sh_flags & SHF_EXECINSTR && entry->st_value - header.sh_addr < header.sh_size;
 }
 
 static void add_symbols(struct symbol_table *table, Elf *elf, Elf_Data *data, size_t strings)
@@ -62,14 +75,38 @@ static void add_symbols(struct symbol_table *table, Elf *elf, Elf_Data *data, si
 			file = distinct_file(table, files_seen, name);
 			g_ptr_array_add(table->files, (char *)name);
 		}
-		if (!*name || (GELF_ST_TYPE(entry.st_info) != STT_FUNC && !symbol.imported))
-			continue;
-		symbol.name = without_version(table, name);
 		if (symbol.binding == STB_LOCAL &&
 		    GELF_ST_VISIBILITY(entry.st_other) == STV_DEFAULT)
 			symbol.file = file;
+		if (g_str_has_prefix(name, SECTION_START))
+			g_ptr_array_add(table->bounded_sections,
+					(char *)name + strlen(SECTION_START));
+		/* A label that is local to its file is most likely a place within a function. */
+		symbol.is_label = GELF_ST_TYPE(entry.st_info) == STT_NOTYPE && !symbol.file &&
+				  is_in_code(elf, &entry);
+		if (!*name || (GELF_ST_TYPE(entry.st_info) != STT_FUNC && !symbol.imported &&
+			       !symbol.is_label))
+			continue;
+		symbol.name = without_version(table, name);
 		g_array_append_val(table->symbols, symbol);
 	}
+}
+
+static void drop_labels_in_functions(GArray *array)
+{
+	struct symbol *symbols = (struct symbol *)array->data;
+	uint64_t end = 0;
+	guint kept = 0;
+
+	for (guint i = 0; i < array->len; i++) {
+		if (!symbols[i].is_label)
+			end = MAX(end, symbols[i].address + MAX(symbols[i].size, 1));
+		if (!symbols[i].is_label || symbols[i].address >= end)
+			symbols[kept++] = symbols[i];
+		else if (symbols[kept - 1].address == symbols[i].address)
+			symbols[kept - 1].has_label = true;
+	}
+	g_array_set_size(array, kept);
 }
 
 struct symbol_table *symbol_table_read(const struct elf_file *file, GElf_Word type)
@@ -84,9 +121,11 @@ struct symbol_table *symbol_table_read(const struct elf_file *file, GElf_Word ty
 	table = g_new(struct symbol_table, 1);
 	table->symbols = g_array_new(false, false, sizeof(struct symbol));
 	table->files = g_ptr_array_new();
+	table->bounded_sections = g_ptr_array_new();
 	string_pool_init(&table->pool);
 	add_symbols(table, file->elf, data, header.sh_link);
 	g_array_sort(table->symbols, compare_symbols);
+	drop_labels_in_functions(table->symbols);
 	return table;
 }
 
@@ -96,6 +135,7 @@ void symbol_table_free(struct symbol_table *table)
 		return;
 	g_array_unref(table->symbols);
 	g_ptr_array_unref(table->files);
+	g_ptr_array_unref(table->bounded_sections);
 	string_pool_clear(&table->pool);
 	g_free(table);
 }

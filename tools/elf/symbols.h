@@ -11,6 +11,8 @@ struct symbol {
 	const char *name;
 	const char *file; /* from STT_FILE, for a symbol that was local to its object; else NULL */
 	uint8_t binding;
+	bool is_label; /* it has no type, and may be an assembly function */
+	bool has_label; /* there was one at its address too */
 	bool imported; /* the address is a PLT stub, or 0 */
 };
 
@@ -18,6 +20,7 @@ struct symbol {
 struct symbol_table {
 	GArray *symbols;
 	GPtrArray *files; /* the names of its STT_FILE symbols */
+	GPtrArray *bounded_sections; /* the names of those that have a __start_ symbol */
 	struct string_pool pool;
 };
 

@@ -8,6 +8,7 @@ tools_libcore_a_SOURCES += \
 	tools/fit/judgement.c tools/fit/judgement.h \
 	tools/fit/match.c tools/fit/match.h \
 	tools/fit/model.h \
+	tools/fit/naming.c tools/fit/naming.h \
 	tools/fit/places.c tools/fit/places.h \
 	tools/fit/recorded.c tools/fit/recorded.h \
 	tools/fit/splitting.c tools/fit/splitting.h \

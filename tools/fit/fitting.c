@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "fit/match.h"
+#include "fit/naming.h"
 
 #define LISTED_SYMBOLS 3
 #define LISTED_MODULES 8
@@ -111,6 +112,7 @@ bool fitting_match(struct fitting *fitting, const struct fit_options *options, G
 	g_autoptr(GPtrArray) modules = NULL;
 	bool is_sure = true;
 
+	profile_name_stripped(&fitting->profile, fitting->release->path, NULL);
 	modules = options->modules ? select_modules(fitting->profile, options->modules, error) :
 				     g_ptr_array_new();
 	if (!modules)

@@ -46,7 +46,7 @@ bool draft_create(struct draft *draft, const struct linker_line *line, GError **
 void draft_clear(struct draft *draft)
 {
 	if (draft->directory)
-		scratch_remove(draft->directory);
+		tree_remove(draft->directory);
 	g_free(draft->directory);
 	g_free(draft->path);
 	g_free(draft->infix);

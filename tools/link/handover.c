@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "link/handover.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -11,7 +10,6 @@
 #define ASSIGNMENT_FILE "assignment"
 #define OUTCOME_FILE "outcome"
 #define MAX_MESSAGE_BYTES (16 << 20)
-#define MAX_OPEN_DIRECTORIES 16
 
 int scratch_give_number(const char *scratch)
 {
@@ -88,16 +86,4 @@ bool outcome_read(const char *scratch, struct outcome *outcome)
 	g_variant_get(message, "(u^ay)", &kind, &outcome->reason);
 	outcome->kind = kind;
 	return true;
-}
-
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-			int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
-{
-	remove(path);
-	return 0;
-}
-
-void scratch_remove(const char *scratch)
-{
-	nftw(scratch, remove_entry, MAX_OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
 }

@@ -42,4 +42,3 @@ bool outcome_read(const char *scratch, struct outcome *outcome);
 int scratch_give_number(const char *scratch);
 
 bool scratch_write(const char *path, const GString *content, GError **error);
-void scratch_remove(const char *scratch);

@@ -93,7 +93,7 @@ static struct outcome try_ordering(const struct link_request *request, const str
 	if (scratch) {
 		run_with_stand_in(request, driver, scratch, &step, &error);
 		outcome_read(scratch, &outcome);
-		scratch_remove(scratch);
+		tree_remove(scratch);
 	}
 	if (outcome.kind == OUTCOME_ORDERED && !error && !step.status) {
 		step_replay(&step);

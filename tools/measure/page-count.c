@@ -18,8 +18,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "layout/workload.h"
+#include "process/injection.h"
 #include "process/process-info.h"
-#include "process/tracee.h"
 
 /* Clean pages of a file are left out of core dumps anyway. */
 #define HARMLESS_ADVICE MADV_DONTDUMP

@@ -16,6 +16,7 @@
 #include "process/process-info.h"
 
 #define HOLD_US (2 * G_USEC_PER_SEC)
+#define BRIEF_TIMEOUT_US (2 * G_USEC_PER_SEC)
 #define IDLE_US G_USEC_PER_SEC
 #define POLL_US 20000
 
@@ -196,7 +197,8 @@ static void on_stop(struct stop *stop, int event)
 		on_pause(stop);
 	} else if (event == PTRACE_EVENT_EXIT) {
 		thread->is_exiting = true;
-		stop->loop->handlers->on_exit(stop);
+		if (stop->loop->handlers->on_exit)
+			stop->loop->handlers->on_exit(stop);
 	} else if (event && event != PTRACE_EVENT_VFORK_DONE) {
 		on_clone(stop);
 	} else if (!event) {
@@ -294,6 +296,8 @@ static void handle_status(struct trace_loop *loop, pid_t id, int status)
 	on_stop(&stop, event);
 	if (stop.status != status)
 		handle_status(loop, id, stop.status);
+	else if (stop.is_kept)
+		stop.thread->is_awaited = false;
 	else if (!stop.is_let_go)
 		resume(&stop);
 	else if (!ptrace(PTRACE_DETACH, id, 0, 0))
@@ -314,7 +318,7 @@ static void await_signal(struct trace_loop *loop, gint64 timeout_us)
 	}
 	sigemptyset(&awaited);
 	sigaddset(&awaited, SIGCHLD);
-	if (!loop->command)
+	if (!loop->command && !loop->is_brief)
 		sigaddset(&awaited, SIGTERM);
 	loop->is_done |= sigtimedwait(&awaited, NULL, &timeout) == SIGTERM;
 }
@@ -363,7 +367,8 @@ static gboolean is_awaited(G_GNUC_UNUSED void *id, void *value, G_GNUC_UNUSED vo
 
 bool trace_loop_await_stops(struct trace_loop *loop)
 {
-	gint64 deadline = g_get_monotonic_time() + TRACE_TIMEOUT_US;
+	gint64 deadline =
+		g_get_monotonic_time() + (loop->is_brief ? BRIEF_TIMEOUT_US : TRACE_TIMEOUT_US);
 
 	handle_stops(loop, 0);
 	while (g_hash_table_find(loop->threads, is_awaited, NULL)) {

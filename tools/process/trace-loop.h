@@ -40,6 +40,7 @@ struct stop {
 	int status; /* from wait; replaced if the thread is killed while it makes a call for us */
 	int signal; /* to give it */
 	bool is_in_group_stop, is_let_go;
+	bool is_kept; /* stopped, until the user lets it go */
 	bool must_take_signal; /* before any other thread goes on */
 };
 
@@ -50,10 +51,10 @@ struct trace_handlers {
 	bool (*is_watched)(const struct stop *stop);
 	void (*on_call)(struct stop *stop, const struct call_stop *call);
 	void (*on_exec)(struct stop *stop);
-	void (*on_exit)(struct stop *stop);
 
 	/* The rest may be NULL. */
 
+	void (*on_exit)(struct stop *stop);
 	/* Comes before any stop of the child. Without it, no new thread is held. */
 	void (*on_clone)(struct stop *stop, struct traced_thread *child, uint64_t flags);
 	/* A held thread is about to be let go, since its parent was killed as it forked. */
@@ -76,6 +77,7 @@ struct trace_loop {
 	GHashTable *threads; /* by ID */
 	enum trace_phase phase;
 	gint64 due_us; /* of the next thing to do by the clock */
+	bool is_brief; /* it waits only a moment for a stop, and leaves SIGTERM to others */
 	bool is_done;
 };
 

@@ -71,18 +71,6 @@ void tracee_set_mask(pid_t thread, uint64_t mask)
 	ptrace(PTRACE_SETSIGMASK, thread, sizeof(mask), &mask);
 }
 
-bool tracee_advise(pid_t thread, struct vdso_code vdso_code, const GArray *addresses, uint64_t size,
-		   int advice, int *status)
-{
-	g_autofree struct injected_call *calls = g_new(struct injected_call, addresses->len);
-
-	for (guint i = 0; i < addresses->len; i++)
-		calls[i] = (struct injected_call){ CALL_MADVISE,
-						   { g_array_index(addresses, uint64_t, i), size,
-						     (uint64_t)advice } };
-	return tracee_call(thread, vdso_code, calls, addresses->len, 0, status);
-}
-
 bool tracee_call_stop(pid_t thread, struct call_stop *stop)
 {
 	struct __ptrace_syscall_info info = { 0 };
@@ -131,7 +119,7 @@ uint64_t tracee_clone_flags(pid_t thread, int memory)
 	}
 }
 
-static bool set_call(pid_t thread, struct registers registers, struct vdso_code vdso_code,
+bool tracee_set_call(pid_t thread, struct registers registers, struct vdso_code vdso_code,
 		     const struct injected_call *call)
 {
 	call_prepare(&registers, vdso_code, call);
@@ -141,8 +129,7 @@ static bool set_call(pid_t thread, struct registers registers, struct vdso_code 
 /* A new program's stack has the count of its arguments, those, a null, and its environment. */
 bool tracee_repeat_exec(pid_t thread)
 {
-	g_autofree char *link = g_strdup_printf("/proc/%d/exe", thread);
-	g_autofree char *target = g_file_read_link(link, NULL);
+	g_autofree char *target = process_executable(thread);
 	const char *path = target && !access(target, X_OK) ? target : "/proc/self/exe";
 	g_auto(descriptor) memory = process_open_memory(thread);
 	g_auto(MemoryMap) map = { 0 };
@@ -156,78 +143,9 @@ bool tracee_repeat_exec(pid_t thread)
 	name = stack - strlen(path) - 1;
 	return pread(memory, &count, word, (off_t)stack) > 0 &&
 	       pwrite(memory, path, strlen(path) + 1, (off_t)name) > 0 &&
-	       set_call(thread, registers,
-			vdso_code_find(memory, registers_are_32_bit(&registers), map.vdso),
-			&(struct injected_call){
-				CALL_EXECVE, { name, stack + word, stack + (count + 2) * word } });
-}
-
-struct injection {
-	pid_t thread;
-	int *status;
-	int kept_signal; /* the kernel queues one again if it finds it blocked */
-	bool was_stopped; /* by a signal, which is owed to it */
-	bool is_gone;
-};
-
-/* Its signals are blocked, so only SIGSTOP, a stop of its group or its death can come between. */
-static bool run_to_call_stop(struct injection *injection)
-{
-	int status = 0;
-
-	while (!ptrace(PTRACE_SYSCALL, injection->thread, 0, (long)injection->kept_signal) &&
-	       waitpid(injection->thread, &status, __WALL) > 0) {
-		injection->kept_signal = 0;
-		if (!WIFSTOPPED(status) || (status >> 16 && status >> 16 != PTRACE_EVENT_STOP)) {
-			*injection->status = status;
-			break;
-		}
-		if (WSTOPSIG(status) == STOP_SYSCALL)
-			return true;
-		injection->was_stopped |= WSTOPSIG(status) != SIGTRAP;
-	}
-	injection->is_gone = true;
-	return false;
-}
-
-static bool make_call(struct injection *injection, struct registers registers,
-		      struct vdso_code vdso_code, const struct injected_call *call)
-{
-	if (!set_call(injection->thread, registers, vdso_code, call))
-		return false;
-	for (int stop = 0; stop < 2; stop++) /* the entry and the exit */
-		if (!run_to_call_stop(injection))
-			return false;
-	return registers_read(injection->thread, &registers) && !call_result(&registers);
-}
-
-static void stop_again(pid_t thread)
-{
-	struct thread_status status;
-
-	if (thread_status_read(thread, &status))
-		tgkill(status.process, thread, SIGSTOP);
-}
-
-bool tracee_call(pid_t thread, struct vdso_code vdso_code, const struct injected_call *calls,
-		 size_t count, int kept_signal, int *status)
-{
-	struct injection injection = { thread, status, kept_signal, false, false };
-	struct registers saved;
-	bool done = true;
-	uint64_t mask;
-
-	if (!vdso_code.system_call || !registers_read(thread, &saved) ||
-	    !tracee_get_mask(thread, &mask))
-		return false;
-	tracee_set_mask(thread, UINT64_MAX);
-	for (size_t i = 0; done && i < count; i++)
-		done = make_call(&injection, saved, vdso_code, &calls[i]);
-	if (injection.is_gone)
-		return false;
-	registers_write(thread, &saved);
-	tracee_set_mask(thread, mask);
-	if (injection.was_stopped)
-		stop_again(thread);
-	return done;
+	       tracee_set_call(
+		       thread, registers,
+		       vdso_code_find(memory, registers_are_32_bit(&registers), map.vdso),
+		       &(struct injected_call){
+			       CALL_EXECVE, { name, stack + word, stack + (count + 2) * word } });
 }

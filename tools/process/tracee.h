@@ -8,7 +8,6 @@
 #include "arch/system-call.h"
 
 #define STOP_SYSCALL (SIGTRAP | 0x80)
-#define RESTART_UNLESS_HANDLED 514 /* the kernel's ERESTARTNOHAND */
 
 struct call_stop {
 	bool is_entry, is_32_bit;
@@ -45,20 +44,9 @@ void tracee_set_mask(pid_t thread, uint64_t mask);
 /* For a thread that has stopped to report a new thread or process: the flags of clone(). */
 uint64_t tracee_clone_flags(pid_t thread, int memory);
 
-/*
- * Has a thread make system calls, and leaves it as it was, but stopped at the exit
- * of the last. It must not be inside one. A signal that it was about to get is
- * dropped, unless it is `kept_signal`, which is then queued again. Returns whether
- * all the calls gave 0.
- *
- * It may be killed meanwhile; *status then tells of that, and else is left alone.
- */
-bool tracee_call(pid_t thread, struct vdso_code vdso_code, const struct injected_call *calls,
-		 size_t count, int kept_signal, int *status);
-
-/* The same for madvise(), on `size` bytes at each of the addresses. */
-bool tracee_advise(pid_t thread, struct vdso_code vdso_code, const GArray *addresses, uint64_t size,
-		   int advice, int *status);
+/* Gives it these registers, changed so that the call is the next thing that it does. */
+bool tracee_set_call(pid_t thread, struct registers registers, struct vdso_code vdso_code,
+		     const struct injected_call *call);
 
 /* For a thread whose exec is returning: makes the same exec the next thing that it does. */
 bool tracee_repeat_exec(pid_t thread);

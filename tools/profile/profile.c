@@ -35,7 +35,7 @@ guint function_hash(const void *pointer)
 	const struct function *function = pointer;
 	const char *file = identifying_file(function);
 
-	return g_str_hash(function->name.symbol) * 31 + (file ? g_str_hash(file) : 0) +
+	return symbol_hash(function->name.symbol) * 31 + (file ? symbol_hash(file) : 0) +
 	       g_direct_hash(function->module);
 }
 

@@ -8,6 +8,7 @@
 #include "paths.h"
 
 #define PART_CLR "hotorder/libhotorder-clr.so"
+#define AGENT_NAME "libhotorder-front.so"
 #define CLR_CLASS_ID "{7C1D5B0E-3F62-4A89-9D41-B6E0A85C27F3}"
 
 char *preload_find_runtime(GError **error)
@@ -56,24 +57,44 @@ static char *runtime_directory(const char *runtime)
 			g_steal_pointer(&directory);
 }
 
+static bool add_preload(char ***environment, const char *directory, const char *name,
+			GError **error)
+{
+	g_autofree char *path = g_build_filename(directory, name, NULL);
+
+	if (strchr(path, ':'))
+		return fail(error, "the loader cannot preload %s, which has a colon in its path",
+			    path);
+	/* LD_PRELOAD is split at spaces, and LD_LIBRARY_PATH is not. */
+	if (strchr(path, ' '))
+		append_to_list(environment, "LD_LIBRARY_PATH", directory);
+	append_to_list(environment, "LD_PRELOAD", strchr(path, ' ') ? name : path);
+	return true;
+}
+
 bool preload_set_environment(char ***environment, const char *program_path, GError **error)
 {
 	g_autofree char *runtime = preload_find_runtime(error);
 	g_autofree char *directory = runtime ? runtime_directory(runtime) : NULL;
-	g_autofree char *path = runtime ? g_build_filename(directory, RUNTIME_NAME, NULL) : NULL;
 
-	if (!runtime)
+	if (!runtime || !add_preload(environment, directory, RUNTIME_NAME, error))
 		return false;
-	if (strchr(path, ':'))
-		return fail(error, "the loader cannot preload %s, which has a colon in its path",
-			    runtime);
-	/* LD_PRELOAD is split at spaces, and LD_LIBRARY_PATH is not. */
-	if (strchr(path, ' '))
-		append_to_list(environment, "LD_LIBRARY_PATH", directory);
-	append_to_list(environment, "LD_PRELOAD", strchr(path, ' ') ? RUNTIME_NAME : path);
 	if (program_path && program_inspect(program_path).needs_asan)
 		append_to_list(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
 	return true;
+}
+
+/* $PLATFORM leads each process's loader to the agent of its own class. */
+bool preload_set_agent(char ***environment, GError **error)
+{
+	g_autofree char *runtime = preload_find_runtime(error);
+	g_autofree char *agents = runtime ? preload_find_part(runtime, PART_AGENT) : NULL;
+	g_autofree char *directory = agents ? g_build_filename(agents, "$PLATFORM", NULL) : NULL;
+
+	if (runtime && !agents)
+		return fail(error, "cannot find " PART_AGENT " beside %s; install it again",
+			    runtime);
+	return runtime && add_preload(environment, directory, AGENT_NAME, error);
 }
 
 bool preload_set_dotnet(char ***environment, GError **error)

@@ -13,9 +13,13 @@ char *preload_find_runtime(GError **error);
 char *preload_find_part(const char *runtime, const char *relative_path);
 
 #define PART_RUNTIME_32 "hotorder/i386"
+#define PART_AGENT "hotorder/agent"
 
 /* Has CoreCLR load our profiler module. */
 bool preload_set_dotnet(char ***environment, GError **error);
 
 /* Adds the runtime to an environment, which may be replaced. */
 bool preload_set_environment(char ***environment, const char *program_path, GError **error);
+
+/* The same for the agent, which puts jumps into each process. */
+bool preload_set_agent(char ***environment, GError **error);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/variable.h"
+#include "fit/naming.h"
 #include "profile/format.h"
 #include "record-format.h"
 
@@ -81,16 +82,18 @@ struct profile *input_read(const struct input_options *options, GError **error)
 	if (!sources)
 		return NULL;
 	all = input_read_one(*input_paths(options), sources, error);
-	if (!all || !options->paths || !options->paths[1])
-		return g_steal_pointer(&all);
-	for (char **path = options->paths + 1; *path; path++) {
+	if (!all)
+		return NULL;
+	for (const char *const *path = input_paths(options) + 1; *path; path++) {
 		g_autoptr(Profile) next = input_read_one(*path, sources, error);
 
 		if (!next)
 			return NULL;
 		profile_merge(all, next);
 	}
-	profile_normalise(all);
+	if (input_paths(options)[1])
+		profile_normalise(all);
+	profile_name_stripped(&all, NULL, sources);
 	return g_steal_pointer(&all);
 }
 

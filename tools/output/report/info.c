@@ -94,7 +94,7 @@ static void print_totals(struct totals totals)
 	if (totals.blocks)
 		printf("Blocks:     %s\n", GROUPED(totals.blocks));
 	if (has_no_calls(totals))
-		puts("Calls:      not counted: traps see only first calls");
+		puts("Calls:      not counted; record with --calls for that");
 	else if (totals.uncounted)
 		printf("Calls:      %s, and none counted for %s\n", GROUPED(totals.calls),
 		       COUNTED(totals.uncounted, "function"));

@@ -58,7 +58,7 @@ static bool arm_all(struct trapper *trapper)
 	g_hash_table_iter_init(&each, spaces);
 	while (g_hash_table_iter_next(&each, &space, &thread)) {
 		space_scan(space, GPOINTER_TO_INT(thread), trapper->selector);
-		any |= space_is_armed(space);
+		any |= space_is_recorded(space);
 	}
 	return any;
 }
@@ -76,6 +76,6 @@ bool trapper_attach(struct trapper *trapper, GError **error)
 			"and only root can keep its handler safe there",
 			process);
 	trapper->has_looked = true;
-	return arm_all(trapper) ||
+	return arm_all(trapper) || trapper->request->selection.modules ||
 	       fail(error, "process %d has no code that can be recorded", process);
 }

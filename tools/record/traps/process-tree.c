@@ -53,10 +53,10 @@ void process_tree_begin_run(struct process_tree *tree, struct thread *thread, pi
 	struct traced_run *run = g_new(struct traced_run, 1);
 	gint64 now = g_get_monotonic_time();
 
-	*run = (struct traced_run){
-		tree, trap_counts_new(tree->interval_ms, process_work(process), began_earlier),
-		NULL, now, now + (gint64)tree->interval_ms * 1000
-	};
+	*run = (struct traced_run){ tree,
+				    run_counts_new(RECORDER_TRAPS, tree->interval_ms,
+						   process_work(process), began_earlier),
+				    NULL, now, now + (gint64)tree->interval_ms * 1000 };
 	tree->runs = g_list_prepend(tree->runs, run);
 	set_process(thread, process_new(process, run, space_new(thread->traced.id, run->counts)));
 }

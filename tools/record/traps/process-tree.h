@@ -3,16 +3,14 @@
 #pragma once
 
 #include "process/trace-loop.h"
+#include "record/release/recorder.h"
 #include "record/traps/late-trap.h"
 #include "record/traps/sigtrap.h"
-
-/* The kernel's limit on process IDs. */
-#define MAX_PROCESS_ID (1 << 22)
 
 /* One exec'd image, with its threads and forks. */
 struct traced_run {
 	struct process_tree *tree;
-	struct trap_counts *counts;
+	struct run_counts *counts;
 	GList *spaces; /* one for each process, so a shared one comes more than once */
 	gint64 start_us, due_us; /* when it began, and when its interval ends */
 };
@@ -44,7 +42,7 @@ static inline struct thread *thread_of(const struct traced_thread *traced)
 struct process_tree {
 	GList *runs;
 	uint64_t interval_ms;
-	GAsyncQueue *ended; /* gets the trap_counts of each run that ends */
+	GAsyncQueue *ended; /* gets the run_counts of each run that ends */
 	uint8_t *traced_pids; /* by process ID: whether we trace it */
 };
 

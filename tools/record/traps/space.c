@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/bitset.h"
+#include "base/extent.h"
 #include "base/file.h"
 
 #define PAGE UINT64_C(4096)
@@ -30,7 +31,7 @@ static void module_clear(void *module)
 	g_free(((struct armed_module *)module)->removed);
 }
 
-struct space *space_new(pid_t thread, struct trap_counts *counts)
+struct space *space_new(pid_t thread, struct run_counts *counts)
 {
 	struct space *space = g_new0(struct space, 1);
 
@@ -123,7 +124,7 @@ static void patch(const struct space *space, const struct armed_module *module,
 static bool lies_in(const struct armed_module *module, const struct code_mapping *mapping)
 {
 	return module->inode == mapping->inode &&
-	       module->bias + module->sites->code_address - mapping->start <
+	       module->bias + module->sites->module.code_address - mapping->start <
 		       mapping->end - mapping->start;
 }
 
@@ -146,31 +147,42 @@ static bool is_known(const struct space *space, const struct code_mapping *mappi
 static void add_module(struct space *space, const struct code_mapping *mapping, pid_t thread,
 		       struct module_select *selector, bool is_executable)
 {
-	g_autoptr(Sites) sites = module_select_find(selector, mapping, thread, is_executable);
+	g_autoptr(WatchedModule) found =
+		module_select_find(selector, mapping, thread, is_executable);
+	struct sites *sites = sites_of(found);
 	struct armed_module module;
 
-	if (!sites || sites->code_offset - mapping->offset >= mapping->end - mapping->start)
+	if (!found || found->code_offset - mapping->offset >= mapping->end - mapping->start)
 		return;
 	module = (struct armed_module){
 		.sites = sites,
-		.counts = trap_counts_module(space->counts, sites, is_executable),
-		.bias = mapping->start + sites->code_offset - mapping->offset - sites->code_address,
+		.counts = run_counts_module(space->counts, found, is_executable),
+		.bias = watched_module_bias(found, mapping),
 		.inode = mapping->inode,
 		.removed = bitset_new(sites->all->len),
 		.is_executable = is_executable,
 	};
+	if (!module.counts->reached)
+		module.counts->reached = bitset_new(sites->all->len);
 	g_array_append_val(space->modules, module);
 	patch(space, &module, NULL, true);
 	if (!space_holds_trap(space, address_of(&module, 0)) && !kill(thread, 0))
 		module_select_skip(
-			selector, sites->name,
+			selector, found->name,
 			"no trap could be written; the kernel's proc_mem.force_override may forbid that");
+}
+
+bool space_is_recorded(const struct space *space)
+{
+	for (guint i = 0; i < space->modules->len; i++)
+		if (module_at(space, i)->sites->module.entries)
+			return true;
+	return false;
 }
 
 void space_scan(struct space *space, pid_t thread, struct module_select *selector)
 {
-	g_autofree char *link = g_strdup_printf("/proc/%d/exe", thread);
-	g_autofree char *executable = g_file_read_link(link, NULL);
+	g_autofree char *executable = process_executable(thread);
 	g_auto(MemoryMap) map = { 0 };
 
 	if (space->memory < 0 || !memory_map_read(&map, thread, NULL) || !map.code->len)
@@ -221,33 +233,97 @@ bool space_holds_trap(const struct space *space, uint64_t address)
 static void note_caller(const struct space *space, const struct registers *registers)
 {
 	uint64_t address = registers_return_address(registers, space->memory);
-	guint function;
 
 	for (guint i = 0; i < space->modules->len; i++) {
 		const struct armed_module *module = module_at(space, i);
+		uint32_t caller =
+			watched_module_caller(&module->sites->module, address - module->bias);
 
-		if (sites_find_holder(module->sites, address - module->bias, &function))
-			trap_counts_note_caller(space->counts, module->counts, function);
+		if (caller != NONE)
+			run_counts_note_caller(space->counts,
+					       (struct watched_function){ module->counts, caller });
 	}
 }
 
-void space_remove_trap(struct space *space, struct trap trap)
+bool space_remove_trap(struct space *space, struct trap trap)
 {
 	if (pwrite(space->memory, &sites_at(trap.module->sites, trap.site)->original, 1,
-		   (off_t)address_of(trap.module, trap.site)) == 1)
-		bitset_add(trap.module->removed, trap.site);
+		   (off_t)address_of(trap.module, trap.site)) != 1)
+		return false;
+	bitset_add(trap.module->removed, trap.site);
+	return true;
+}
+
+static bool copy_memory(int memory, uint64_t to, uint64_t from, uint64_t size)
+{
+	uint8_t bytes[PAGE];
+
+	for (uint64_t at = 0; at < size; at += PAGE)
+		if (pread(memory, bytes, PAGE, (off_t)(from + at)) != PAGE ||
+		    pwrite(memory, bytes, PAGE, (off_t)(to + at)) != PAGE)
+			return false;
+	return true;
+}
+
+/* The copy is made elsewhere and then moved, since other threads may be running the code. */
+static bool replace_by_copy(int memory, struct injection *injection,
+			    const struct code_mapping *mapping)
+{
+	const uint64_t size = mapping->end - mapping->start;
+	int64_t copy = injection_call(
+		injection, &(struct injected_call){ CALL_MMAP,
+						    { 0, size, PROT_READ | PROT_EXEC,
+						      MAP_PRIVATE | MAP_ANONYMOUS, UINT64_MAX } });
+
+	return copy > 0 && copy_memory(memory, (uint64_t)copy, mapping->start, size) &&
+	       injection_call(injection, &(struct injected_call){ CALL_MREMAP,
+								  { (uint64_t)copy, size, size,
+								    MREMAP_MAYMOVE | MREMAP_FIXED,
+								    mapping->start } }) > 0;
+}
+
+bool space_unshare(struct space *space, pid_t thread, uint64_t address, int *status)
+{
+	g_auto(MemoryMap) map = { 0 };
+	struct injection injection;
+	bool done = false;
+
+	if (!memory_map_read(&map, thread, NULL) ||
+	    (thread_has_own_filter(thread) && !tracee_suspend_seccomp(thread, true)) ||
+	    !injection_begin(&injection, thread, space_vdso_code(space, thread)))
+		return false;
+	for (guint i = 0; i < map.shared->len; i++)
+		if (address >= memory_map_shared(&map, i)->start &&
+		    address < memory_map_shared(&map, i)->end)
+			done = replace_by_copy(space->memory, &injection,
+					       memory_map_shared(&map, i));
+	injection_end(&injection);
+	tracee_suspend_seccomp(thread, false);
+	if (injection.status != -1)
+		*status = injection.status;
+	return done;
 }
 
 enum trap_result space_count_trap(struct space *space, struct trap trap,
 				  const struct registers *registers)
 {
-	const struct sites *sites = trap.module->sites;
-	const struct site *site = sites_at(sites, trap.site);
+	const struct site *site = sites_at(trap.module->sites, trap.site);
+	const GArray *entries = trap.module->sites->module.entries;
+	struct watched_function function = { trap.module->counts, site->function };
+	bool is_first = !bitset_has(function.module->reached, trap.site), is_hit = false;
 
-	if (site->kind == SITE_ENTRY &&
-	    !symbol_is_cold_part(sites_entry(sites, site->function)->symbol))
+	if (site->kind == SITE_LOADER)
+		return TRAP_REPEATED;
+	bitset_add(function.module->reached, trap.site);
+	if (site->kind == SITE_ENTRY && entry_at(entries, site->function)->has_return_address)
 		note_caller(space, registers);
-	return trap_counts_note_trap(space->counts, trap.module->counts, trap.site);
+	if (site->kind == SITE_ENTRY)
+		is_hit = run_counts_note_entry(space->counts, function);
+	else
+		run_counts_note_need(space->counts, function);
+	if (is_first)
+		return TRAP_FIRST;
+	return is_hit ? TRAP_NEW_INTERVAL : TRAP_REPEATED;
 }
 
 void space_rearm(struct space *space)

@@ -2,9 +2,10 @@
 /* The traps in one address space, which threads and vforked children share. */
 #pragma once
 
-#include "process/tracee.h"
-#include "record/traps/module-select.h"
-#include "record/traps/trap-counts.h"
+#include "process/injection.h"
+#include "record/release/module-select.h"
+#include "record/release/run-counts.h"
+#include "record/traps/sites.h"
 
 struct armed_module {
 	struct sites *sites; /* the counts hold them */
@@ -19,13 +20,13 @@ struct space {
 	int memory; /* -1 if we may not look into it */
 	uint64_t vdso;
 	struct vdso_code vdso_code;
-	struct trap_counts *counts;
+	struct run_counts *counts;
 	GArray *modules;
 	bool has_forked;
 };
 
 /* With no traps yet. */
-struct space *space_new(pid_t thread, struct trap_counts *counts);
+struct space *space_new(pid_t thread, struct run_counts *counts);
 struct space *space_copy(struct space *parent, pid_t child);
 void space_free(struct space *space);
 
@@ -36,6 +37,9 @@ static inline bool space_is_armed(const struct space *space)
 {
 	return space->modules->len;
 }
+
+/* Whether it has traps on functions, and not just on the loader. */
+bool space_is_recorded(const struct space *space);
 
 /* Arms the modules that have come, and forgets the libraries that have gone. */
 void space_scan(struct space *space, pid_t thread, struct module_select *selector);
@@ -56,8 +60,17 @@ bool space_find_trap(const struct space *space, uint64_t address, struct trap *t
 /* Whether the trap instruction is there now. */
 bool space_holds_trap(const struct space *space, uint64_t address);
 
-/* Takes a trap out. */
-void space_remove_trap(struct space *space, struct trap trap);
+/* Takes a trap out. That fails if the program has since moved its code to shared memory. */
+bool space_remove_trap(struct space *space, struct trap trap);
+
+/* Has a stopped thread put a private copy in the place of the shared code at this address. */
+bool space_unshare(struct space *space, pid_t thread, uint64_t address, int *status);
+
+enum trap_result {
+	TRAP_FIRST, /* the run had not been there */
+	TRAP_NEW_INTERVAL, /* it had, in an earlier interval */
+	TRAP_REPEATED,
+};
 
 /* Counts it, with the caller that the top of the stack names. */
 enum trap_result space_count_trap(struct space *space, struct trap trap,

@@ -43,10 +43,10 @@ static void scan(const struct stop *stop)
 
 static void skip_process(const struct stop *stop, const char *reason)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/comm", stop->thread->id), *name = NULL;
+	g_autofree char *name = process_name(stop->thread->id);
 
-	if (g_file_get_contents(path, &name, NULL, NULL))
-		module_select_skip(trapper_of(stop->loop)->selector, g_strchomp(name), reason);
+	if (name)
+		module_select_skip(trapper_of(stop->loop)->selector, name, reason);
 }
 
 /* A SIGTRAP that was already pending hides ours, since a thread queues only one. */
@@ -77,6 +77,18 @@ static bool pass_loader(struct stop *stop)
 	return true;
 }
 
+/* A trap that stays would be taken for ever, so the program gets the signal instead. */
+static bool remove_trap(struct stop *stop, struct trap trap, uint64_t address)
+{
+	if (space_remove_trap(space_of(stop), trap) ||
+	    (space_unshare(space_of(stop), stop->thread->id, address, &stop->status) &&
+	     space_remove_trap(space_of(stop), trap)))
+		return true;
+	skip_process(stop, "it has made its code read-only for good, with our traps in it");
+	stop->signal = SIGTRAP;
+	return false;
+}
+
 static void take_trap(struct stop *stop, struct trap trap, const struct registers *registers)
 {
 	struct thread *thread = thread_of(stop->thread);
@@ -85,7 +97,8 @@ static void take_trap(struct stop *stop, struct trap trap, const struct register
 	if (sites_at(trap.module->sites, trap.site)->kind == SITE_LOADER && pass_loader(stop))
 		return;
 	registers_jump(stop->thread->id, registers_trap_address(registers));
-	space_remove_trap(space_of(stop), trap);
+	if (!remove_trap(stop, trap, registers_trap_address(registers)))
+		return;
 	if (late_trap_note(&thread->late_trap, stop->thread->id, registers,
 			   thread->process->run->due_us)) {
 		trapper_of(stop->loop)->allowance--;
@@ -140,8 +153,7 @@ static void on_call_entry(struct stop *stop, const struct call_stop *call)
 	struct thread *thread = thread_of(stop->thread);
 
 	thread->maps_code = call->call == CALL_MMAP && arguments[2] & PROT_EXEC &&
-			    !(arguments[3] & MAP_ANONYMOUS) &&
-			    trapper_of(stop->loop)->request->selection.modules;
+			    !(arguments[3] & MAP_ANONYMOUS);
 	thread->sets_action = call->call == CALL_SIGACTION && (int)arguments[0] == SIGTRAP &&
 			      arguments[1] &&
 			      signal_action_read(&thread->new_action, space_of(stop)->memory,
@@ -183,16 +195,8 @@ static void on_exec(struct stop *stop)
 	if (space_of(stop)->memory < 0)
 		skip_process(stop, "not readable, so if setuid, run without privileges");
 	else if (thread->traced.needs_privileges)
-		skip_process(stop, "setuid, setgid or with capabilities");
+		skip_process(stop, PRIVILEGED_REASON);
 	else
-		scan(stop);
-}
-
-/* Without --module nothing looks at libraries, but the user should hear which ones there were. */
-static void on_exit_stop(struct stop *stop)
-{
-	if (stop->thread->id == thread_of(stop->thread)->process->id &&
-	    space_is_armed(space_of(stop)) && !trapper_of(stop->loop)->request->selection.modules)
 		scan(stop);
 }
 
@@ -251,7 +255,6 @@ const struct trace_handlers trapper_handlers = {
 	.is_watched = is_watched,
 	.on_call = on_call,
 	.on_exec = on_exec,
-	.on_exit = on_exit_stop,
 	.on_clone = on_clone,
 	.on_orphan = space_restore_from_files, /* we know nothing of the traps that it has */
 	.on_pause = on_pause,

@@ -7,29 +7,13 @@
 #include "base/text.h"
 #include "process/refusal.h"
 
-void trapper_init(struct trapper *trapper, const struct trap_request *request, GAsyncQueue *ended,
-		  uint8_t *traced_pids)
-{
-	*trapper = (struct trapper){ .request = request,
-				     .tree = { NULL, request->interval_ms, ended, traced_pids },
-				     .selector = module_select_new(&request->selection),
-				     .allowance = REPEATED_TRAPS_PER_SECOND,
-				     .allowance_us = g_get_monotonic_time() };
-	trace_loop_init(&trapper->loop, &trapper_handlers, NULL);
-}
-
-void trapper_clear(struct trapper *trapper)
-{
-	trace_loop_clear(&trapper->loop);
-	module_select_free(trapper->selector);
-}
-
-bool trapper_start(struct trapper *trapper, GError **error)
+/* Takes hold of the process, and arms it if it is running. */
+static bool start(struct trapper *trapper, GError **error)
 {
 	pid_t process = trapper->request->process;
 	struct traced_thread *thread;
 
-	if (trapper->request->is_running)
+	if (trapper->request->selection.is_running)
 		return trapper_attach(trapper, error);
 	thread = trace_loop_seize(&trapper->loop, process);
 	if (!thread) {
@@ -44,7 +28,7 @@ bool trapper_start(struct trapper *trapper, GError **error)
 static bool is_armed(const struct traced_run *run)
 {
 	for (const GList *space = run->spaces; space; space = space->next)
-		if (space_is_armed(space->data))
+		if (space_is_recorded(space->data))
 			return true;
 	return false;
 }
@@ -65,7 +49,7 @@ static void end_interval(struct trapper *trapper, struct traced_run *run, gint64
 	}
 	for (GList *space = run->spaces; space; space = space->next)
 		space_rearm(space->data);
-	trap_counts_begin_interval(run->counts, (uint64_t)number);
+	run_counts_begin_interval(run->counts, (uint64_t)number);
 }
 
 static gint64 keep_time(struct trace_loop *loop, gint64 now)
@@ -88,12 +72,8 @@ static gint64 keep_time(struct trace_loop *loop, gint64 now)
 	return due;
 }
 
-void trapper_record(struct trapper *trapper)
-{
-	trace_loop_run(&trapper->loop, trapper->request->duration_us, keep_time);
-}
-
-void trapper_leave(struct trapper *trapper)
+/* Restores every byte, and waits until no thread can still be on its way from a trap. */
+static void leave(struct trapper *trapper)
 {
 	for (GList *link = trapper->tree.runs; link; link = link->next)
 		for (GList *space = ((struct traced_run *)link->data)->spaces; space;
@@ -110,13 +90,11 @@ static bool has_armed_run(const struct trapper *trapper)
 	return false;
 }
 
-void trapper_describe(const struct trapper *trapper, GPtrArray *lines)
+static void describe(const struct trapper *trapper, GPtrArray *lines)
 {
-	if (!trapper->request->is_running && !trapper->request->duration_us &&
+	if (!trapper->request->selection.is_running && !trapper->request->duration_us &&
 	    has_armed_run(trapper))
-		g_ptr_array_add(lines,
-				g_strdup("the command left a process running, which is no longer "
-					 "recorded; for a daemon, use --duration or -p"));
+		g_ptr_array_add(lines, g_strdup(LEFT_RUNNING_WARNING));
 	if (trapper->skipped_intervals)
 		g_ptr_array_add(
 			lines,
@@ -125,5 +103,38 @@ void trapper_describe(const struct trapper *trapper, GPtrArray *lines)
 				"so hits are too low; a longer --interval avoids that",
 				GROUPED(trapper->skipped_intervals),
 				COUNTED(trapper->intervals, "interval")));
-	module_select_describe(trapper->selector, lines);
 }
+
+static bool record(struct recorder_job *job, GError **error)
+{
+	const struct watch_request *request = job->request;
+	struct trapper trapper = { .request = request,
+				   .tree = { NULL, request->interval_ms, job->ended,
+					     job->traced_pids },
+				   .selector = module_select_new(&request->selection, &trap_method),
+				   .allowance = REPEATED_TRAPS_PER_SECOND,
+				   .allowance_us = g_get_monotonic_time() };
+	bool has_begun;
+
+	trace_loop_init(&trapper.loop, &trapper_handlers, NULL);
+	has_begun = start(&trapper, error);
+	if (has_begun) {
+		job->tell_ready(module_select_has_found_any(trapper.selector));
+		trace_loop_run(&trapper.loop, request->duration_us, keep_time);
+	}
+	if (trapper.has_looked) {
+		describe(&trapper, job->warnings);
+		module_select_describe(trapper.selector, job->warnings, job->notes);
+	}
+	leave(&trapper);
+	trace_loop_clear(&trapper.loop);
+	module_select_free(trapper.selector);
+	return has_begun;
+}
+
+const struct release_recorder trap_recorder = {
+	.title = "trap-keeper",
+	.patch = "trap",
+	.record = record,
+	.rescue = space_restore_from_files,
+};

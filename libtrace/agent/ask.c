@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+#include "agent/ask.h"
+
+#define MAX_PATH_BYTES 4096
+#define PAUSE_MS 100
+#define MAX_PAUSES (BOARD_PATIENCE_S * 1000 / PAUSE_MS)
+
+static char path[MAX_PATH_BYTES];
+static size_t name_at;
+
+bool ask_set_directory(const char *directory)
+{
+	while (directory[name_at] && name_at + BOARD_NAME_DIGITS + 2 < sizeof(path))
+		name_at++;
+	memcpy(path, directory, name_at);
+	path[name_at] = '/';
+	return !directory[name_at++];
+}
+
+int ask_open(uint32_t number, bool for_writing)
+{
+	for (size_t digit = BOARD_NAME_DIGITS; digit--; number /= 16)
+		path[name_at + digit] = "0123456789abcdef"[number % 16];
+	return system_open(path, for_writing);
+}
+
+/*
+ * Waits for a word to change. Timeouts are counted and not timed, so that a job
+ * which is suspended together with its recorder loses nothing.
+ */
+static bool await_change(struct board *board, uint32_t *word, uint32_t old, int *pauses)
+{
+	while (load(word) == old) {
+		if (!(load(&board->mutex[0]) & BOARD_OWNER_MASK) || *pauses >= MAX_PAUSES)
+			return false;
+		*pauses += system_wait(word, old, PAUSE_MS) < 0;
+	}
+	return true;
+}
+
+static struct board_slot *take_slot(struct board *board, uint32_t first, uint32_t *state,
+				    int *pauses)
+{
+	for (uint32_t tried = 1;; tried++) {
+		struct board_slot *slot = &board->slots[(first + tried) % BOARD_SLOTS];
+
+		*state = load(&slot->state);
+		if (*state % SLOT_PHASES == SLOT_FREE &&
+		    compare_swap(&slot->state, *state, *state + SLOT_TAKEN))
+			return slot;
+		if (tried % BOARD_SLOTS || *state % SLOT_PHASES == SLOT_FREE)
+			continue;
+		/* A slot whose process was killed stays taken for a while, so wait for no one. */
+		if (!(load(&board->mutex[0]) & BOARD_OWNER_MASK) || ++*pauses >= MAX_PAUSES)
+			return NULL;
+		system_wait(&slot->state, *state, PAUSE_MS);
+	}
+}
+
+/* Each step fails if the slot was taken back meanwhile. */
+static bool exchange(struct board *board, struct board_request *request, size_t text_bytes)
+{
+	const size_t head_bytes = offsetof(struct board_request, text);
+	uint32_t state;
+	int pauses = 0;
+	struct board_slot *slot = take_slot(board, request->process, &state, &pauses);
+
+	if (!slot)
+		return false;
+	memcpy(&slot->request, request, head_bytes + text_bytes);
+	if (!compare_swap(&slot->state, state + SLOT_TAKEN, state + SLOT_ASKED))
+		return false;
+	fetch_add(&board->bell, 1);
+	system_wake(&board->bell);
+	if (!await_change(board, &slot->state, state + SLOT_ASKED, &pauses))
+		return false;
+	memcpy(request, &slot->request, head_bytes);
+	if (!compare_swap(&slot->state, state + SLOT_ANSWERED, state + SLOT_PHASES))
+		return false;
+	system_wake(&slot->state);
+	return true;
+}
+
+bool ask_recorder(struct board_request *request, size_t text_bytes)
+{
+	int fd = ask_open(BOARD_FILE, true);
+	struct board *board =
+		fd < 0 ? NULL : system_map_file(NULL, sizeof(*board), MAY_READ | MAY_WRITE, fd, 0);
+	bool is_answered = board && exchange(board, request, text_bytes);
+
+	system_unmap(board, sizeof(*board));
+	system_close(fd);
+	return is_answered;
+}

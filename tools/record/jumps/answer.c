@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+/* Telling the agent in a process what to do with its new modules. */
+#include <string.h>
+#include <unistd.h>
+
+#include "record/jumps/image.h"
+#include "record/jumps/jumper.h"
+
+static bool publish(struct jumper *jumper, struct jump_plan *plan, GError **error)
+{
+	return plan->plan_file.number ||
+	       board_publish(&jumper->board, &plan->plan_file, plan->plan, plan->plan_bytes, error);
+}
+
+/* Only its own user can open a run's file, so a process that has become another begins anew. */
+static struct jump_run *find_run(struct jumper *jumper, struct board_request *request,
+				 GError **error)
+{
+	struct jump_run *run = g_hash_table_lookup(jumper->runs, GUINT_TO_POINTER(request->run));
+	int fd;
+
+	if (run && run != jumper->own_run && run->user == request->user && run->page)
+		return run;
+	fd = board_create_file(&jumper->board, 0600, &request->run, error);
+	if (fd < 0)
+		return NULL;
+	run = jumper_add_run(jumper, request->run, request->work);
+	run->user = request->user;
+	/* This fails, and need not work, if the user is our own in another namespace. */
+	if (run->user != geteuid() && fchown(fd, run->user, (gid_t)-1))
+		g_debug("run %u stays ours", run->number);
+	return jump_run_add_file(run, fd, error) ? run : NULL;
+}
+
+static void answer_question(struct jumper *jumper, struct board_request *request,
+			    struct board_question *question, char *line)
+{
+	g_autoptr(WatchedModule) module = NULL;
+	const struct placement *placement = NULL;
+	struct code_mapping mapping;
+	struct jump_run *run = NULL;
+	GError *error = NULL;
+
+	if (code_mapping_parse(&mapping, line))
+		module = module_select_find(jumper->selector, &mapping, (pid_t)request->process,
+					    question->is_executable);
+	if (!module)
+		return;
+	if (publish(jumper, jump_plan_of(module), &error))
+		run = find_run(jumper, request, &error);
+	if (run)
+		placement = jump_run_place(run, jump_plan_of(module), question->bias,
+					   question->is_executable, &error);
+	if (!placement) {
+		jumper_note_failure(jumper, module->name, error);
+		return;
+	}
+	question->plan = placement->plan->plan_file.number;
+	question->data_page = placement->data_page;
+	image_offer(&jumper->board, placement->plan, question);
+}
+
+void jumper_answer(struct board_request *request, void *jumper)
+{
+	char *rest = request->text;
+
+	for (uint32_t i = 0; i < request->count; i++) {
+		char *line = strsep(&rest, "\n");
+
+		request->questions[i].plan = 0;
+		if (line)
+			answer_question(jumper, request, &request->questions[i], line);
+	}
+}

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: MIT */
+/* A copy of a module's code with its jumps in place, which many processes can share. */
+#pragma once
+
+#include "record/jumps/jump-plan.h"
+
+/* Offers one to an agent, if it is worth making and the program cannot be misled by it. */
+void image_offer(struct board_server *server, struct jump_plan *plan,
+		 struct board_question *question);
