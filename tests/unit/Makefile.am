@@ -6,14 +6,18 @@ EXTRA_DIST += tests/unit/unit.h tests/unit/no-cmocka.sh tests/unit/prelude.sh \
 unit_tests += tests/unit/prelude.sh tests/unit/layers.sh
 
 if HAVE_CMOCKA
-check_PROGRAMS += tests/unit/profile tests/unit/rculfhash tests/unit/names tests/unit/refusal
-unit_tests += tests/unit/profile tests/unit/rculfhash tests/unit/names tests/unit/refusal
+check_PROGRAMS += tests/unit/profile tests/unit/rculfhash tests/unit/names tests/unit/refusal \
+	tests/unit/displacement
+unit_tests += tests/unit/profile tests/unit/rculfhash tests/unit/names tests/unit/refusal \
+	tests/unit/displacement
 else
 unit_tests += tests/unit/no-cmocka.sh
 endif
 
 tests_unit_profile_CPPFLAGS = $(unit_cppflags)
 tests_unit_profile_LDADD = $(unit_libs)
+tests_unit_displacement_CPPFLAGS = $(unit_cppflags)
+tests_unit_displacement_LDADD = $(unit_libs)
 tests_unit_names_CPPFLAGS = $(unit_cppflags)
 tests_unit_names_LDADD = $(unit_libs)
 tests_unit_refusal_CPPFLAGS = $(unit_cppflags)
