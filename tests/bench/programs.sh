@@ -71,6 +71,16 @@ build_python() {
 	make -j"$(nproc)" python pybuilddir.txt
 }
 
+# Redis builds only in its source tree. `inputs` lists what the server's link takes.
+build_redis() {
+	unpack redis
+	cp -r "$cache"/redis/. .
+	make -C src MALLOC=libc OPTIMIZATION= CFLAGS="$*" redis-server redis-cli redis-benchmark
+	rm src/redis-server
+	make -C src MALLOC=libc OPTIMIZATION= CFLAGS="$*" V=1 redis-server |
+		sed -n 's/.* -o redis-server //p' | xargs -n1 | sed "/^-/!s|^|$PWD/src/|" >inputs
+}
+
 build_ninja() {
 	local source
 

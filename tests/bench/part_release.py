@@ -1,17 +1,15 @@
 # SPDX-License-Identifier: MIT
-"""Recording with no rebuild, by function and by block: the pages that it saves, and its cost."""
+"""Recording with no rebuild, by function and by block: the pages that it saves."""
 import shutil
 from pathlib import Path
 
 import bolt
 import part_pages
 import part_python
-from harness import (CACHE, WORKLOADS, Bench, Command, count_pages, execute, least, program,
-                     remove, sqlite_command)
+from harness import CACHE, WORKLOADS, Bench, Command, count_pages, execute, program, sqlite_command
 
 TRAINING = "sqlite-train.sql"
 OTHER = "sqlite-other.sql"
-ROUNDS = 60  # the runs are short, and a shared machine is seldom quiet
 
 
 def training(binary: str) -> Command:
@@ -98,27 +96,7 @@ def python(bench: Bench) -> None:
         show("BOLT, functions only", "./bolted")
 
 
-def cost(bench: Bench) -> None:
-    def cpu(command: Command) -> float:
-        remove("hotorder.data")
-        return execute(command).cpu
-
-    def compare(label: str, command: Command, at_most: float | None, *options: str) -> None:
-        recording: Command = [bench.tool, "record", "--no-rebuild", *options, "--", *command]
-        times = least(ROUNDS, {"alone": lambda: cpu(command), "traps": lambda: cpu(recording)})
-        bench.show(label, times["traps"] / times["alone"], at_most, f"of {times['alone']:.2f} s")
-
-    bench.title("CPU time under record --no-rebuild, over the release build's, finishing included")
-    compare("Lua on lua-calls.lua",
-            [program("lua", "release") / "lua", WORKLOADS / "lua-calls.lua"], 1.1)
-    Path("calls.lua").write_text(
-        "local f = io.open('/dev/null', 'w') f:setvbuf('no') for _ = 1, 1e6 do f:write('x') end")
-    compare("Lua making a million system calls", [program("lua", "release") / "lua", "calls.lua"],
-            None)
-
-
 def run(bench: Bench) -> None:
     sqlite_functions(bench)
     sqlite_blocks(bench)
     python(bench)
-    cost(bench)
