@@ -1,31 +1,39 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# The training step of the build helpers: build a variant, record a command, and keep the profile.
+# The training step of the build helpers: record a command, and keep the profile.
 # A step that fails leaves the committed profile as it was.
 set -euo pipefail
 shopt -s extglob
 
 hotorder=$(dirname "$(realpath "$0")")/hotorder
-mode=instrument profile='' copy='' build='' wants_flags=false
-modules=()
+mode='' profile='' copy='' build='' action=train
+release_options=()
 
 print_help() {
 	cat <<'END'
 Usage:
   hotorder-train [OPTION...] -o PROFILE [--] COMMAND...
   hotorder-train [--mode=MODE] --cflags [--] COMPILER...
+  hotorder-train --default-mode [--] COMPILER...
 
 Record a command, and replace a profile if that succeeds
 
 Options:
   -o, --output=FILE     Write the profile to FILE
-  --mode=MODE           instrument (the default), no-rebuild or blocks
-  --module=GLOB         Without instrumentation, record these executables and libraries
+  --mode=MODE           no-rebuild (the default on x86-64), instrument or blocks
   --copy=DIR            Work in a temporary copy of DIR
   --build=COMMAND       Run this shell command first, unrecorded
   --cflags              Print the flags with which COMPILER builds the variant to record
+  --default-mode        Print the default mode for what COMPILER builds
   -h, --help            Show the options
   --version             Show the version
+
+Options for `hotorder record`, which the mode "instrument" ignores:
+  --calls               Also count calls, and who made them
+  --traps               Use traps and a tracer, which reach every child
+  --module=GLOB         Record only these executables and libraries
+  --skip=GLOB           Leave the code of these functions alone
+  --symbols=FILE|DIR    Look here for the debug files of stripped binaries
 
 See hotorder-train(1).
 END
@@ -44,17 +52,18 @@ fail_usage() {
 parse_options() {
 	while [[ ${1-} = -* ]]; do
 		case $1 in
-		-o | --output | --mode | --module | --copy | --build)
+		-o | --output | --mode | --module | --skip | --symbols | --copy | --build)
 			[ $# -gt 1 ] || fail_usage "$1 needs a value"
 			set -- "${1/#-o/--output}=$2" "${@:3}"
 			continue
 			;;
 		--output=*) profile=${1#*=} ;;
 		--mode=*) mode=${1#*=} ;;
-		--module=*) modules+=("$1") ;;
+		--calls | --traps | --module=* | --skip=* | --symbols=*) release_options+=("$1") ;;
 		--copy=*) copy=${1#*=} ;;
 		--build=*) build=${1#*=} ;;
-		--cflags) wants_flags=true ;;
+		--cflags) action=print_flags ;;
+		--default-mode) action=print_default_mode ;;
 		-h | --help) print_help && exit ;;
 		--version) exec "$hotorder" --version ;;
 		--) shift && break ;;
@@ -66,10 +75,30 @@ parse_options() {
 	command=("$@")
 }
 
+print_macros() {
+	"${command[@]}" -dM -E -x c /dev/null
+}
+
+compiler_targets_x86_linux() {
+	local macros
+
+	macros=$(print_macros 2>/dev/null) &&
+		[[ $macros = *' __linux__ '* && $macros = *' __'@(x86_64|i386)'__ '* ]]
+}
+
+# Only an x86-64 hotorder records a release, and not one that runs in an emulator.
+print_default_mode() {
+	if [[ $HOSTTYPE = x86_64* ]] && { [ $action = train ] || compiler_targets_x86_linux; }; then
+		echo no-rebuild
+	else
+		echo instrument
+	fi
+}
+
 print_flags() {
 	local macros
 
-	macros=$("${command[@]}" -dM -E -x c /dev/null)
+	macros=$(print_macros)
 	case $mode:$macros in
 	# With the plain flag, clang cannot link parts of libstdc++ 12, nor C99 inline functions.
 	instrument:*__clang__*) echo -g -finstrument-functions-after-inlining ;;
@@ -93,32 +122,39 @@ enter_copy() {
 	cd "$scratch/copy/$within"
 }
 
-train() {
+record() {
 	local options=()
 
-	[ -z "$copy" ] || enter_copy
-	# The calling make has closed its job server to us; without its name, -j starts a new one.
-	[ -z "${MAKEFLAGS-}" ] || MAKEFLAGS=${MAKEFLAGS/--jobserver-auth=+([^ ])/}
-	sh -c "$build" || fail $? "the build failed, so $profile is unchanged"
-	[ "$mode" = instrument ] || options=("--$mode" "${modules[@]}")
+	[ "$mode" = instrument ] || options=("--$mode" "${release_options[@]}")
 	"$hotorder" record --quiet --output "$scratch/data" "${options[@]}" -- "${command[@]}" ||
 		fail $? "the training command failed, so $profile is unchanged"
 	"$hotorder" report --input "$scratch/data" --limit 1 >/dev/null 2>&1 ||
 		fail 1 "no function was recorded, so $profile is unchanged"
+}
+
+# Their names show that a program was missed, or that a stranger got in.
+list_modules() {
+	"$hotorder" info --input "$profile" | sed -nE 's/^(.*) \((executable|library)\)$/\1/p' |
+		paste -sd ' '
+}
+
+train() {
+	[ -n "$profile" ] || fail_usage 'name the profile with -o'
+	[ -d "$(dirname -- "$profile")" ] || fail 1 "there is no directory for $profile"
+	profile=$(realpath -s -- "$profile")
+	scratch=$(mktemp -d)
+	trap 'rm -rf "$scratch"' EXIT
+	[ -z "$copy" ] || enter_copy
+	# The calling make has closed its job server to us; without its name, -j starts a new one.
+	[ -z "${MAKEFLAGS-}" ] || MAKEFLAGS=${MAKEFLAGS/--jobserver-auth=+([^ ])/}
+	sh -c "$build" || fail $? "the build failed, so $profile is unchanged"
+	record
 	"$hotorder" merge --output "$profile" "$scratch/data"
-	echo "hotorder-train: wrote $profile" >&2
+	echo "hotorder-train: wrote $profile, for $(list_modules)" >&2
 }
 
 parse_options "$@"
+[ -n "$mode" ] || mode=$(print_default_mode)
 [[ $mode = @(instrument|no-rebuild|blocks) ]] ||
-	fail 2 "there is no mode \"$mode\"; use instrument, no-rebuild or blocks"
-if $wants_flags; then
-	print_flags
-	exit
-fi
-[ -n "$profile" ] || fail_usage 'name the profile with -o'
-[ -d "$(dirname -- "$profile")" ] || fail 1 "there is no directory for $profile"
-profile=$(realpath -s -- "$profile")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-train
+	fail 2 "there is no mode \"$mode\"; use no-rebuild, instrument or blocks"
+$action

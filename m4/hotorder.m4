@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: MIT
-# serial 1
+# serial 2
 
 # HOTORDER_INIT(PROFILE, OUTPUTS, [MODE])
 #
 # Links OUTPUTS in the order of PROFILE, a file under the top source directory. OUTPUTS are
-# programs and libtool libraries, as Makefile.am names them. MODE is instrument (the default),
-# no-rebuild or blocks. It adds --disable-hotorder, and sets for Makefile.am:
+# programs and libtool libraries, as Makefile.am names them. MODE is no-rebuild (the default on
+# x86-64), instrument or blocks. It adds --disable-hotorder, and sets for Makefile.am:
 #
 #   HOTORDER_DEPS    for each output's EXTRA_..._DEPENDENCIES, so that a new profile relinks it
 #   HOTORDER_LINK    put before the compiler in a link rule that automake did not write
@@ -13,9 +13,9 @@
 AC_DEFUN([HOTORDER_INIT], [
 	AC_ARG_ENABLE([hotorder],
 		[AS_HELP_STRING([--disable-hotorder], [link without ordering the functions])])
-	AC_ARG_VAR([HOTORDER_MODE], [how to train: instrument, no-rebuild or blocks])
+	AC_ARG_VAR([HOTORDER_MODE], [how to train: no-rebuild, instrument or blocks])
 	AC_PATH_PROG([HOTORDER], [hotorder])
-	: "${HOTORDER_MODE:=m4_default([$3], [instrument])}"
+	: "${HOTORDER_MODE:=$3}"
 	hotorder_profile=$(cd "$srcdir" && pwd)/$1
 	hotorder_outputs='m4_normalize([$2])'
 	AC_SUBST([HOTORDER_LINK])
@@ -34,18 +34,10 @@ AC_DEFUN([HOTORDER_INIT], [
 		CXXFLAGS="$CXXFLAGS $hotorder_flags"])])
 ])
 
-# Sets hotorder_globs to the names that the linker and the loader have for the outputs, and
-# HOTORDER_TRAIN. A variant is configured as this build was, in a copy of the source.
+# Sets HOTORDER_TRAIN. A variant is configured as this build was, in a copy of the source.
 AC_DEFUN([_HOTORDER_TRAINING], [
-	hotorder_globs=
-	for hotorder_name in $hotorder_outputs; do
-		hotorder_name=$(basename "$hotorder_name")
-		AS_CASE([$hotorder_name],
-			[*.la], [hotorder_name="${hotorder_name%.la}.so* ${hotorder_name%.la}-*.so*"])
-		hotorder_globs="$hotorder_globs $hotorder_name"
-	done
+	test -n "$HOTORDER_MODE" || HOTORDER_MODE=$("$HOTORDER-train" --default-mode -- ${CC:-$CXX})
 	HOTORDER_TRAIN="$HOTORDER-train --mode=$HOTORDER_MODE --output='$hotorder_profile'"
-	HOTORDER_TRAIN=$HOTORDER_TRAIN$(echo "$hotorder_globs" | sed 's/ / --module=/g')
 	AS_IF([test "$HOTORDER_MODE" != no-rebuild], [
 		HOTORDER_TRAIN='cd "$(top_srcdir)" && '$HOTORDER_TRAIN' m4_normalize([
 			--copy=. --build="./configure $$("$(abs_top_builddir)/config.status" --config)
@@ -62,6 +54,13 @@ AC_DEFUN([_HOTORDER_VARIANT], [
 # the environment, since a "~" in a path would split them.
 AC_DEFUN([_HOTORDER_RELEASE], [
 	hotorder_flags=-ffunction-sections
+	hotorder_globs=
+	for hotorder_name in $hotorder_outputs; do
+		hotorder_name=$(basename "$hotorder_name")
+		AS_CASE([$hotorder_name],
+			[*.la], [hotorder_name="${hotorder_name%.la}.so* ${hotorder_name%.la}-*.so*"])
+		hotorder_globs="$hotorder_globs $hotorder_name"
+	done
 	HOTORDER_LINK="$HOTORDER-link --input='$hotorder_profile'"
 	HOTORDER_LINK=$HOTORDER_LINK$(echo "$hotorder_globs" | sed 's/ / --only=/g')
 	AS_IF([test "$HOTORDER_MODE" = blocks], [_HOTORDER_BLOCKS])

@@ -5,13 +5,18 @@ cc = meson.get_compiler('c')
 fs = import('fs')
 hotorder = find_program('hotorder', required: false)
 profile = meson.current_source_dir() / 'hotorder.profile'
-mode = '--mode=' + get_option('hotorder_mode')
+mode = get_option('hotorder_mode')
 flags = ['-ffunction-sections']
 ordered = false
 ordering = {}
 
+if mode == 'auto' and hotorder.found()
+  mode = run_command('hotorder-train', '--default-mode', cc.cmd_array(), check: true).stdout().strip()
+endif
+train = ['hotorder-train', '--mode', mode]
+
 if get_option('hotorder_variant')
-  flags = run_command('hotorder-train', mode, '--cflags', cc.cmd_array(), check: true).stdout().split()
+  flags = run_command(train, '--cflags', cc.cmd_array(), check: true).stdout().split()
 elif not hotorder.found()
   message('hotorder is not installed, so the functions will not be ordered')
 elif not fs.exists(profile)
@@ -30,7 +35,7 @@ if ordered
   ordering = {'link_depends': files('hotorder.profile'),
               'link_args': ['-B' + scripts, '-fuse-ld=' + linker.split('.')[1]]}
 endif
-if ordered and get_option('hotorder_mode') == 'blocks'
+if ordered and mode == 'blocks'
   # The list's name changes with the profile, and so recompiles.
   list = meson.current_build_dir() / fs.hash(profile, 'md5') + '.blocks'
   notice = run_command('hotorder-link', '--input', profile, '--block-list', list, cc.cmd_array(), check: true)
@@ -47,7 +52,6 @@ steps = shared_library('steps', 'steps.c', version: '1.0.0', install: true, kwar
 calc = executable('calc', 'calc.c', link_with: steps, install: true, kwargs: ordering)
 
 if hotorder.found()
-  run_target('hotorder-train', command: ['hotorder-train', mode, '--output', profile,
-    '--module=calc', '--module=libsteps.so*', '--',
+  run_target('hotorder-train', command: [train, '--output', profile, '--',
     calc, '12 square halve negate sign hex decimal'.split()])
 endif

@@ -12,6 +12,6 @@ integration_tests = \
 	tests/integration/make.sh \
 	tests/integration/meson.sh \
 	tests/integration/mode-blocks.sh \
-	tests/integration/mode-no-rebuild.sh \
+	tests/integration/mode-instrument.sh \
 	tests/integration/pkg-config.sh \
 	tests/integration/train.sh

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# HOTORDER_INIT works without libtool, in the source tree; and the recipe works without it.
+# HOTORDER_INIT makes a variant without libtool, in the source tree; and the recipe works without it.
 # shellcheck source=tests/integration/common.bash
 . "$TOP_SRCDIR/tests/integration/common.bash"
 
@@ -20,7 +20,7 @@ cp -r . ../absent
 )
 
 autoreconf -i
-./configure -q
+./configure -q HOTORDER_MODE=instrument
 make hotorder-train
 exits 1 hotorder verify -i "$profile" calc
 make

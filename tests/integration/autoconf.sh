@@ -24,6 +24,7 @@ make clean
 exits 0 make
 contains err 'calc is not ordered: there is no profile'
 make hotorder-train
+trained_by_default
 unordered .libs/calc .libs/libsteps.so.1
 make
 ordered .libs/calc .libs/libsteps.so.1

@@ -18,20 +18,32 @@ cat >sub/CMakeLists.txt <<'END'
 find_package(hotorder 0.1 REQUIRED)
 add_library(main OBJECT calc.c)
 add_executable(calc $<TARGET_OBJECTS:main>)
-hotorder_target(calc PROFILE "my [1].profile" TRAIN sh -c "./calc 3 square halve negate ${FORM} sign")
+hotorder_target(calc PROFILE "my [1].profile" TRAIN sh -c "./calc 3 square ${FORM} sign && deeper/check")
 add_subdirectory(deeper)
 target_link_libraries(calc PRIVATE $<BUILD_INTERFACE:calc::steps>)
 END
-echo 'add_library(steps STATIC steps.cc)
-add_library(calc::steps ALIAS steps)' >sub/deeper/CMakeLists.txt
+cat >sub/deeper/CMakeLists.txt <<'END'
+add_library(steps STATIC steps.cc)
+add_library(calc::steps ALIAS steps)
+add_executable(check check.c)
+target_link_libraries(check steps)
+add_executable(unwanted EXCLUDE_FROM_ALL check.c)
+END
+echo '#include "steps.h"
+int main(void) { long n = 4; return steps_apply("halve", &n) || steps_apply("negate", &n); }' \
+	>sub/deeper/check.c
 profile='sub/my [1].profile'
 
-cmake -B build -G Ninja -DFORM=decimal -DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON -DCMAKE_C_FLAGS=-O1
-ninja -C build all hotorder-train
-equal "$(query 'map(.name) | sort | join(" ")' -i "$profile")" \
-	'halve(long) main negate(long) print_decimal print_sign run square(long) steps_apply'
+cmake -B build -G Ninja -DFORM=decimal -DCMAKE_NINJA_FORCE_RESPONSE_FILE=ON \
+	-DHOTORDER_TRAIN_FLAGS="--calls --skip 'never called'"
+# Training builds the test program too, and what only that runs counts for calc.
+ninja -C build hotorder-train
+equal "$(query 'map(select(.name | test("long|print")) | "\(.name)=\(.calls)") | sort | join(" ")' \
+	-i "$profile")" 'halve(long)=1 negate(long)=1 print_decimal=1 print_sign=1 square(long)=1'
 exits 1 hotorder verify -i "$profile" build/sub/calc
 ninja -C build
+exits 0 hotorder order -i "$profile" --binary build/sub/calc --format lld
+contains out halve
 hotorder verify -i "$profile" --threshold 0 build/sub/calc
 
 exits 1 cmake -B build -DHOTORDER_MODE=quick

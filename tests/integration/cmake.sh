@@ -13,7 +13,7 @@ cmake -B 'the build' -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_INTERPROCEDURAL_O
 exits 0 cmake --build 'the build'
 contains err 'calc is not ordered: there is no profile'
 cmake --build 'the build' --target hotorder-train
-contains 'the build/hotorder-variant/CMakeFiles/calc.dir/flags.make' -flto
+trained_by_default
 unordered 'the build/calc' 'the build/libsteps.so.1'
 cmake --build 'the build'
 ordered 'the build/calc' 'the build/libsteps.so.1'

@@ -39,6 +39,15 @@ works() {
 	lacks imports cyg_profile
 }
 
+# The profile is of the program and its library. On x86-64 it is of the release, and has no calls.
+trained_by_default() {
+	local calls=1
+
+	[ "$(uname -m)" != x86_64 ] || calls=null
+	equal "$(query 'map(.module) | unique | join(" ")' -i "$profile")" 'calc libsteps.so.1'
+	equal "$(field square calls -i "$profile")" $calls
+}
+
 # Replaces the profile by one of other functions, as a colleague's commit would.
 change_profile() {
 	sed -i 's/\<halve\>/add_digits/; s/\<print_hex\>/print_time/' "$profile"
@@ -68,7 +77,7 @@ need_traps() {
 	hotorder measure -o /dev/null -- true 2>err || { contains err ptrace && skip "$(cat err)"; }
 }
 
-# each_system MODE CHECK: trains and builds in that mode with each build system, and then runs
+# each_system MODE CHECK: trains a variant and builds with each build system, and then runs
 # CHECK PROGRAM LIBRARY BUILD-COMMAND...
 each_system() {
 	local system
@@ -100,22 +109,19 @@ train_cmake() {
 
 train_autoconf() {
 	autoreconf -i
-	./configure -q HOTORDER_MODE="$1"
-	make hotorder-train
-	make
-	"$2" .libs/calc .libs/libsteps.so.1 make
+	mkdir build
+	(cd build && ../configure -q -C HOTORDER_MODE="$1")
+	make -C build hotorder-train
+	make -C build
+	"$2" build/.libs/calc build/.libs/libsteps.so.1 make -C build
 }
 
 train_meson() {
-	local setup=(meson setup -Dhotorder_mode="$1" --buildtype=debugoptimized) training=release
+	local setup=(meson setup -Dhotorder_mode="$1" --buildtype=debugoptimized)
 
+	"${setup[@]}" training -Dhotorder_variant=true
+	ninja -C training hotorder-train
 	"${setup[@]}" release
-	if [ "$1" != no-rebuild ]; then
-		training=training
-		"${setup[@]}" training -Dhotorder_variant=true
-	fi
-	ninja -C $training hotorder-train
-	meson setup --reconfigure release
 	ninja -C release
 	"$2" release/calc release/libsteps.so.1 ninja -C release
 }

@@ -7,6 +7,7 @@ need dpkg-buildpackage dh
 profile=$PWD/debian/hotorder.profile
 export DEB_BUILD_OPTIONS='nocheck nostrip'
 debian/rules hotorder-train
+trained_by_default
 [ ! -e configure ]
 cp -r . ../elsewhere
 dpkg-buildpackage -b -us -uc -d
@@ -20,3 +21,5 @@ cmp first.deb ../calc_1.0_*.deb
 
 exits 0 without_hotorder debian/rules -n hotorder-train
 contains out 'hotorder is not installed'
+exits 0 debian/rules -n hotorder-train HOTORDER_MODE=instrument
+contains out '^hotorder-train --mode=instrument '

@@ -12,8 +12,13 @@ works plain/calc plain/libsteps.so.1
 exits 0 meson setup release --buildtype=debugoptimized -Db_lto=true
 contains out 'there is no profile'
 ninja -C release
-meson setup training -Dhotorder_variant=true
-ninja -C training hotorder-train
+training=release
+if [ "$(uname -m)" != x86_64 ]; then
+	training=training
+	meson setup training -Dhotorder_variant=true
+fi
+ninja -C $training hotorder-train
+trained_by_default
 unordered release/calc release/libsteps.so.1
 meson setup --reconfigure release
 ninja -C release

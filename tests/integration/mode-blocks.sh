@@ -16,8 +16,7 @@ check() {
 	contains symbols ' main\.cold$'
 	contains symbols ' steps_apply\.cold$'
 
-	LD_LIBRARY_PATH=$(dirname "$2") hotorder-train --mode no-rebuild --module calc \
-		--module 'libsteps.so*' -o "$profile" "$1" 1 square decimal
+	LD_LIBRARY_PATH=$(dirname "$2") hotorder-train -o "$profile" "$1" 1 square decimal
 	"${@:3}" 2>&1 | tee out
 	contains out 'functions are not split: the profile has no blocks'
 	nm "$1" "$2" >symbols
