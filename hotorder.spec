@@ -20,6 +20,7 @@ BuildRequires:  pkgconfig(libelf)
 BuildRequires:  pkgconfig(liburcu-cds) >= 0.13
 BuildRequires:  pkgconfig(libzstd) >= 1.4
 BuildRequires:  pkgconfig(zlib)
+BuildRequires:  zydis-devel >= 4
 %if %{with check}
 BuildRequires:  clang
 BuildRequires:  gcc-c++
@@ -30,14 +31,16 @@ BuildRequires:  pkgconfig(cmocka)
 Requires:       %{name}-libs%{?_isa} = %{version}-%{release}
 Provides:       bundled(libiberty)
 
-# The .NET module is loaded by its path, and is no library to link with.
+# The .NET module and the agent are loaded by their paths, and are no libraries to link with.
 %global __provides_exclude_from ^%{_libdir}/%{name}/
+# The agent needs only itself, even where it is 32-bit.
+%global __requires_exclude_from ^%{_libdir}/%{name}/agent/
 
 %description
 hotorder records which functions a native program runs, and writes the linker
 file that puts them next to each other, so that the program needs fewer pages
 of code in memory. It records release binaries as they are, running processes,
-or basic blocks; an instrumented build also gives exact call counts and logs.
+or basic blocks, and can count calls; an instrumented build also gives logs.
 
 This package has the command, and the helpers for CMake, autoconf and make.
 

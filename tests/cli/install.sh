@@ -23,3 +23,8 @@ mv moved 'with space'
 PATH=$unpathed exits 0 "${tool/moved/with space}" record -- ./prog 5
 lacks err 'ld\.so'
 contains hotorder.data/calls.log '^work : call count = 5$'
+
+[ "$(uname -m)" = x86_64 ] || skip 'jumps need x86-64'
+PATH=$unpathed exits 0 "${tool/moved/with space}" record --no-rebuild --calls -- ./release 7
+lacks err 'ld\.so'
+equal "$(field work calls)" 7
