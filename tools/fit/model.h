@@ -52,6 +52,12 @@ static inline bool fit_needs(const struct fit *fit, uint32_t function)
 	       release_function(fit->release, function)->is_startup_code;
 }
 
+/* Not so a function that could not be watched, and is only presumed to have run. */
+static inline bool fit_saw(const struct fit *fit, uint32_t function)
+{
+	return fit->functions[function].verdict == VERDICT_RAN && fit->functions[function].hits;
+}
+
 /*
  * A node is a recorded function, or a line: gcc's DWARF has no symbol for a C++ function
  * that is local, so only its line is known, and a template has several there.

@@ -180,7 +180,7 @@ static bool function_is_marker(const struct chooser *chooser, const struct map_l
 	if (label->owner.name && !label->owner.size)
 		return section_is_common(label->owner.name);
 	if (!function || !function->section || function->size > MAX_PADDING || !function->escapes ||
-	    fit_needs(chooser->fit, index))
+	    function->is_startup_code || fit_saw(chooser->fit, index))
 		return false;
 	if (is_all_of_its_object(release->link_map, function->section) &&
 	    section_is_common(function->section->name))
