@@ -30,14 +30,18 @@ const uint8_t *planner_bytes(const struct planner *planner, const struct plan_si
 	return islands_bytes(&planner->islands, planner->survey->code->start + site->offset);
 }
 
-/* Nothing but the entry may be a way into the bytes that are moved or covered. */
+/*
+ * Nothing but the entry may be a way into the bytes that are moved or covered. The tail of the
+ * last instruction stays as it is, and what leads there is only bytes that look like a reference.
+ */
 static bool is_closed(const struct survey *survey, const struct entry *entry,
 		      const struct displacement *moved, bool takes_loops)
 {
 	const uint64_t end = MAX(moved->end, moved->start + moved->room);
 
 	return !survey_has_any(survey, survey->starts, entry->address + 1, end) &&
-	       !survey_has_any(survey, survey->landings, moved->start + 1, end) &&
+	       !survey_has_any(survey, survey->landings, moved->start + 1,
+			       takes_loops ? end : moved->start + moved->room) &&
 	       (takes_loops || !survey_has_any(survey, survey->loops, moved->start + 1, end));
 }
 
