@@ -19,4 +19,5 @@ tools_libcore_a_SOURCES += \
 	tools/elf/search.c tools/elf/search.h \
 	tools/elf/source-path.c tools/elf/source-path.h \
 	tools/elf/survey.c tools/elf/survey.h \
-	tools/elf/symbols.c tools/elf/symbols.h
+	tools/elf/symbols.c tools/elf/symbols.h \
+	tools/elf/tables.c tools/elf/tables.h

@@ -274,6 +274,7 @@ struct release *release_open(const char *path, struct symbol_sources *sources, G
 	release->functions = g_array_new(false, false, sizeof(struct release_function));
 	release->addresses = g_array_new(false, false, sizeof(uint64_t));
 	release->calls = g_array_new(false, false, sizeof(struct direct_call));
+	release->references = g_array_new(false, false, sizeof(struct reference));
 	string_pool_init(&release->pool);
 	identify(release, file, sources);
 	return read_release(release, file, error) ? g_steal_pointer(&release) : NULL;
@@ -286,6 +287,7 @@ void release_free(struct release *release)
 	g_array_unref(release->functions);
 	g_array_unref(release->addresses);
 	g_array_unref(release->calls);
+	g_array_unref(release->references);
 	g_clear_pointer(&release->frames, g_array_unref);
 	code_sections_clear(&release->sections);
 	link_map_free(release->link_map);

@@ -36,13 +36,22 @@ struct direct_call {
 	const struct scope *scope; /* the innermost at the instruction, or NULL */
 };
 
+/*
+ * Any other way for code to lead to code. The functions are numbered first, then the tables. The
+ * functions whose addresses one function takes are a table too, since they may be called anywhere.
+ */
+struct reference {
+	uint32_t from, to;
+};
+
 struct release {
 	const char *path;
 	const char *name; /* as a module */
 	const char *id;
 	GArray *functions; /* by address */
 	GArray *addresses; /* theirs again: a search of these stays in the cache */
-	GArray *calls;
+	GArray *calls, *references;
+	uint32_t table_count;
 	struct code_sections sections;
 	GArray *frames; /* see frames.h */
 	struct debug_info *debug_info; /* or NULL */
@@ -84,5 +93,5 @@ release_call(const struct release *release, const struct release_function *funct
 /* The index of the function that holds the address, or NONE. */
 uint32_t release_function_at(const struct release *release, uint64_t address);
 
-/* Fills in the calls, and which release functions escape. */
+/* Fills in the calls and references, and which release functions escape. */
 void release_find_references(struct release *release, const struct elf_file *file);

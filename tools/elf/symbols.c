@@ -56,6 +56,12 @@ static bool is_in_code(Elf *elf, const GElf_Sym *entry)
 	       header.sh_flags & SHF_EXECINSTR && entry->st_value - header.sh_addr < header.sh_size;
 }
 
+static int compare_variables(const void *a, const void *b)
+{
+	return COMPARE(((const struct variable *)a)->address,
+		       ((const struct variable *)b)->address);
+}
+
 static void add_symbols(struct symbol_table *table, Elf *elf, Elf_Data *data, size_t strings)
 {
 	g_autoptr(GHashTable) files_seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -69,6 +75,10 @@ static void add_symbols(struct symbol_table *table, Elf *elf, Elf_Data *data, si
 					 .binding = GELF_ST_BIND(entry.st_info),
 					 .imported = entry.st_shndx == SHN_UNDEF };
 
+		if (GELF_ST_TYPE(entry.st_info) == STT_OBJECT && entry.st_size)
+			g_array_append_vals(table->variables,
+					    (&(struct variable){ entry.st_value, entry.st_size }),
+					    1);
 		if (!name || strnlen(name, MAX_NAME_BYTES + 1) > MAX_NAME_BYTES)
 			continue;
 		if (GELF_ST_TYPE(entry.st_info) == STT_FILE) {
@@ -120,12 +130,14 @@ struct symbol_table *symbol_table_read(const struct elf_file *file, GElf_Word ty
 		return NULL;
 	table = g_new(struct symbol_table, 1);
 	table->symbols = g_array_new(false, false, sizeof(struct symbol));
+	table->variables = g_array_new(false, false, sizeof(struct variable));
 	table->files = g_ptr_array_new();
 	table->bounded_sections = g_ptr_array_new();
 	string_pool_init(&table->pool);
 	add_symbols(table, file->elf, data, header.sh_link);
 	g_array_sort(table->symbols, compare_symbols);
 	drop_labels_in_functions(table->symbols);
+	g_array_sort(table->variables, compare_variables);
 	return table;
 }
 
@@ -134,6 +146,7 @@ void symbol_table_free(struct symbol_table *table)
 	if (!table)
 		return;
 	g_array_unref(table->symbols);
+	g_array_unref(table->variables);
 	g_ptr_array_unref(table->files);
 	g_ptr_array_unref(table->bounded_sections);
 	string_pool_clear(&table->pool);
@@ -177,6 +190,15 @@ size_t symbol_table_group_size(const struct symbol_table *table, const struct sy
 	while (first + size < end && first[size].address == first->address)
 		size++;
 	return size;
+}
+
+const struct variable *symbol_table_variable_at(const struct symbol_table *table, uint64_t address)
+{
+	guint count = COUNT_UP_TO(table->variables, struct variable, address);
+	const struct variable *variable =
+		count ? &g_array_index(table->variables, struct variable, count - 1) : NULL;
+
+	return variable && address - variable->address < variable->size ? variable : NULL;
 }
 
 bool symbol_table_imports(const struct symbol_table *table, const char *name)

@@ -16,9 +16,14 @@ struct symbol {
 	bool imported; /* the address is a PLT stub, or 0 */
 };
 
+struct variable {
+	uint64_t address, size;
+};
+
 /* Sorted by address. Among the symbols at one address, the best name comes first. */
 struct symbol_table {
 	GArray *symbols;
+	GArray *variables;
 	GPtrArray *files; /* the names of its STT_FILE symbols */
 	GPtrArray *bounded_sections; /* the names of those that have a __start_ symbol */
 	struct string_pool pool;
@@ -36,5 +41,8 @@ const struct symbol *symbol_table_holding(const struct symbol_table *table, uint
 
 /* How many symbols, from this one on, share its address. */
 size_t symbol_table_group_size(const struct symbol_table *table, const struct symbol *first);
+
+/* The one that holds the address, or NULL. */
+const struct variable *symbol_table_variable_at(const struct symbol_table *table, uint64_t address);
 
 bool symbol_table_imports(const struct symbol_table *table, const char *name);
