@@ -149,6 +149,11 @@ train() {
 	[ -z "${MAKEFLAGS-}" ] || MAKEFLAGS=${MAKEFLAGS/--jobserver-auth=+([^ ])/}
 	sh -c "$build" || fail $? "the build failed, so $profile is unchanged"
 	record
+	# Another status means a better order, or an old profile that is absent or unreadable.
+	if "$hotorder" diff --check "$profile" "$scratch/data" >/dev/null 2>&1; then
+		echo "hotorder-train: kept $profile, since the order would not improve" >&2
+		return
+	fi
 	"$hotorder" merge --output "$profile" "$scratch/data"
 	echo "hotorder-train: wrote $profile, for $(list_modules)" >&2
 }

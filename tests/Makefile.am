@@ -5,7 +5,7 @@ SH_LOG_COMPILER = bash
 C_LOG_COMPILER = bash $(srcdir)/tests/hazards/run.sh
 CC_LOG_COMPILER = $(C_LOG_COMPILER)
 TESTS = $(unit_tests) $(cli_tests) $(api_tests) $(layout_tests) $(log_tests) $(export_tests) $(release_tests) \
-	$(link_tests) $(integration_tests) $(hazard_tests)
+	$(link_tests) $(unseen_tests) $(integration_tests) $(hazard_tests)
 EXTRA_DIST += tests/prelude.sh tests/fixtures tests/bench $(cli_tests) $(api_tests) $(layout_tests) \
 	$(log_tests) $(export_tests) $(release_tests) $(integration_tests) $(hazard_tests)
 check_PROGRAMS =
@@ -16,6 +16,7 @@ include tests/cli/Makefile.am
 include tests/api/Makefile.am
 include tests/layout/Makefile.am
 include tests/link/Makefile.am
+include tests/unseen/Makefile.am
 include tests/hazards/Makefile.am
 include tests/log/Makefile.am
 include tests/export/Makefile.am

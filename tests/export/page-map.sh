@@ -29,6 +29,8 @@ gcc prog.o -o before -Wl,-Map,before.map
 start_browser
 same_as_order --strategy hits --link-map before.map
 same_as_order
+texts '#forecast' >forecast
+contains forecast '^That holds for the training work only'
 texts h1 >headline
 contains headline '^Relinked, before would need [45][0-9]% fewer pages of code$'
 figures="$(texts '#footprint-0 b') before, $(texts '#footprint-1 b' | cut -d' ' -f1) after"

@@ -40,7 +40,8 @@ contains err 'Modules: +libwork.so.0 \(21 functions\), inner \(1 function\)'
 rm libwork.la
 make -s CFLAGS='-O2 -g -ffunction-sections' LDFLAGS=-Wl,-T,order
 equal "$(layout_of .libs/libwork.so | xargs -n1 | sed -n 1,21p | grep cold)" cold_7
-lacks order cold_9
+listed -i ../data --binary .libs/libwork.so >names
+lacks names cold_9
 exits 0 hotorder verify -i ../data .libs/libwork.so
 listed -i ../data --binary .libs/libwork.so --only-modules >names
 lacks names cold

@@ -234,12 +234,30 @@ bool file_replace(const struct folder *folder, const char *name, const GString *
 	return false;
 }
 
-bool file_is_same(const char *path, const char *other)
+static bool is_same(const char *path, const char *other, mode_t type)
 {
 	struct stat a, b;
 
-	return path && other && !stat(path, &a) && !stat(other, &b) && S_ISREG(a.st_mode) &&
-	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+	return path && other && !stat(path, &a) && !stat(other, &b) &&
+	       (a.st_mode & S_IFMT) == type && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool file_is_same(const char *path, const char *other)
+{
+	return is_same(path, other, S_IFREG);
+}
+
+bool directory_is_same(const char *path, const char *other)
+{
+	return is_same(path, other, S_IFDIR);
+}
+
+bool path_is_within(const char *path, const char *directory)
+{
+	g_autofree char *inner = realpath(path, NULL), *outer = realpath(directory, NULL);
+
+	return inner && outer && g_str_has_prefix(inner, outer) &&
+	       strchr("/", inner[strlen(outer)]);
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,

@@ -62,5 +62,10 @@ bool file_is_same(const char *path, const char *other);
 bool file_replace(const struct folder *folder, const char *name, const GString *content,
 		  GError **error);
 
+bool directory_is_same(const char *path, const char *other);
+
+/* Also if it is that directory. Both must exist. */
+bool path_is_within(const char *path, const char *directory);
+
 /* Removes a directory of our own making, with all that is in it. */
 void tree_remove(const char *path);

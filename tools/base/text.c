@@ -146,3 +146,15 @@ void text_remove_all(GString *text, const char *part)
 	}
 	g_string_truncate(text, (size_t)(kept - text->str));
 }
+
+void text_print_line(const char *format, ...)
+{
+	g_autofree char *text = NULL, *printable = NULL;
+	va_list arguments;
+
+	va_start(arguments, format);
+	text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	printable = text_printable(text);
+	puts(printable);
+}

@@ -10,6 +10,9 @@
 void text_append_printable(GString *out, const char *text);
 char *text_printable(const char *text);
 
+/* Prints a line so, on standard output. */
+void text_print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 void text_append_number(GString *out, uint64_t number);
 
 struct short_text {

@@ -68,3 +68,15 @@ bool parse_number(const char *text, const char *what, uint64_t least, uint64_t m
 	       fail_usage(error, "%s is \"%s\", not a whole number from %" PRIu64 " to %" PRIu64,
 			  what, text, least, most);
 }
+
+bool parse_percent(const char *text, const char *what, double most, double *percent, GError **error)
+{
+	char *end = NULL;
+
+	if (!text)
+		return true;
+	*percent = g_ascii_strtod(text, &end);
+	return (end != text && (!*end || g_str_equal(end, "%")) && *percent >= 0 &&
+		*percent <= most) ||
+	       fail_usage(error, "%s is \"%s\", not a percentage from 0 to %.0f", what, text, most);
+}

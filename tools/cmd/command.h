@@ -16,8 +16,8 @@ struct command {
 };
 
 extern const struct command command_record, command_report, command_log, command_order,
-	command_link, command_verify, command_measure, command_export, command_merge, command_info,
-	command_finish, command_config;
+	command_link, command_verify, command_measure, command_export, command_merge, command_diff,
+	command_info, command_finish, command_config;
 
 /*
  * Parses a command's options, given in up to two tables. Returns the other
@@ -34,6 +34,10 @@ bool command_parse_options(const struct command *command, char **arguments,
 /* what names the option or variable. */
 bool parse_number(const char *text, const char *what, uint64_t least, uint64_t most,
 		  uint64_t *number, GError **error);
+
+/* Leaves *percent alone if there is no text. */
+bool parse_percent(const char *text, const char *what, double most, double *percent,
+		   GError **error);
 
 void print_version(void);
 

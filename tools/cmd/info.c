@@ -7,14 +7,24 @@
 static int run(const struct command *command, char **arguments, GError **error)
 {
 	g_auto(InputOptions) input = { 0 };
-	g_autoptr(Profile) profile = NULL;
+	g_autofree char *binary = NULL;
+	const GOptionEntry options[] = {
+		OPTION_TEXT("binary", 0, &binary, "FILE",
+			    "Weigh the training by the windows of this release"),
+		G_OPTION_ENTRY_NULL,
+	};
+	g_auto(Fitting) fitting = { 0 };
+	struct learning learning;
 
-	if (!command_parse_options(command, arguments, input_option_entries(&input), NULL, error))
+	if (!command_parse_options(command, arguments, options, input_option_entries(&input),
+				   error))
 		return -1;
-	profile = input_read(&input, error);
-	if (!profile)
+	if (binary ?
+		    !input_fit(&fitting, &input, &(struct fit_options){ .binary = binary }, error) :
+		    !(fitting.profile = input_read(&input, error)))
 		return -1;
-	output_info(profile);
+	learning = binary ? learning_of_fit(fitting.fit) : learning_of_profile(fitting.profile);
+	output_info(fitting.profile, &learning);
 	return 0;
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include <string.h>
 
+#include "base/file.h"
 #include "cmd/command.h"
 #include "profile/format.h"
 #include "store/merging.h"
@@ -22,16 +23,26 @@ static bool merge(char **plain, char **weighted, char **symbols, const char *out
 {
 	g_autoptr(SymbolSources) sources = symbol_sources_new(symbols, error);
 	g_autoptr(Profile) all = profile_new();
+	bool is_in_place = false;
 
 	if (!sources)
 		return false;
 	for (; weighted && *weighted; weighted++)
 		if (!add_weighted(all, *weighted, sources, error))
 			return false;
-	for (; *plain; plain++)
-		if (!merging_add(all, *plain, 1, sources, error))
+	for (; *plain; plain++) {
+		if (!is_in_place && directory_is_same(*plain, output))
+			is_in_place = true;
+		else if (!merging_add(all, *plain, 1, sources, error))
 			return false;
-	return merging_write(all, output, error);
+	}
+	if (!is_in_place && g_file_test(output, G_FILE_TEST_IS_DIR))
+		return fail(
+			error,
+			"%s is a directory; to add to it, name it as an input too, with no weight",
+			output);
+	return is_in_place ? merging_add_to_directory(all, output, error) :
+			     merging_write(all, output, error);
 }
 
 static int run(const struct command *command, char **arguments, GError **error)

@@ -2,7 +2,6 @@
 #include "cmd/record-release.h"
 
 #include "arch/registers.h"
-#include "record/unmodified.h"
 
 #define MAX_DURATION_S 1e9
 
@@ -68,6 +67,23 @@ static bool parse_pid(const char *text, pid_t *pid, GError **error)
 	return true;
 }
 
+bool release_options_apply(const struct release_options *options,
+			   struct unmodified_settings *settings, GError **error)
+{
+	*settings = (struct unmodified_settings){
+		.request = { .selection = { .modules = options->modules,
+					    .skipped = options->skipped,
+					    .blocks = options->blocks,
+					    .calls = options->calls,
+					    .is_running = options->pid },
+			     .watches_all_calls = options->watch_calls },
+		.duration = options->duration,
+		.uses_traps = trap_option(options),
+	};
+	return parse_duration(options->duration, &settings->request.duration_us, error) &&
+	       parse_pid(options->pid, &settings->request.process, error);
+}
+
 static bool check_options(const struct recording *recording, const struct release_options *options,
 			  GError **error)
 {
@@ -84,22 +100,12 @@ int record_release(const struct recording *recording, const struct release_optio
 		   GError **error)
 {
 	g_autoptr(SymbolSources) sources = symbol_sources_new(options->symbols, error);
-	struct unmodified_settings settings = {
-		.request = { .selection = { .modules = options->modules,
-					    .skipped = options->skipped,
-					    .blocks = options->blocks,
-					    .calls = options->calls,
-					    .is_running = options->pid,
-					    .sources = sources },
-			     .interval_ms = recording->interval_ms,
-			     .watches_all_calls = options->watch_calls },
-		.duration = options->duration,
-		.uses_traps = trap_option(options),
-	};
+	struct unmodified_settings settings;
 
 	if (!sources || !check_options(recording, options, error) ||
-	    !parse_duration(options->duration, &settings.request.duration_us, error) ||
-	    !parse_pid(options->pid, &settings.request.process, error))
+	    !release_options_apply(options, &settings, error))
 		return -1;
+	settings.request.selection.sources = sources;
+	settings.request.interval_ms = recording->interval_ms;
 	return record_unmodified(recording, &settings, error);
 }

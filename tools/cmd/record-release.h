@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cmd/command.h"
-#include "record/recording.h"
+#include "record/unmodified.h"
 
 struct release_options {
 	gboolean no_rebuild, blocks, calls, traps, watch_calls;
@@ -44,6 +44,10 @@ const char *release_options_mode(const struct release_options *options);
 
 /* An option that was given and means something only in one, or NULL. */
 const char *release_options_extra(const struct release_options *options);
+
+/* Fills in all but the interval and the sources of symbols. */
+bool release_options_apply(const struct release_options *options,
+			   struct unmodified_settings *settings, GError **error);
 
 /* Returns the exit status. */
 int record_release(const struct recording *recording, const struct release_options *options,

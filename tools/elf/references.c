@@ -11,8 +11,9 @@
 #include "elf/tables.h"
 
 #define PIECE_BYTES (256u << 10)
-#define STUB_BYTES 11 /* of a PLT entry, up to the end of its jump: endbr64; bnd jmp *slot(%rip) \
-		       */
+#define STUB_BYTES                                                                    \
+	11 /* of a PLT entry, up to the end of its jump: endbr64; bnd jmp *slot(%rip) \
+	    */
 
 typedef uint8_t chunk __attribute__((vector_size(16)));
 

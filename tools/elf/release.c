@@ -62,6 +62,7 @@ static void add_functions(struct release *release)
 		function.alignment = alignment_of(
 			function.address, end > section->start ? function.address - end : 0);
 		function.output_section = section->name;
+		function.is_local = group->binding == STB_LOCAL;
 		end = function.address + function.size;
 		function.is_whole_output =
 			function.address == section->start && end == section->end;

@@ -20,6 +20,7 @@ struct release_function {
 	const struct input_section *section; /* NULL without a link map */
 	const char *output_section;
 	uint32_t first_call, call_count; /* its stretch of the release's calls */
+	bool is_local;
 	bool escapes; /* it is exported, or its address is taken */
 	bool is_whole_output; /* its output section holds nothing else */
 	bool is_described; /* DWARF has its unit */

@@ -254,18 +254,26 @@ struct short_text footprint_describe(struct footprint footprint)
 	return result;
 }
 
-void fitting_say_gain(const struct fitting *fitting, const char *strategy,
-		      const struct fit_units *units, struct footprint after)
+void fitting_say_gain(const struct fitting *fitting, const struct arrangement *arrangement,
+		      struct footprint after)
 {
+	const struct fit_units *units = arrangement->units;
 	g_autoptr(GPtrArray) lines = fitting_describe(fitting);
+	struct footprint unseen;
 
-	say("fitted %s to %s, by %s", fitting->title, fitting->release->path, strategy);
+	say("fitted %s to %s, by %s", fitting->title, fitting->release->path,
+	    arrangement->strategy->name);
 	for (guint i = 0; i < lines->len; i++)
 		say_more("%s", (char *)lines->pdata[i]);
 	say_more("Predicted: %s before, %s after%s",
 		 footprint_describe(fit_units_predict(units, NULL, false)).text,
 		 footprint_describe(after).text,
 		 units->workload->runs->len > 1 ? " (mean per run)" : "");
+	if (arrangement_forecast(arrangement, &unseen))
+		say_more("Forecast:  %s on the training work, %s on new work of this kind",
+			 footprint_describe(after).text, footprint_describe(unseen).text);
+	else
+		say_more("Forecast:  " ONE_KIND_NOTE);
 }
 
 /* Such as libc.a, which is not the user's to compile. */
@@ -319,6 +327,8 @@ GPtrArray *fitting_warnings(const struct fitting *fitting)
 			g_strdup(
 				"most of the code that ran shares its section with other "
 				"functions, so no linker can part it; compile it with -ffunction-sections"));
+	if (profile_is_all_attached(fitting->profile))
+		g_ptr_array_add(warnings, g_strdup(NO_STARTUP_WARNING));
 	if (names)
 		g_ptr_array_add(
 			warnings,

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/text.h"
+#include "fit/arrangement.h"
 #include "fit/fit.h"
-#include "fit/places.h"
 
 /* A profile is stale when more than this much of it, by weight, is missing from the binary. */
 #define STALE_PERCENT 20
@@ -67,9 +67,16 @@ GPtrArray *fitting_missing_symbols(const struct fitting *fitting);
 /* "foo, bar() and 3 more" */
 char *list_symbols(const GPtrArray *symbols);
 
-/* Says what was fitted, and the pages that the release needs before and after. */
-void fitting_say_gain(const struct fitting *fitting, const char *strategy,
-		      const struct fit_units *units, struct footprint after);
+/* Says what was fitted, the pages that the release needs before and after, and the forecast. */
+void fitting_say_gain(const struct fitting *fitting, const struct arrangement *arrangement,
+		      struct footprint after);
+
+#define ONE_KIND_NOTE \
+	"that holds for the training work only; to train more, record other commands or the test suite with --append"
+
+#define NO_STARTUP_WARNING                                                                                     \
+	"every run was recorded with -p, so start-up and first-use code are missing, and will undo the gain; " \
+	"record the program from its start too, with `hotorder record --no-rebuild --append -o DIR -- COMMAND`"
 
 #define GO_WARNING "Go cannot be ordered: its linker lays out its own code, and takes no order"
 
@@ -78,7 +85,8 @@ bool module_is_go(const struct profile *profile, const struct module *module);
 /* Whether most of the code that ran is known to share its section. */
 bool fit_lacks_function_sections(const struct fit *fit);
 
-/* What keeps an order from working: a stale profile, or functions with no sections of their own. */
+/* What keeps an order from working: a stale or partial profile, or functions that share sections.
+ */
 GPtrArray *fitting_warnings(const struct fitting *fitting);
 void fitting_warn(const struct fitting *fitting);
 

@@ -14,10 +14,10 @@
 static const struct explanation explanations[STRAY_CAUSE_COUNT] = {
 	[STRAY_NOT_LINKED] = { "not-ordered",
 			       "the order file never reached the linker, or was overruled",
-			       "Link with `hotorder link`, which names what overrules it, or check the file's format." },
+			       "Link again with `hotorder link`, which names what overrules it, or check the file's format." },
 	[STRAY_NOT_LINKED_OR_SHARED] = { "not-ordered-or-no-function-sections",
 					 "the order file never reached the linker, or there was no -ffunction-sections",
-					 "Build with -g, or pass --link-map, to tell which." },
+					 "Link again if the profile has grown. Else build with -g, or pass --link-map, to tell which." },
 	[STRAY_SHARED_SECTION] = { "no-function-sections", "compiled without -ffunction-sections",
 				   "Add that flag; under -flto, add it to the link too." },
 	[STRAY_SAME_NAMES] = { "same-section-names",
@@ -25,7 +25,7 @@ static const struct explanation explanations[STRAY_CAUSE_COUNT] = {
 			       "Link with `hotorder link`, which tells them apart." },
 	[STRAY_FOREIGN_CODE] = { "foreign-code",
 				 "no section for each function, as in code from an archive or assembly",
-				 "Rebuild it with -ffunction-sections, or have `hotorder link` move it whole." },
+				 "Rebuild it with -ffunction-sections, or link again: `hotorder link` moves it whole." },
 	[STRAY_OTHER_OUTPUT] = { "other-output-section",
 				 SECTION_MAKERS " keeps them in another output section",
 				 "Build without that, so that all the code that ran can lie together." },
@@ -58,6 +58,16 @@ static const struct explanation nothing_judged = {
 	"nothing-judged",
 	"none of the code that ran is in it, but for the start-up code of any program",
 	"Record a run that uses this binary, or choose another module with --module."
+};
+
+static const struct explanation untrained_code = {
+	"untrained-code", "the run needed code that the training never saw",
+	"Add the run to the profile, and link again."
+};
+
+static const struct explanation failed_command = {
+	"failed-command", "the command failed, so its run may not have been whole",
+	"Check it with a command that succeeds."
 };
 
 static double saving(double actual, double best, int slack)
@@ -172,6 +182,45 @@ static void check_blocks(struct judgement *judgement)
 	}
 }
 
+/* It must come before indivisible_mark(), which takes code that ran together for one section. */
+static void forecast(struct judgement *judgement, const struct fit *fit)
+{
+	g_auto(Arrangement) arrangement = { 0 };
+
+	if (fit->profile->runs->len < 2)
+		return;
+	arrangement_make(&arrangement, fit, strategy_find(NULL, NULL), true);
+	arrangement_forecast(&arrangement, &judgement->unseen);
+}
+
+/* A binary that does not follow the profile owes it nothing, and is no worse on new work. */
+static void bound_forecast(struct judgement *judgement, bool is_ordered)
+{
+	struct footprint *unseen = &judgement->unseen;
+
+	if (unseen->pages > 0) {
+		unseen->pages = MAX(is_ordered ? unseen->pages : 0, judgement->actual.pages);
+		unseen->windows = MAX(is_ordered ? unseen->windows : 0, judgement->actual.windows);
+	}
+}
+
+static void check_trial(struct judgement *judgement)
+{
+	const struct trial *trial = judgement->trial;
+	g_autoptr(GPtrArray) symbols = g_ptr_array_new();
+
+	if (!trial)
+		return;
+	for (guint i = 0; i < trial->strays->len; i++)
+		g_ptr_array_add(symbols,
+				(char *)g_array_index(trial->strays, struct trial_stray, i).symbol);
+	if (trial_excess(trial) > trial->budget)
+		add_cause(judgement, &untrained_code, trial_excess(trial),
+			  g_steal_pointer(&symbols));
+	if (trial->status)
+		add_cause(judgement, &failed_command, 100, g_ptr_array_new());
+}
+
 static void add_notes(struct judgement *judgement)
 {
 	g_autoptr(GPtrArray) sections = fit_output_sections(judgement->fitting->fit);
@@ -189,13 +238,16 @@ static void cause_clear(void *cause)
 	g_ptr_array_unref(((struct cause *)cause)->symbols);
 }
 
-void judgement_make(struct judgement *judgement, const struct fitting *fitting, double threshold)
+void judgement_make(struct judgement *judgement, const struct fitting *fitting, double threshold,
+		    const struct trial *trial)
 {
 	double missing = fitting_missing_percent(fitting);
 	g_autoptr(FitUnits) units = NULL;
+	bool is_ordered;
 
 	*judgement = (struct judgement){ .fitting = fitting,
 					 .threshold = threshold,
+					 .trial = trial,
 					 .causes = g_array_new(false, false, sizeof(struct cause)),
 					 .notes = g_ptr_array_new_with_free_func(g_free) };
 	g_array_set_clear_func(judgement->causes, cause_clear);
@@ -203,16 +255,22 @@ void judgement_make(struct judgement *judgement, const struct fitting *fitting, 
 	if (missing > MAX(threshold, STALE_PERCENT))
 		add_cause(judgement, &stale_profile, missing, fitting_missing_symbols(fitting));
 	judgement->is_stale = judgement->causes->len;
+	forecast(judgement, fitting->fit);
 	indivisible_mark(fitting->fit);
 	units = fit_units_new(fitting->fit, true);
 	strays_find(&judgement->strays, units);
-	if (!weigh_layout(judgement, units))
+	is_ordered = weigh_layout(judgement, units);
+	bound_forecast(judgement, is_ordered);
+	if (!is_ordered)
 		add_stray_causes(judgement);
 	if (!judgement->strays.total && !judgement->causes->len)
 		add_cause(judgement, &nothing_judged, 100, g_ptr_array_new());
+	check_trial(judgement);
 	judgement->passed = !judgement->causes->len;
 	if (judgement->passed)
 		add_notes(judgement);
+	else if (profile_is_all_attached(fitting->profile))
+		g_ptr_array_add(judgement->notes, g_strdup(NO_STARTUP_WARNING));
 }
 
 void judgement_clear(struct judgement *judgement)

@@ -5,6 +5,7 @@
 #include "fit/fitting.h"
 #include "fit/splitting.h"
 #include "fit/strays.h"
+#include "fit/trial.h"
 
 struct explanation {
 	const char *id, *text, *advice;
@@ -21,6 +22,8 @@ struct judgement {
 	double threshold;
 	bool passed, is_stale;
 	struct footprint actual, best;
+	struct footprint unseen; /* the forecast for new work; zeros if there is none */
+	const struct trial *trial; /* or NULL */
 	double excess; /* the percentage of the pages, or of the windows, that an order would save
 			*/
 	const char *strategy; /* NULL, or one that it follows instead, and the excess is over */
@@ -33,6 +36,7 @@ struct judgement {
 
 typedef struct judgement Judgement;
 
-void judgement_make(struct judgement *judgement, const struct fitting *fitting, double threshold);
+void judgement_make(struct judgement *judgement, const struct fitting *fitting, double threshold,
+		    const struct trial *trial);
 void judgement_clear(struct judgement *judgement);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Judgement, judgement_clear)

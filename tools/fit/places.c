@@ -9,12 +9,13 @@ void places_as_linked(struct places *places, const struct release *release)
 		places->addresses[i] = release_function(release, i)->address;
 }
 
-void places_in_order(struct places *places, const struct fit_units *units, const GArray *order,
-		     bool fini_first)
+uint64_t places_in_order(struct places *places, const struct fit_units *units, const GArray *order,
+			 bool fini_first)
 {
 	const struct release *release = units->fit->release;
 	const struct code_sections *sections = &release->sections;
 	g_autofree uint64_t *bases = pages_place(units->workload, order, sections->text_start);
+	const uint32_t last = order->len ? g_array_index(order, uint32_t, order->len - 1) : NONE;
 
 	places_as_linked(places, release);
 	for (guint i = 0; fini_first && i < places->fixed_code->len; i++)
@@ -25,6 +26,8 @@ void places_in_order(struct places *places, const struct fit_units *units, const
 	for (uint32_t i = 0; i < release->functions->len; i++)
 		if (units->unit_of[i] < units->workload->units->len)
 			places->addresses[i] = bases[units->unit_of[i]] + units->offsets[i];
+	return last == NONE ? sections->text_start :
+			      bases[last] + unit_room(workload_unit(units->workload, last));
 }
 
 void places_clear(struct places *places)

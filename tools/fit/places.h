@@ -14,9 +14,9 @@ typedef struct places Places;
 
 void places_as_linked(struct places *places, const struct release *release);
 
-/* With `fini_first`, .fini is linked ahead of the order. */
-void places_in_order(struct places *places, const struct fit_units *units, const GArray *order,
-		     bool fini_first);
+/* With `fini_first`, .fini is linked ahead of the order. Returns where the order ends. */
+uint64_t places_in_order(struct places *places, const struct fit_units *units, const GArray *order,
+			 bool fini_first);
 void places_clear(struct places *places);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Places, places_clear)
 

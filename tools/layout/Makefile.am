@@ -3,6 +3,8 @@ tools_libcore_a_SOURCES += \
 	tools/layout/call-graph.c \
 	tools/layout/groups.c tools/layout/groups.h \
 	tools/layout/hot-range.c tools/layout/hot-range.h \
+	tools/layout/kinds.c tools/layout/kinds.h \
+	tools/layout/likely.c tools/layout/likely.h \
 	tools/layout/pages.c tools/layout/pages.h \
 	tools/layout/strategy.c tools/layout/strategy.h \
 	tools/layout/working-set.c \

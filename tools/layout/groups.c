@@ -98,8 +98,8 @@ static GArray *choose_needs(const struct workload *workload, const GPtrArray *pr
 	}
 	for (guint i = 0; i < prefixes->len; i++)
 		add_need(needs,
-			 &(struct need){ MAX(total, 1) * STARTUP_SHARE / prefixes->len,
-					 prefixes->pdata[i] },
+			 &(struct need){ .weight = MAX(total, 1) * STARTUP_SHARE / prefixes->len,
+					 .units = prefixes->pdata[i] },
 			 workload->units->len);
 	rank_needs(needs, workload);
 	return needs;

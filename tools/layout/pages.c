@@ -79,6 +79,20 @@ struct footprint pages_predict(const struct workload *workload, GArray *extents)
 			    footprint_of(extents, NULL);
 }
 
+struct footprint pages_predict_largest(const struct workload *workload, GArray *extents)
+{
+	struct footprint largest = pages_predict(workload, extents);
+
+	for (guint i = 0; i < workload->runs->len; i++) {
+		struct footprint each =
+			footprint_of(extents, g_array_index(workload->runs, struct need, i).units);
+
+		if (each.windows > largest.windows)
+			largest = each;
+	}
+	return largest;
+}
+
 uint64_t *pages_place(const struct workload *workload, const GArray *order, uint64_t start)
 {
 	uint64_t *addresses = g_new0(uint64_t, workload->units->len + 1);

@@ -23,7 +23,7 @@ struct candidate {
 	const struct function_set *set;
 	const struct run_part *parts;
 	size_t part_count;
-	const uint64_t *run_units;
+	struct need run;
 };
 
 static void need_clear(void *need)
@@ -190,7 +190,7 @@ static void add_run(struct gathering *gathering, const struct run_part *parts, s
 	const struct run *run = gathering->profile->runs->pdata[parts->run];
 	g_autoptr(GArray) recorded_functions = recorded_in(gathering, parts, count, NULL);
 	struct workload *workload = gathering->workload;
-	struct need need = { (double)run->weight, NULL };
+	struct need need = { (double)run->weight, NULL, run->work, workload->runs->len };
 
 	for (guint i = 0; i < recorded_functions->len; i++)
 		gathering->last_run[g_array_index(recorded_functions, uint32_t, i)] =
@@ -200,9 +200,8 @@ static void add_run(struct gathering *gathering, const struct run_part *parts, s
 		return;
 	add_constant_units(workload, need.units);
 	g_array_append_val(workload->runs, need);
-	add_candidates(
-		gathering, run,
-		(struct candidate){ .parts = parts, .part_count = count, .run_units = need.units });
+	add_candidates(gathering, run,
+		       (struct candidate){ .parts = parts, .part_count = count, .run = need });
 }
 
 static int compare_candidates(const void *a, const void *b)
@@ -221,8 +220,10 @@ static void add_intervals(struct gathering *gathering)
 			&g_array_index(gathering->candidates, struct candidate, i);
 		g_autoptr(GArray) recorded_functions = recorded_in(
 			gathering, candidate->parts, candidate->part_count, candidate->set);
-		struct need need = { candidate->weight, units_of(gathering, recorded_functions,
-								 NONE, candidate->run_units) };
+		struct need need = { candidate->weight,
+				     units_of(gathering, recorded_functions, NONE,
+					      candidate->run.units),
+				     candidate->run.work, candidate->run.run };
 
 		if (!need.units)
 			continue;

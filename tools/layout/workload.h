@@ -21,6 +21,8 @@ struct unit_call {
 struct need {
 	double weight;
 	uint64_t *units; /* a bitset */
+	uint64_t work; /* of its run; see struct run */
+	uint32_t run; /* among the workload's */
 };
 
 struct workload {

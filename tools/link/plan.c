@@ -13,7 +13,8 @@
 #include "link/markers.h"
 
 struct zone {
-	GArray *hot, *spares, *cold, *end; /* of moves; the end is the marker's sections */
+	GArray *hot, *spares, *likely[LIKELY_TIERS], *cold,
+		*end; /* of moves; the end is the marker's sections */
 	uint64_t hot_bytes;
 };
 
@@ -68,6 +69,18 @@ static void take_unit(struct planner *planner, const struct fit_unit *unit, bool
 	}
 }
 
+static void take_likely(struct planner *planner, const GArray *functions, size_t tier)
+{
+	for (guint i = 0; i < functions->len; i++) {
+		const struct release_function *function =
+			release_function(planner->release, g_array_index(functions, uint32_t, i));
+
+		if (function->section && !section_is_common(function->section->name))
+			take(planner, &zone_of(planner, function->section)->likely[tier],
+			     (struct move){ .section = function->section, .function = function });
+	}
+}
+
 static void take_cold(struct planner *planner, const struct zone *last)
 {
 	const struct release *release = planner->release;
@@ -112,16 +125,21 @@ static GArray *join_zones(struct planner *planner)
 	}
 	take_cold(planner, last);
 	for (const struct zone *zone = first; zone <= last; zone++) {
-		add_group(plan, zone < busiest ? zone->cold : zone->hot);
-		add_group(plan, zone->spares);
-		add_group(plan, zone < busiest ? zone->hot : zone->cold);
+		const GArray *groups[] = { zone->hot, zone->spares, zone->likely[0],
+					   zone->likely[1], zone->cold };
+
+		G_STATIC_ASSERT(LIKELY_TIERS == 2);
+		for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+			add_group(plan, groups[zone < busiest ? G_N_ELEMENTS(groups) - 1 - i : i]);
 		add_group(plan, zone < last ? zone->end : NULL);
 	}
 	return plan;
 }
 
-GArray *plan_moves(const struct fit_units *units, const GArray *sequence, const GArray *markers)
+GArray *plan_moves(const struct arrangement *arrangement, const GArray *markers)
 {
+	const struct fit_units *units = arrangement->units;
+	const GArray *sequence = arrangement->sequence;
 	g_autofree struct zone *zones = g_new0(struct zone, markers->len + 1);
 	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
 	struct planner planner = { units->fit->release, markers, zones, taken };
@@ -133,10 +151,14 @@ GArray *plan_moves(const struct fit_units *units, const GArray *sequence, const 
 			  fit_unit_at(units,
 				      i < sequence->len ? g_array_index(sequence, uint32_t, i) : i),
 			  i < sequence->len);
+	for (size_t tier = 0; tier < LIKELY_TIERS; tier++)
+		take_likely(&planner, arrangement->likely[tier], tier);
 	plan = join_zones(&planner);
 	for (guint i = 0; i <= markers->len; i++) {
 		g_clear_pointer(&zones[i].hot, g_array_unref);
 		g_clear_pointer(&zones[i].spares, g_array_unref);
+		for (size_t tier = 0; tier < LIKELY_TIERS; tier++)
+			g_clear_pointer(&zones[i].likely[tier], g_array_unref);
 		g_clear_pointer(&zones[i].cold, g_array_unref);
 		g_clear_pointer(&zones[i].end, g_array_unref);
 	}

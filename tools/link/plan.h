@@ -2,7 +2,7 @@
 /* The input sections that a link is to put first, in their order. */
 #pragma once
 
-#include "fit/units.h"
+#include "fit/arrangement.h"
 
 /* Why a linker cannot be told of a section. */
 enum obstacle {
@@ -23,8 +23,8 @@ struct move {
 	enum obstacle obstacle;
 };
 
-/* sequence is the order of the units that ran. Every section stays between the same markers. */
-GArray *plan_moves(const struct fit_units *units, const GArray *sequence, const GArray *markers);
+/* Every section stays between the same markers. */
+GArray *plan_moves(const struct arrangement *arrangement, const GArray *markers);
 
 static inline struct move *move_at(const GArray *moves, size_t index)
 {

@@ -41,6 +41,7 @@ struct attempt {
 	char **c_environment; /* for what we read of the linker's words */
 	const struct linker *linker;
 	struct fitting fitting;
+	struct arrangement arrangement;
 	struct outline *plain;
 	GArray *markers;
 	struct step plain_step;
@@ -147,6 +148,8 @@ static bool fit_plain_output(struct attempt *attempt, const char *map_path, GErr
 	if (!fitting_match(fitting, &(struct fit_options){ 0 }, NULL))
 		return has_no_order(error, " is of other programs, or stale; train again",
 				    attempt->assignment.input);
+	arrangement_make(&attempt->arrangement, fitting->fit,
+			 strategy_find(attempt->assignment.strategy, NULL), true);
 	attempt->markers = markers_choose(labels, attempt->plain, fitting->fit);
 	return check_compiled_markers(attempt, error);
 }
@@ -217,10 +220,8 @@ static bool finish(struct attempt *attempt, struct step *step, GError **error)
 
 static bool link_in_order(struct attempt *attempt, GError **error)
 {
-	const struct strategy *strategy = strategy_find(attempt->assignment.strategy, NULL);
-	g_autoptr(FitUnits) units = fit_units_new(attempt->fitting.fit, true);
-	g_autoptr(GArray) sequence = strategy_order(strategy, units->workload);
-	g_autoptr(GArray) moves = plan_moves(units, sequence, attempt->markers);
+	const struct fit_units *units = attempt->arrangement.units;
+	g_autoptr(GArray) moves = plan_moves(&attempt->arrangement, attempt->markers);
 	g_autoptr(Outline) ordered = NULL;
 	g_auto(Step) step = { 0 };
 	struct account account = { .units = units,
@@ -230,7 +231,8 @@ static bool link_in_order(struct attempt *attempt, GError **error)
 				   .linker = attempt->linker->name,
 				   .quiet = attempt->assignment.quiet,
 				   .before = fit_units_predict(units, NULL, false),
-				   .planned = fit_units_predict(units, sequence, false) };
+				   .planned = fit_units_predict(
+					   units, attempt->arrangement.sequence, false) };
 
 	if (!instruct_linker(attempt, moves, error) ||
 	    !run_linker(attempt, STRIPPING, attempt->draft.path, NULL, &step, error))
@@ -243,7 +245,7 @@ static bool link_in_order(struct attempt *attempt, GError **error)
 		return false;
 	step_replay(&step);
 	if (!attempt->assignment.quiet)
-		fitting_say_gain(&attempt->fitting, strategy->name, units, account.achieved);
+		fitting_say_gain(&attempt->fitting, &attempt->arrangement, account.achieved);
 	account_warn(&account);
 	fitting_warn(&attempt->fitting);
 	return true;

@@ -26,6 +26,7 @@ tools_libcore_a_SOURCES += \
 	tools/output/order/order.c tools/output/order/order.h \
 	tools/output/order/request.c tools/output/order/request.h \
 	tools/output/report/csv.c \
+	tools/output/report/diff.c tools/output/report/diff.h \
 	tools/output/report/info.c tools/output/report/info.h \
 	tools/output/report/json.c \
 	tools/output/report/losses.c tools/output/report/losses.h \

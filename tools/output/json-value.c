@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "output/json-value.h"
 
+#include <math.h>
+
 #include "profile/profile.h"
 
 json_object *json_text(const char *text)
@@ -34,4 +36,13 @@ void json_print(FILE *stream, json_object *value, int flags)
 	fputs(json_object_to_json_string_ext(value, flags | JSON_C_TO_STRING_NOSLASHESCAPE),
 	      stream);
 	json_object_put(value);
+}
+
+json_object *json_footprint(struct footprint footprint)
+{
+	json_object *value = json_object_new_object();
+
+	json_put_count(value, "pages", (uint64_t)llround(footprint.pages));
+	json_put_count(value, "windows", (uint64_t)llround(footprint.windows));
+	return value;
 }

@@ -2,10 +2,6 @@
 tools_libcore_a_SOURCES += \
 	tools/record/drain.c tools/record/drain.h \
 	tools/record/instrumented.c tools/record/instrumented.h \
-	tools/record/preload.c tools/record/preload.h \
-	tools/record/recording.h \
-	tools/record/summary.c tools/record/summary.h \
-	tools/record/unmodified.c tools/record/unmodified.h \
 	tools/record/jumps/answer.c \
 	tools/record/jumps/board.c tools/record/jumps/board.h \
 	tools/record/jumps/edges.c tools/record/jumps/edges.h \
@@ -20,11 +16,14 @@ tools_libcore_a_SOURCES += \
 	tools/record/jumps/planner.c tools/record/jumps/planner.h \
 	tools/record/jumps/restore.c \
 	tools/record/jumps/unseen.c tools/record/jumps/unseen.h \
+	tools/record/preload.c tools/record/preload.h \
+	tools/record/recording.h \
 	tools/record/release/keeper.c tools/record/release/keeper.h \
 	tools/record/release/module-select.c tools/record/release/module-select.h \
 	tools/record/release/recorder.h \
 	tools/record/release/run-counts.c tools/record/release/run-counts.h \
 	tools/record/release/watched-module.c tools/record/release/watched-module.h \
+	tools/record/summary.c tools/record/summary.h \
 	tools/record/traps/attach.c \
 	tools/record/traps/late-trap.c tools/record/traps/late-trap.h \
 	tools/record/traps/process-tree.c tools/record/traps/process-tree.h \
@@ -32,4 +31,6 @@ tools_libcore_a_SOURCES += \
 	tools/record/traps/sites.c tools/record/traps/sites.h \
 	tools/record/traps/space.c tools/record/traps/space.h \
 	tools/record/traps/stops.c \
-	tools/record/traps/trapper.c tools/record/traps/trapper.h
+	tools/record/traps/trapper.c tools/record/traps/trapper.h \
+	tools/record/trial-run.c tools/record/trial-run.h \
+	tools/record/unmodified.c tools/record/unmodified.h

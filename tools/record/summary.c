@@ -55,6 +55,8 @@ void summary_print(const struct profile *profile, const char *directory, bool qu
 					 g_strdup("");
 
 	warn_of_losses(profile);
+	if (profile_is_all_attached(profile))
+		say("warning: " NO_STARTUP_WARNING);
 	if (!module || quiet)
 		return;
 	say("%s has %s, in %s, from %s", directory, content,

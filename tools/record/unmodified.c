@@ -26,7 +26,7 @@ struct session {
 	struct board_place board;
 	char **environment;
 	struct program program; /* the command's */
-	bool has_crashed;
+	bool is_trial, has_crashed;
 };
 
 static bool find_process(pid_t thread, pid_t *process, GError **error)
@@ -199,9 +199,9 @@ static void finish(const struct session *session)
 
 	if (!profile)
 		say("results are not written: %s", error->message);
-	else if (profile->run_count)
+	else if (profile->run_count && !session->is_trial)
 		summary_print(profile, session->recording->directory, session->recording->quiet);
-	else if (!session->keeper.status)
+	else if (!profile->run_count && !session->keeper.status)
 		explain_nothing(session);
 	if (profile && profile->run_count && session->has_crashed)
 		say("if it does not fail alone: a program that copies or checks its own code cannot be "
@@ -233,6 +233,7 @@ int record_unmodified(const struct recording *recording, const struct unmodified
 	struct session session = {
 		.recording = recording,
 		.duration = settings->duration,
+		.is_trial = settings->is_trial,
 		.request = settings->request,
 		.keeper = KEEPER_NOT_STARTED(settings->uses_traps ? &trap_recorder : &jump_recorder)
 	};

@@ -10,6 +10,7 @@ struct unmodified_settings {
 		request; /* if the process is running, any of its threads may name it */
 	const char *duration; /* as the user wrote it, or NULL */
 	bool uses_traps;
+	bool is_trial; /* the recording is to be checked against a profile, and needs no summary */
 };
 
 /* Returns the exit status. */

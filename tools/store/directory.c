@@ -297,3 +297,15 @@ void directory_drain(const char *path)
 	}
 	folding_end(&folding);
 }
+
+/* A snapshot with no raw record is a run that has ended, which the next reader folds in. */
+bool directory_add(const char *path, struct profile *runs, GError **error)
+{
+	g_autofree char *name =
+		g_strdup_printf("%08x%08x" SNAPSHOT_SUFFIX, g_random_int(), g_random_int());
+	g_autoptr(Folder) top = folder_open(NULL, path, error);
+	g_autoptr(Folder) raw = top ? folder_open(top, RECORD_DIRECTORY, error) : NULL;
+
+	profile_normalise(runs);
+	return raw && profile_write(runs, raw, name, error);
+}

@@ -22,5 +22,8 @@ struct fold {
 /* Returns all that the directory holds, having brought its results up to date. */
 struct profile *directory_fold(const char *path, struct fold *fold, GError **error);
 
+/* Leaves runs that have ended for the next reader to fold in. */
+bool directory_add(const char *path, struct profile *runs, GError **error);
+
 /* Frees the space of the runs that have ended, and writes no results. */
 void directory_drain(const char *path);

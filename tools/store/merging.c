@@ -49,3 +49,13 @@ bool merging_write(struct profile *all, const char *output, GError **error)
 			    COUNTED(MAX_FUNCTIONS, "function"));
 	return output_file_write(output, content, error);
 }
+
+bool merging_add_to_directory(struct profile *all, const char *path, GError **error)
+{
+	g_autoptr(Profile) before = input_read_one(path, NULL, error);
+	g_autoptr(Profile) after = before && directory_add(path, all, error) ?
+					   input_read_one(path, NULL, error) :
+					   NULL;
+
+	return after;
+}

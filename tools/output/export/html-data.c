@@ -220,16 +220,6 @@ static void put_map(FILE *stream, const struct relinking *relinking)
 	fputc(']', stream);
 }
 
-/* Rounded here, so that they are the very figures that `order` prints. */
-static json_object *footprint_value(struct footprint footprint)
-{
-	json_object *object = json_object_new_object();
-
-	json_put_count(object, "pages", (uint64_t)llround(footprint.pages));
-	json_put_count(object, "windows", (uint64_t)llround(footprint.windows));
-	return object;
-}
-
 static void put_relinking(FILE *stream, const struct relinking *relinking)
 {
 	put_value(stream, "{\"binary\":", text_value(relinking->binary));
@@ -239,8 +229,10 @@ static void put_relinking(FILE *stream, const struct relinking *relinking)
 	put_value(stream, ",\"notes\":", texts_value(relinking->notes));
 	put_value(stream, ",\"warnings\":", texts_value(relinking->warnings));
 	put_value(stream, ",\"footprints\":",
-		  ARRAY(footprint_value(relinking->footprints[BEFORE]),
-			footprint_value(relinking->footprints[AFTER])));
+		  ARRAY(json_footprint(relinking->footprints[BEFORE]),
+			json_footprint(relinking->footprints[AFTER])));
+	put_value(stream, ",\"unseen\":",
+		  relinking->unseen.pages > 0 ? json_footprint(relinking->unseen) : NULL);
 	put_map(stream, relinking);
 	fputc('}', stream);
 }

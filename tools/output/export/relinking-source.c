@@ -128,6 +128,16 @@ static void add_commands(GPtrArray *commands, const struct relinking_source *sou
 	g_ptr_array_add(commands, g_strdup_printf("hotorder verify%s relinked", shared->str));
 }
 
+static struct footprint forecast(const struct relinking_source *source)
+{
+	g_auto(Arrangement) arrangement = { 0 };
+	struct footprint unseen = { 0, 0 };
+
+	arrangement_make(&arrangement, source->units->fit, source->strategy, true);
+	arrangement_forecast(&arrangement, &unseen);
+	return unseen;
+}
+
 struct relinking *relinking_new(const struct relinking_source *source)
 {
 	const struct fit_units *units = source->units;
@@ -144,6 +154,7 @@ struct relinking *relinking_new(const struct relinking_source *source)
 		.run_count = units->workload->runs->len,
 		.footprints = { fit_units_predict(units, NULL, false),
 				fit_units_predict(units, sequence, true) },
+		.unseen = forecast(source),
 		.code = g_array_new(false, false, sizeof(struct moved_code)),
 		.pages = g_array_new(false, false, sizeof(struct code_page)),
 		.fates = g_new0(const char *, fit->profile->functions->len),

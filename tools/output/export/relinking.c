@@ -122,7 +122,7 @@ void relinking_predict(const struct relinking *relinking, const struct run *run,
 		       const uint64_t *members, bool is_start, double pages[SIDES])
 {
 	g_autoptr(Workload) part = workload_new();
-	struct need need = { 1, units_needed(relinking, run, members) };
+	struct need need = { .weight = 1, .units = units_needed(relinking, run, members) };
 
 	for (guint i = 0; is_start && i < relinking->workload->units->len; i++)
 		if (workload_unit(relinking->workload, i)->in_every_run)

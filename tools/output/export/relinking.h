@@ -24,6 +24,7 @@ struct relinking {
 	GPtrArray *notes, *warnings;
 	guint run_count; /* of which the footprints are the mean */
 	struct footprint footprints[SIDES];
+	struct footprint unseen; /* the forecast for new work; zeros if there is none */
 	GArray *code;
 	GArray *pages; /* all that hold code, by number */
 	const char **fates; /* in words, by function; NULL for one that is not the binary's */

@@ -169,8 +169,11 @@ static void put_placements(GString *out, const struct order *order)
 	for (guint i = 0; i < order->placements->len; i++) {
 		const struct placement *placement = order_placement(order, i);
 
-		if (i == order->hot_count)
+		if (i == order->hot_count && !placement->is_guess)
 			g_string_append(out, "    /* Spares, which are not expected to run. */\n");
+		if (placement->is_guess && (!i || !placement[-1].is_guess))
+			g_string_append(out,
+					"    /* Code that is likely to run in other work. */\n");
 		(placement->is_exact ? put_sections : put_guesses)(out, placement, listed);
 	}
 }

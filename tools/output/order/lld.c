@@ -19,7 +19,10 @@ bool lld_can_name(const char *symbol)
 	return can_write(symbol, true);
 }
 
-/* lld warns of a symbol that is listed twice. Any one symbol of a section moves it. */
+/*
+ * lld warns of a symbol that is listed twice, or whose name a shared library or a discarded
+ * section has too. A guess is not worth that. Any one symbol of a section moves it.
+ */
 void output_lld(GString *out, const struct order *order)
 {
 	g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -31,7 +34,8 @@ void output_lld(GString *out, const struct order *order)
 		for (guint j = 0; j < (placement->is_exact ? 1 : names->len); j++) {
 			const char *name = names->pdata[j];
 
-			if (lld_can_name(name) && g_hash_table_add(listed, g_strdup(name)))
+			if (!placement->is_local_guess && lld_can_name(name) &&
+			    g_hash_table_add(listed, g_strdup(name)))
 				g_string_append_printf(out, "%s\n", name);
 		}
 	}

@@ -80,9 +80,29 @@ static void add_placement(struct order *order, const struct fit_units *units, ui
 	g_array_append_val(order->placements, placement);
 }
 
-void order_add_fitted(struct order *order, const struct fit_units *units, const GArray *sequence,
-		      bool with_calls)
+static void add_likely(struct order *order, const struct release *release, const GArray *functions)
 {
+	for (guint i = 0; i < functions->len; i++) {
+		const struct release_function *function =
+			release_function(release, g_array_index(functions, uint32_t, i));
+		struct placement placement = { .symbol = function->symbol,
+					       .aliases = function->aliases,
+					       .section = function->section ?
+								  function->section->name :
+								  NULL,
+					       .is_exact = true,
+					       .is_guess = true,
+					       .is_local_guess = function->is_local };
+
+		if (!placement.section || !section_is_common(placement.section))
+			g_array_append_val(order->placements, placement);
+	}
+}
+
+void order_add_fitted(struct order *order, const struct arrangement *arrangement, bool with_calls)
+{
+	const struct fit_units *units = arrangement->units;
+	const GArray *sequence = arrangement->sequence;
 	g_autoptr(GPtrArray) symbols = g_ptr_array_new();
 
 	order->fitted = true;
@@ -95,6 +115,8 @@ void order_add_fitted(struct order *order, const struct fit_units *units, const 
 		g_ptr_array_add(symbols,
 				(char *)release_function(units->fit->release, leader)->symbol);
 	}
+	for (size_t tier = 0; tier < LIKELY_TIERS; tier++)
+		add_likely(order, units->fit->release, arrangement->likely[tier]);
 	if (with_calls)
 		order_add_calls(order, units->workload, symbols);
 }
@@ -136,7 +158,12 @@ GPtrArray *placement_sections(const struct placement *placement)
 
 	if (placement->section)
 		g_ptr_array_add(sections, g_strdup(placement->section));
-	for (guint i = 0; !placement->section && i < names->len; i++)
-		add_sections(sections, names->pdata[i], placement->is_whole);
+	for (guint i = 0; !placement->section && i < names->len; i++) {
+		if (placement->is_guess)
+			g_ptr_array_add(sections,
+					g_strconcat(*section_prefixes, names->pdata[i], NULL));
+		else
+			add_sections(sections, names->pdata[i], placement->is_whole);
+	}
 	return sections;
 }

@@ -2,8 +2,7 @@
 /* The files that carry an order to a linker. */
 #pragma once
 
-#include "fit/places.h"
-#include "layout/strategy.h"
+#include "fit/arrangement.h"
 
 #define SCRIPT_MAGIC "/* Function order by hotorder"
 
@@ -19,6 +18,8 @@ struct placement {
 	const char *section; /* from a link map */
 	const char *object; /* from a link map, if other objects have a section of that name too */
 	const char *const *bystanders; /* the sources of functions with its name that did not run */
+	bool is_guess; /* it is only likely to run, so one name for its section is enough */
+	bool is_local_guess; /* its name may also be that of something else in the link */
 	bool is_whole; /* no cold part of it was split off */
 };
 
@@ -31,7 +32,8 @@ struct order {
 	const char *module;
 	const char *strategy;
 	GArray *placements;
-	guint hot_count; /* the rest are spares: code that may run, though the profile says not */
+	guint hot_count; /* the rest may run, though the profile says not: spares, and likely code
+			  */
 	GArray *calls;
 	bool fitted;
 	bool huge_pages;
@@ -45,9 +47,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Order, order_clear)
 /* Adds the profile's own functions: `units` are indices of them. */
 void order_add_functions(struct order *order, const GPtrArray *functions, const GArray *units);
 
-/* Adds a release's units: those of `sequence` in that order, then the spares. */
-void order_add_fitted(struct order *order, const struct fit_units *units, const GArray *sequence,
-		      bool with_calls);
+/* Adds a release's units, and then its likely functions. */
+void order_add_fitted(struct order *order, const struct arrangement *arrangement, bool with_calls);
 
 /* Adds the calls between units, which `symbols` name. */
 void order_add_calls(struct order *order, const struct workload *workload,

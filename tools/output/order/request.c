@@ -72,6 +72,8 @@ static bool order_modules(const struct order_request *request, const struct prof
 	}
 	if (module_is_go(profile, modules->pdata[0]))
 		say("warning: " GO_WARNING);
+	if (profile_is_all_attached(profile))
+		say("warning: " NO_STARTUP_WARNING);
 	if (request->format->has_calls)
 		order_add_calls(&order, workload, symbols);
 	if (request->format->needs_exact_names && !all_exact && !request->quiet)
@@ -139,10 +141,13 @@ bool order_write_unfitted(const struct order_request *request, const struct prof
 }
 
 static void print_summary(const struct order_request *request, const struct fitting *fitting,
-			  const struct fit_units *units, const GArray *sequence)
+			  const struct arrangement *arrangement)
 {
-	fitting_say_gain(fitting, request->strategy->name, units,
-			 fit_units_predict(units, sequence, request->format->write == output_ld));
+	const struct fit_units *units = arrangement->units;
+
+	fitting_say_gain(fitting, arrangement,
+			 fit_units_predict(units, arrangement->sequence,
+					   request->format->write == output_ld));
 	if (!request->fit.link_map)
 		say_more(
 			"           This assumes a section for each function; --link-map would tell.");
@@ -157,20 +162,19 @@ static void print_summary(const struct order_request *request, const struct fitt
 bool order_write_fitted(const struct order_request *request, const struct fitting *fitting,
 			GError **error)
 {
-	g_autoptr(FitUnits) units = NULL;
-	g_autoptr(GArray) sequence = NULL;
+	g_auto(Arrangement) arrangement = { 0 };
 	g_auto(Order) order = { 0 };
 
 	if (!request->format->write)
 		return split_fitted(request, fitting, error);
-	units = fit_units_new(fitting->fit, request->format->names_files);
-	sequence = strategy_order(request->strategy, units->workload);
+	arrangement_make(&arrangement, fitting->fit, request->strategy,
+			 request->format->names_files);
 	order_init(&order, fitting->title, request->strategy);
-	order_add_fitted(&order, units, sequence, request->format->has_calls);
+	order_add_fitted(&order, &arrangement, request->format->has_calls);
 	if (!write_order(request, &order, error))
 		return false;
 	if (!request->quiet)
-		print_summary(request, fitting, units, sequence);
+		print_summary(request, fitting, &arrangement);
 	if (fit_ran_large_code(fitting->fit))
 		say("warning: a file alone does not order the code of -mcmodel=large; use `hotorder link`");
 	fitting_warn(fitting);

@@ -26,6 +26,7 @@
  * @property {string[]} notes
  * @property {string[]} warnings
  * @property {{pages: number, windows: number}[]} footprints Before and after.
+ * @property {?{pages: number, windows: number}} unseen The forecast for new work.
  * @property {[number: number, chanceBefore: number, chanceAfter: number][]} pages
  * @property {[name: string, size: number, addressBefore: number, addressAfter: number][]} code
  *

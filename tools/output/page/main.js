@@ -5,6 +5,19 @@
 const MOST_LOSSES = 5;
 
 /** @param {Relinking} relinking */
+function describeForecast({ footprints: [, after], unseen }) {
+	/** @param {{pages: number, windows: number}} footprint */
+	const need = ({ pages, windows }) => `${counted(pages, 'page')} in ${counted(windows, 'window')}`;
+
+	if (!unseen) {
+		return 'That holds for the training work only. To train more, record other commands ' +
+			'or the test suite with --append.';
+	}
+	return `Relinked, it would need ${need(after)} on the training work, and ${need(unseen)} ` +
+		'on new work of this kind.';
+}
+
+/** @param {Relinking} relinking */
 function showCase(relinking) {
 	const { binary, footprints: [before, after], pages, runCount } = relinking;
 	const percent = Math.round(100 * (1 - after.pages / before.pages));
@@ -26,6 +39,7 @@ function showCase(relinking) {
 			' What Linux maps, a 64\u00a0KiB window around each page, would fall from ' +
 			`${mapped(before)} to ${mapped(after)}.`));
 	}
+	fill('forecast', describeForecast(relinking));
 	fill('commands', relinking.commands.join('\n'));
 	fill('fit', `Ordered by ${relinking.strategy}. `,
 		relinking.notes.map(note => `${note.trim()}.`).join(' '));

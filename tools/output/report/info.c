@@ -7,7 +7,7 @@
 #include "output/report/losses.h"
 #include "profile/format.h"
 
-#define STILL_LEARNING 0.01 /* of the code */
+#define WINDOWS_WORTH_TRAINING 0.5
 
 static void print_time(const char *title, uint64_t ms)
 {
@@ -41,9 +41,9 @@ static void print_runs(const struct profile *profile)
 	print_time("Last run:", latest);
 }
 
-/* Returns the share of all the bytes that runs from this time on were the first to find. */
-static double print_found_since(const struct profile *profile, const char *title, const char *runs,
-				uint64_t since_ms)
+/* What the runs from this time on were the first to find. */
+static void print_found_since(const struct profile *profile, const char *title, const char *runs,
+			      uint64_t since_ms)
 {
 	struct totals all = profile_totals(profile, NULL), found = { 0 };
 	double share;
@@ -60,27 +60,46 @@ static double print_found_since(const struct profile *profile, const char *title
 			    (double)found.functions / (double)MAX(all.functions, 1);
 	printf("%-11s %s (%s, %.1f%%) in %s\n", title, COUNTED(found.functions, "new function"),
 	       COUNTED(found.bytes, "byte"), 100 * share, runs);
-	return share;
 }
 
 static void print_new_code(const struct profile *profile)
 {
 	guint kept = profile->runs->len, quarter = kept / 4;
 	uint64_t latest = 0;
-	double share;
 
 	if (kept < 2)
 		return;
 	for (guint i = 0; i < profile->functions->len; i++)
 		latest = MAX(latest,
 			     ((const struct function *)profile->functions->pdata[i])->until_ms);
-	share = print_found_since(profile, "New code:", "the last run", latest);
+	print_found_since(profile, "New code:", "the last run", latest);
 	if (quarter > 1)
-		share = print_found_since(
+		print_found_since(
 			profile, "", "the last quarter of the runs",
 			((const struct run *)profile->runs->pdata[kept - quarter])->start_ms);
-	if (share >= STILL_LEARNING)
-		printf("%-11s More kinds of workload are likely to improve the order.\n", "");
+}
+
+static void print_learning(const struct learning *learning)
+{
+	if (!learning->kinds)
+		return;
+	printf("Training:   %s of work", COUNTED(learning->kinds, "kind"));
+	if (learning->kinds == 1) {
+		puts(", so nothing tells how many windows other work will need.\n"
+		     "            Record other commands or the test suite with --append.");
+		return;
+	}
+	if (learning->is_bound)
+		printf(". New work of this kind runs %.1f new functions, each of which may cost a window",
+		       learning->extra_windows);
+	else
+		printf(". New work of this kind needs %.1f windows more than they do",
+		       learning->extra_windows);
+	if (learning->with_half > 0)
+		printf("; with half of the training, %.1f", learning->with_half);
+	printf(".\n            More training is %s paying.%s\n",
+	       learning->extra_windows >= WINDOWS_WORTH_TRAINING ? "still" : "no longer",
+	       learning->is_bound ? " --binary counts the windows." : "");
 }
 
 static bool has_no_calls(struct totals totals)
@@ -145,12 +164,15 @@ static void print_losses(const struct profile *profile)
 	}
 }
 
-void output_info(const struct profile *profile)
+void output_info(const struct profile *profile, const struct learning *learning)
 {
 	print_runs(profile);
 	print_totals(profile_totals(profile, NULL));
 	printf("Call edges: %s\n", GROUPED(profile->edges->len));
 	print_new_code(profile);
+	print_learning(learning);
+	if (profile_is_all_attached(profile))
+		puts("Warning:    " NO_STARTUP_WARNING);
 	print_marks(profile);
 	print_losses(profile);
 	for (guint i = 0; i < profile->modules->len; i++)

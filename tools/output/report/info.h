@@ -2,6 +2,6 @@
 /* What `info` prints. */
 #pragma once
 
-#include "profile/profile.h"
+#include "fit/learning.h"
 
-void output_info(const struct profile *profile);
+void output_info(const struct profile *profile, const struct learning *learning);

@@ -226,7 +226,7 @@ static bool attach(struct jumper *jumper, GError **error)
 
 	jumper->is_injecting = true;
 	return jumper_inject(jumper, error) &&
-	       (jumper->own_run || request->selection.modules ||
+	       (jumper->own_run || request->selection.modules || request->selection.build_id ||
 		fail(error, "process %d has no code that can be recorded", request->process));
 }
 

@@ -19,8 +19,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "profile/format.h"
-#include "record-format.h"
 #include "store/directory.h"
 
 #define PARENT_SOCKET (STDERR_FILENO + 1)
@@ -77,18 +75,6 @@ static void *record(void *data)
 	return NULL;
 }
 
-/* A snapshot with no raw record is a run that has ended, which the next reader folds in. */
-static bool save(struct profile *runs, const char *directory, GError **error)
-{
-	g_autofree char *name =
-		g_strdup_printf("%08x%08x" SNAPSHOT_SUFFIX, g_random_int(), g_random_int());
-	g_autoptr(Folder) top = folder_open(NULL, directory, error);
-	g_autoptr(Folder) raw = top ? folder_open(top, RECORD_DIRECTORY, error) : NULL;
-
-	profile_normalise(runs);
-	return raw && profile_write(runs, raw, name, error);
-}
-
 static void add_run(struct profile **runs, struct run_counts *counts)
 {
 	g_autoptr(Profile) run = run_counts_profile(counts);
@@ -111,11 +97,11 @@ static void save_runs(struct keeper_job *job, const char *directory)
 		add_run(&runs, next);
 		if (!runs || g_get_monotonic_time() < due)
 			continue;
-		if (save(runs, directory, NULL))
+		if (directory_add(directory, runs, NULL))
 			g_clear_pointer(&runs, profile_free);
 		due = start + 2 * (g_get_monotonic_time() - start);
 	}
-	if (runs && !save(runs, directory, &error)) {
+	if (runs && !directory_add(directory, runs, &error)) {
 		g_prefix_error(&error, "the recording is lost: ");
 		send_message(MESSAGE_WARNING, error->message);
 	}

@@ -162,13 +162,24 @@ static bool is_expected_skip(const struct module_select *selector, const char *p
 	       (text_matches_any(path, folders) || is_system_library(path));
 }
 
+static bool is_of_build(const struct elf_file *file, const char *id)
+{
+	g_autofree char *own = elf_file_build(file).id;
+
+	return !g_strcmp0(own, id);
+}
+
 /* Returns whether it has functions to watch. */
 static bool add_functions(struct module_select *selector, struct watched_module *module,
 			  const struct elf_file *file, const char *path, bool is_executable)
 {
+	const char *build_id = selector->selection.build_id;
 	g_autoptr(GError) error = NULL;
 
-	if (!selector->selection.modules && !is_executable && is_system_library(path))
+	if (build_id && !is_of_build(file, build_id))
+		add_name(selector->passed_over, module->name, "not the build that is checked");
+	else if (!selector->selection.modules && !build_id && !is_executable &&
+		 is_system_library(path))
 		skip_system_library(selector, path);
 	else if (!is_selected(selector, module->name, path))
 		add_name(selector->passed_over, module->name, "no match for --module");

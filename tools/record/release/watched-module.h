@@ -11,6 +11,8 @@
 /* What the user has asked to have recorded. */
 struct selection {
 	char **modules; /* globs; NULL takes every executable, and the program's own libraries */
+	const char
+		*build_id; /* takes only the files of this build, whatever their names; or NULL */
 	char **skipped; /* globs of the functions to leave alone, or NULL */
 	bool blocks, calls;
 	bool is_running; /* the process is, so its code may have been interrupted anywhere */
