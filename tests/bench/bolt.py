@@ -28,3 +28,12 @@ def record(binary: str, command: Callable[[str], Command], options: tuple[str, .
 def optimise(binary: str, output: str, options: tuple[str, ...]) -> float:
     assert TOOL
     return execute([TOOL, binary, f"-data={binary}.fdata", *options, "-o", output]).wall
+
+
+def merge(binary: str) -> None:
+    """Joins the profiles that -instrumentation-file-append-pid leaves."""
+    assert TOOL
+    parts = sorted(Path().glob(f"{binary}.fdata.*"))
+    execute([Path(TOOL).resolve().with_name("merge-fdata"), *parts, "-o", f"{binary}.fdata"])
+    for part in parts:
+        part.unlink()
