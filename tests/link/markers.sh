@@ -46,6 +46,15 @@ for kind in function aligned object empty; do
 	done
 done
 
+# Wrappers whose names only look like a pair of markers do not hold back what lies between them.
+for edge in start end; do
+	echo "void cold_1(void); void ${edge}swith(void) { cold_1(); } void *${edge}_method = ${edge}swith;" >$edge.c
+done
+release gcc -c start.c end.c
+orders gcc text_begin.o main.o start.o fill.o end.o text_end.o outside.o
+in_address_order prog 'busy_1|startswith' >layout
+contains layout '^busy_1 startswith$'
+
 # Labels that are local, and that the flag which we add would part from their function.
 cat >inline.c <<'END'
 #include <stdio.h>

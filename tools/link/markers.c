@@ -166,7 +166,8 @@ static char *range_name(const struct chooser *chooser, const char *name)
 		       NULL;
 }
 
-/* An empty function is one only if it never runs, its address is taken, and it stands apart. */
+/* A tiny function is one only if it calls nothing and never runs, its address is taken, and it
+ * stands apart. */
 static bool function_is_marker(const struct chooser *chooser, const struct map_label *label,
 			       GHashTable *ranges)
 {
@@ -180,7 +181,7 @@ static bool function_is_marker(const struct chooser *chooser, const struct map_l
 	if (label->owner.name && !label->owner.size)
 		return section_is_common(label->owner.name);
 	if (!function || !function->section || function->size > MAX_PADDING || !function->escapes ||
-	    function->is_startup_code || fit_saw(chooser->fit, index))
+	    function->call_count || function->is_startup_code || fit_saw(chooser->fit, index))
 		return false;
 	if (is_all_of_its_object(release->link_map, function->section) &&
 	    section_is_common(function->section->name))
