@@ -3,6 +3,7 @@ dist_man_MANS = \
 	man/hotorder-api.3 \
 	man/hotorder-config.1 \
 	man/hotorder-diff.1 \
+	man/hotorder-estimate.1 \
 	man/hotorder-export.1 \
 	man/hotorder-finish.1 \
 	man/hotorder-formats.5 \

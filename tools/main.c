@@ -17,9 +17,9 @@ enum {
 };
 
 static const struct command *const commands[] = {
-	&command_record, &command_link,	  &command_verify, &command_measure, &command_report,
-	&command_log,	 &command_export, &command_order,  &command_merge,   &command_diff,
-	&command_info,	 &command_finish, &command_config,
+	&command_estimate, &command_record, &command_link,   &command_verify, &command_measure,
+	&command_report,   &command_log,    &command_export, &command_order,  &command_merge,
+	&command_diff,	   &command_info,   &command_finish, &command_config,
 };
 
 static void print_help(FILE *stream)

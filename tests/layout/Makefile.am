@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 layout_tests = \
 	tests/layout/call-graph.sh \
+	tests/layout/estimate.sh \
 	tests/layout/fit-clones.sh \
 	tests/layout/fit-cxx.sh \
 	tests/layout/fit-exact.sh \
@@ -14,8 +15,10 @@ layout_tests = \
 	tests/layout/ld-ordering.sh \
 	tests/layout/link-map.sh \
 	tests/layout/linkers.sh \
+	tests/layout/measure-compare.sh \
 	tests/layout/measure-count.sh \
 	tests/layout/measure-harmless.sh \
+	tests/layout/measure-memory.sh \
 	tests/layout/merge.sh \
 	tests/layout/relink-c.sh \
 	tests/layout/relink-cxx.sh \

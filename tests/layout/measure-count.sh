@@ -30,7 +30,7 @@ gcc prog.o -o static -static
 exits 0 hotorder measure --baseline ./plain --runs 3 --prepare 'echo >>prepared' -- ./binary
 contains out 'Code pages executed +[0-9]+ +[0-9]+ +-[45][0-9]'
 contains out 'Warm start.* \+- '
-equal "$(wc -l <prepared)" 14
+equal "$(wc -l <prepared)" 20
 exits 0 hotorder measure --format json --baseline ./plain --runs 2 -- ./binary
 equal "$(jq '.baseline.modules[0].pages - .modules[0].pages > 0 and .warm_ms.runs == 2' out)" true
 exits 125 hotorder measure --baseline false -- true

@@ -135,3 +135,13 @@ void output_file_clear(struct output_file *file)
 	g_free(file->temporary);
 	g_free(file->target);
 }
+
+bool output_file_check(const char *path, GError **error)
+{
+	g_autofree char *directory = path ? g_path_get_dirname(path) : NULL;
+
+	if (path && g_file_test(path, G_FILE_TEST_IS_DIR))
+		return fail(error, "-o names %s, which is a directory", path);
+	return !path || !access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : directory, W_OK) ||
+	       fail_errno(error, "cannot write %s", path);
+}

@@ -26,3 +26,6 @@ bool output_file_write(const char *path, const GString *content, GError **error)
 /* Drops what was not committed. */
 void output_file_clear(struct output_file *file);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OutputFile, output_file_clear)
+
+/* For before a command runs, since that may take long and change things. */
+bool output_file_check(const char *path, GError **error);

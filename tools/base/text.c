@@ -158,3 +158,20 @@ void text_print_line(const char *format, ...)
 	printable = text_printable(text);
 	puts(printable);
 }
+
+const char *text_after_mark(const char *text)
+{
+	return g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
+}
+
+char *text_for_shell_command(char *const *words)
+{
+	GString *text = g_string_new(NULL);
+
+	for (; *words; words++) {
+		g_autofree char *quoted = text_for_shell(*words);
+
+		g_string_append_printf(text, "%s%s", text->len ? " " : "", quoted);
+	}
+	return g_string_free(text, false);
+}

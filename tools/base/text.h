@@ -13,6 +13,11 @@ char *text_printable(const char *text);
 /* Prints a line so, on standard output. */
 void text_print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* Some editors begin a file with one. */
+const char *text_after_mark(const char *text);
+
 void text_append_number(GString *out, uint64_t number);
 
 struct short_text {
@@ -29,6 +34,7 @@ struct short_text text_duration(uint64_t ns); /* three digits and a unit: "1.25 
 
 /* Quotes a word for a shell if it needs that. */
 char *text_for_shell(const char *word);
+char *text_for_shell_command(char *const *words);
 
 /* True if there are no globs, or one matches. A name always matches itself. */
 bool text_matches_any(const char *name, char *const *globs);

@@ -3,6 +3,7 @@ tools_libcore_a_SOURCES += \
 	tools/cmd/command.c tools/cmd/command.h \
 	tools/cmd/config.c \
 	tools/cmd/diff.c \
+	tools/cmd/estimate.c \
 	tools/cmd/export.c \
 	tools/cmd/finish.c \
 	tools/cmd/info.c \

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/choice.h"
+
 void print_version(void)
 {
 	puts(PACKAGE_STRING);
@@ -79,4 +81,15 @@ bool parse_percent(const char *text, const char *what, double most, double *perc
 	return (end != text && (!*end || g_str_equal(end, "%")) && *percent >= 0 &&
 		*percent <= most) ||
 	       fail_usage(error, "%s is \"%s\", not a percentage from 0 to %.0f", what, text, most);
+}
+
+bool parse_format(const char *text, bool *is_json, GError **error)
+{
+	static const struct format {
+		const char *name;
+	} formats[] = { { "table" }, { "json" } };
+	const struct format *format = CHOOSE(formats, "format", text, error);
+
+	*is_json = format == &formats[1];
+	return format;
 }

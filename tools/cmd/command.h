@@ -16,8 +16,8 @@ struct command {
 };
 
 extern const struct command command_record, command_report, command_log, command_order,
-	command_link, command_verify, command_measure, command_export, command_merge, command_diff,
-	command_info, command_finish, command_config;
+	command_link, command_verify, command_measure, command_estimate, command_export,
+	command_merge, command_diff, command_info, command_finish, command_config;
 
 /*
  * Parses a command's options, given in up to two tables. Returns the other
@@ -54,3 +54,6 @@ void print_version(void);
 	{                                                              \
 		name, letter, 0, G_OPTION_ARG_NONE, target, help, NULL \
 	}
+
+/* "table", which is the default, or "json". */
+bool parse_format(const char *text, bool *is_json, GError **error);

@@ -15,6 +15,7 @@ tools_libcore_a_SOURCES += \
 	tools/elf/ranges.c tools/elf/ranges.h \
 	tools/elf/references.c \
 	tools/elf/release.c tools/elf/release.h \
+	tools/elf/relocations.c tools/elf/relocations.h \
 	tools/elf/resolver.c tools/elf/resolver.h \
 	tools/elf/search.c tools/elf/search.h \
 	tools/elf/source-path.c tools/elf/source-path.h \

@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 
+#define GO_SECTION ".go.buildinfo" /* which only Go's linker makes, and stripping leaves */
+
 struct elf_file {
 	char *path;
 	int fd;

@@ -18,8 +18,6 @@
 #include "base/sorted.h"
 #include "base/text.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 struct parser {
 	struct link_map *map;
 	GArray *labels;

@@ -53,7 +53,7 @@ static void add_section(struct machine_code *code, Elf_Scn *section, bool with_d
 	if (!name || !(header.sh_flags & SHF_ALLOC))
 		return;
 	code->is_writable |= is_code && header.sh_flags & SHF_WRITE;
-	code->is_go |= !strcmp(name, ".go.buildinfo");
+	code->is_go |= !strcmp(name, GO_SECTION);
 	if (code->is_32_bit &&
 	    (!strcmp(name, ".got.plt") || (!strcmp(name, ".got") && !code->offset_table)))
 		code->offset_table = header.sh_addr;

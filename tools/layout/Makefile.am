@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 tools_libcore_a_SOURCES += \
 	tools/layout/call-graph.c \
+	tools/layout/compaction.c tools/layout/compaction.h \
 	tools/layout/groups.c tools/layout/groups.h \
 	tools/layout/hot-range.c tools/layout/hot-range.h \
 	tools/layout/kinds.c tools/layout/kinds.h \

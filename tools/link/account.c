@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+#include "elf/relocations.h"
 #include "link/markers.h"
 
 #define TOLERATED_PERCENT 5
@@ -175,4 +177,15 @@ struct footprint account_footprint(const struct fit_units *units, const struct o
 			places.addresses[function] = outline_symbol(ordered->symbols, i)->address;
 	}
 	return places_footprint(&places, units);
+}
+
+void account_suggest_packing(const char *output)
+{
+	g_autoptr(ElfFile) file = elf_file_open(output, NULL);
+	const uint64_t kib = file ? relocations_find(file).packing_saves / 1024 : 0;
+
+	if (kib > WORTHWHILE_KIB)
+		say_more("Also:      " PACKING_OPTION
+			 " would save %s KiB on any work, and needs glibc 2.36",
+			 GROUPED(kib));
 }

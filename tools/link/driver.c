@@ -5,9 +5,9 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "link/step.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define LINKER_NAME "(^|[-/])(ld(\\.(bfd|gold|lld|mold))?|mold)(-[0-9]+)?$"
 
 static bool is_pipe(const char *path)
@@ -56,10 +56,7 @@ static char **question_for(char *const *command)
 	for (size_t i = 0; words[i]; i++)
 		if (i < 2 || !is_object(words[i]) || !is_object(words[i - 1]) ||
 		    !is_object(words[i - 2]))
-			g_strv_builder_add(question,
-					   words[i] + (g_str_has_prefix(words[i], BYTE_ORDER_MARK) ?
-							       strlen(BYTE_ORDER_MARK) :
-							       0));
+			g_strv_builder_add(question, text_after_mark(words[i]));
 	g_strv_builder_add(question, "-###");
 	return g_strv_builder_end(question);
 }

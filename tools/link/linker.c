@@ -305,14 +305,26 @@ static bool instruct_mold(const struct briefing *briefing, GError **error)
 }
 
 static const struct linker linkers[] = {
-	{ "mold", instruct_mold, NULL },
-	{ "LLD", instruct_lld, NULL },
-	{ "GNU gold", instruct_gold, NULL },
-	{ "GNU ld", instruct_ld, "--verbose" },
+	{ "mold", instruct_mold, NULL,
+	  NULL }, /* 1.10 packs them so that glibc refuses the program */
+	{ "LLD", instruct_lld, NULL, "15" },
+	{ "GNU gold", instruct_gold, NULL, NULL },
+	{ "GNU ld", instruct_ld, "--verbose", "2.38" },
 };
 
+/* The version is the first number after the name, and outside parentheses. */
+static bool can_pack(const struct linker *linker, const char *banner)
+{
+	g_autofree char *pattern =
+		g_strdup_printf("%s (?:\\(.*?\\) )?(?:version )?([0-9.]+)", linker->name);
+	g_auto(GStrv) parts = g_regex_split_simple(pattern, banner, G_REGEX_RAW, 0);
+
+	return linker->packs_since && g_strv_length(parts) > 1 &&
+	       strverscmp(parts[1], linker->packs_since) >= 0;
+}
+
 const struct linker *linker_identify(const struct linker_line *line, char *const *environment,
-				     GError **error)
+				     bool *packs_relocations, GError **error)
 {
 	const char *command[] = { line->program, "--version", NULL, NULL };
 	g_auto(Step) step = { 0 };
@@ -326,8 +338,10 @@ const struct linker *linker_identify(const struct linker_line *line, char *const
 	for (size_t i = 0; i < G_N_ELEMENTS(linkers); i++) {
 		g_autofree char *pattern = g_strdup_printf("^[^(]*\\b%s ", linkers[i].name);
 
-		if (g_regex_match_simple(pattern, step.output->str, G_REGEX_RAW, 0))
-			return &linkers[i];
+		if (!g_regex_match_simple(pattern, step.output->str, G_REGEX_RAW, 0))
+			continue;
+		*packs_relocations = can_pack(&linkers[i], step.output->str);
+		return &linkers[i];
 	}
 	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,
 		    "its linker is not GNU ld, gold, lld or mold");

@@ -20,8 +20,9 @@ struct linker {
 	const char *name; /* as --version gives it */
 	bool (*instruct)(const struct briefing *briefing, GError **error);
 	const char *plain_option; /* what the plain link must be given for that, or NULL */
+	const char *packs_since; /* the first version that can pack relocations, or NULL */
 };
 
 /* Asks the line's linker which it is. */
 const struct linker *linker_identify(const struct linker_line *line, char *const *environment,
-				     GError **error);
+				     bool *packs_relocations, GError **error);

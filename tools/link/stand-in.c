@@ -40,6 +40,7 @@ struct attempt {
 	struct draft draft;
 	char **c_environment; /* for what we read of the linker's words */
 	const struct linker *linker;
+	bool can_pack;
 	struct fitting fitting;
 	struct arrangement arrangement;
 	struct outline *plain;
@@ -246,6 +247,8 @@ static bool link_in_order(struct attempt *attempt, GError **error)
 	step_replay(&step);
 	if (!attempt->assignment.quiet)
 		fitting_say_gain(&attempt->fitting, &attempt->arrangement, account.achieved);
+	if (!attempt->assignment.quiet && attempt->can_pack)
+		account_suggest_packing(attempt->draft.output);
 	account_warn(&account);
 	fitting_warn(&attempt->fitting);
 	return true;
@@ -260,7 +263,8 @@ static enum outcome_kind try_linking(struct attempt *attempt, GError **error)
 		has_no_order(error, "the command has an ordering file of its own", "");
 		return OUTCOME_NOTHING_TO_DO;
 	}
-	attempt->linker = linker_identify(&attempt->line, attempt->c_environment, error);
+	attempt->linker =
+		linker_identify(&attempt->line, attempt->c_environment, &attempt->can_pack, error);
 	if (attempt->linker && draft_create(&attempt->draft, &attempt->line, error) &&
 	    link_plainly(attempt, error) && link_in_order(attempt, error))
 		return OUTCOME_ORDERED;

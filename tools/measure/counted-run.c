@@ -14,9 +14,10 @@
 
 struct counted_run {
 	struct trace_loop loop;
-	char *const *arguments;
+	const struct invocation *invocation;
 	bool quiet;
 	struct page_count *count;
+	struct breakdown *breakdown;
 	GError **error;
 	bool has_executed; /* until then the child is a copy of us, and is not counted */
 };
@@ -38,7 +39,7 @@ static struct counted_thread *thread_of(const struct stop *stop)
 
 static bool is_watched(const struct stop *stop)
 {
-	return run_of(stop)->has_executed;
+	return run_of(stop)->has_executed && run_of(stop)->count;
 }
 
 /* The loop lets such a program go after its exec, but only if the file is readable. */
@@ -85,7 +86,7 @@ static void on_call_exit(struct stop *stop, const struct call_stop *call)
 /* What a survivor does once the command has ended is not counted. */
 static void on_call(struct stop *stop, const struct call_stop *call)
 {
-	if (stop->loop->phase == PHASE_FOLLOWING)
+	if (stop->loop->phase == PHASE_FOLLOWING && run_of(stop)->count)
 		(call->is_entry ? on_call_entry : on_call_exit)(stop, call);
 }
 
@@ -94,7 +95,8 @@ static void on_exec(struct stop *stop)
 	struct counted_thread *thread = thread_of(stop);
 
 	run_of(stop)->has_executed = true;
-	run_of(stop)->count->unread += stop->thread->needs_privileges;
+	if (run_of(stop)->count)
+		run_of(stop)->count->unread += stop->thread->needs_privileges;
 	thread->maps_code = thread->is_in_exec = !stop->thread->needs_privileges;
 }
 
@@ -103,8 +105,10 @@ static void on_exit_stop(struct stop *stop)
 {
 	pid_t id = stop->thread->id;
 
-	if (run_of(stop)->has_executed && stop->loop->phase == PHASE_FOLLOWING &&
-	    (WIFSIGNALED(tracee_event_message(id)) || !tgkill(id, id, 0)))
+	if (!run_of(stop)->has_executed || stop->loop->phase != PHASE_FOLLOWING)
+		return;
+	breakdown_sample(run_of(stop)->breakdown, id, NULL);
+	if (run_of(stop)->count && (WIFSIGNALED(tracee_event_message(id)) || !tgkill(id, id, 0)))
 		page_count_collect(run_of(stop)->count, id);
 }
 
@@ -116,9 +120,13 @@ static const struct trace_handlers handlers = {
 	.on_exit = on_exit_stop,
 };
 
-static void collect_survivor(void *id, G_GNUC_UNUSED void *thread, void *count)
+static void collect_survivor(void *id, G_GNUC_UNUSED void *thread, void *data)
 {
-	page_count_collect(count, GPOINTER_TO_INT(id));
+	const struct counted_run *run = data;
+
+	breakdown_sample(run->breakdown, GPOINTER_TO_INT(id), NULL);
+	if (run->count)
+		page_count_collect(run->count, GPOINTER_TO_INT(id));
 }
 
 /* Returns NULL if it fails. */
@@ -126,29 +134,34 @@ static void *trace(void *data)
 {
 	struct counted_run *run = data;
 	struct child *child = run->loop.command;
+	char *const *arguments = run->invocation->arguments;
 
-	if (!child_start_held(child, run->arguments, environ, run->quiet, run->error))
+	if (!child_start_held(child, arguments, run->invocation->environment, run->quiet,
+			      run->error))
 		return NULL;
 	if (!trace_loop_seize(&run->loop, child->pid)) {
 		error_set_errno(run->error,
 				"cannot trace %s; measure needs ptrace, which a sandbox, "
 				"kernel.yama.ptrace_scope or another tracer may forbid",
-				run->arguments[0]);
+				arguments[0]);
 		child_abandon(child);
 		return NULL;
 	}
 	child_release(child);
 	trace_loop_run(&run->loop, 0, NULL);
-	g_hash_table_foreach(run->loop.threads, collect_survivor, run->count);
+	g_hash_table_foreach(run->loop.threads, collect_survivor, run);
 	trace_loop_leave(&run->loop);
-	return child_close(child, run->arguments[0], run->error) ? run : NULL;
+	return child_close(child, arguments[0], run->error) ? run : NULL;
 }
 
-int counted_run(char *const arguments[], bool quiet, struct page_count *count, GError **error)
+int counted_run(const struct invocation *invocation, bool quiet, struct page_count *count,
+		struct breakdown *breakdown, GError **error)
 {
-	struct counted_run run = {
-		.arguments = arguments, .quiet = quiet, .count = count, .error = error
-	};
+	struct counted_run run = { .invocation = invocation,
+				   .quiet = quiet,
+				   .count = count,
+				   .breakdown = breakdown,
+				   .error = error };
 	struct child child;
 	GThread *thread;
 	int status;

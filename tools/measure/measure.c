@@ -2,51 +2,102 @@
 #include "measure/measure.h"
 
 #include <string.h>
+#include <unistd.h>
 
+#include "elf/file.h"
 #include "measure/counted-run.h"
-#include "measure/timing.h"
 #include "store/input.h"
 
-typedef struct measured_build {
-	char **arguments;
-	int status;
-	struct page_count count;
-	struct measurement measurement;
-} MeasuredBuild;
-
-static void measured_build_init(struct measured_build *build, char **arguments, const char *program)
+static void measured_module_clear(void *module)
 {
-	build->arguments = g_strdupv(arguments);
-	g_free(build->arguments[0]);
-	build->arguments[0] = g_strdup(program);
+	g_free(((struct measured_module *)module)->name);
+}
+
+static struct measured_build *measured_build_new(char **command)
+{
+	struct measured_build *build = g_new0(struct measured_build, 1);
+
+	build->invocation = (struct invocation){ g_strdupv(command), g_get_environ() };
 	page_count_init(&build->count);
 	build->measurement = (struct measurement){
-		build->arguments[0], g_array_new(false, false, sizeof(struct measured_module)),
-		g_array_new(false, false, sizeof(double)),
-		g_array_new(false, false, sizeof(double)), g_array_new(false, false, sizeof(double))
+		.command = build->invocation.arguments,
+		.program = build->invocation.arguments[0],
+		.modules = g_array_new(false, false, sizeof(struct measured_module)),
+		.memory = &build->breakdown.memory,
+		.peak_kib = g_array_new(false, false, sizeof(double)),
+		.cold_ms = g_array_new(false, false, sizeof(double)),
+		.warm_ms = g_array_new(false, false, sizeof(double)),
 	};
+	g_array_set_clear_func(build->measurement.modules, measured_module_clear);
+	return build;
 }
 
-static void measured_build_clear(struct measured_build *build)
+void measured_build_free(struct measured_build *build)
 {
-	if (!build->arguments)
-		return;
-	g_strfreev(build->arguments);
-	page_count_clear(&build->count);
-	g_array_unref(build->measurement.modules);
-	g_array_unref(build->measurement.peak_kib);
-	g_array_unref(build->measurement.cold_ms);
-	g_array_unref(build->measurement.warm_ms);
+	for (struct measured_build *next; build; build = next) {
+		next = build->baseline;
+		g_strfreev(build->invocation.arguments);
+		g_strfreev(build->invocation.environment);
+		page_count_clear(&build->count);
+		breakdown_clear(&build->breakdown);
+		g_array_unref(build->measurement.modules);
+		g_array_unref(build->measurement.peak_kib);
+		g_array_unref(build->measurement.cold_ms);
+		g_array_unref(build->measurement.warm_ms);
+		g_free(build);
+	}
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MeasuredBuild, measured_build_clear)
+static char *module_name(const char *path)
+{
+	g_autoptr(ElfFile) file = elf_file_open(path, NULL);
+
+	return file ? elf_file_module_name(file, path) : g_path_get_basename(path);
+}
+
+static bool is_library(const char *path)
+{
+	g_autoptr(ElfFile) file = strchr(path, '/') ? elf_file_open(path, NULL) : NULL;
+	g_autoptr(GPtrArray) names = file ? elf_file_dynamic_strings(file, DT_SONAME) : NULL;
+
+	return names && names->len;
+}
+
+/* The loader takes a preloaded library for any that is asked for by its SONAME. */
+static bool preload(struct invocation *invocation, const char *library, GError **error)
+{
+	g_autofree char *path = g_canonicalize_filename(library, NULL);
+	g_autofree char *all =
+		g_strjoin(" ", path, g_environ_getenv(invocation->environment, "LD_PRELOAD"), NULL);
+
+	invocation->environment =
+		g_environ_setenv(invocation->environment, "LD_PRELOAD", all, true);
+	return !strpbrk(path, " :") ||
+	       fail(error, "the loader cannot preload %s, with a space or a colon in its path",
+		    path);
+}
+
+static bool add_baseline(struct measured_build *build, const char *program, GError **error)
+{
+	struct measured_build *baseline = measured_build_new(build->invocation.arguments);
+
+	build->baseline = baseline;
+	build->measurement.baseline = &baseline->measurement;
+	baseline->measurement.program = program;
+	if (is_library(program))
+		return preload(&baseline->invocation, program, error);
+	g_free(baseline->invocation.arguments[0]);
+	baseline->invocation.arguments[0] = g_strdup(program);
+	return true;
+}
 
 static bool prepare(const struct measure_request *request, GError **error)
 {
+	const struct invocation shell = { (char *[]){ "/bin/sh", "-c", request->prepare, NULL },
+					  environ };
 	struct timed_run run = { 0 };
 
-	if (request->prepare &&
-	    !timing_run((char *[]){ "/bin/sh", "-c", request->prepare, NULL }, &run, error))
+	if (request->prepare && !timing_run(&shell, &run, error))
 		return false;
 	return !run.status || fail(error, "the command of --prepare exited with %d", run.status);
 }
@@ -74,6 +125,15 @@ static bool spares_modules(const struct measure_request *request, const struct p
 	return true;
 }
 
+/* Counting leaves only the pages that ran resident. */
+static void restore_code(struct module_memory *memory, uint64_t rss_kib)
+{
+	if (!memory || rss_kib == ABSENT || !memory->parts_kib[PART_CODE])
+		return;
+	memory->code_pss_kib = memory->code_pss_kib * rss_kib / memory->parts_kib[PART_CODE];
+	memory->parts_kib[PART_CODE] = rss_kib;
+}
+
 static bool count_pages(const struct measure_request *request, struct measured_build *build,
 			GError **error)
 {
@@ -81,15 +141,18 @@ static bool count_pages(const struct measure_request *request, struct measured_b
 
 	if (!prepare(request, error))
 		return false;
-	build->status = counted_run(build->arguments, request->baseline, &build->count, error);
+	build->status = counted_run(&build->invocation, request->baseline, &build->count,
+				    &build->breakdown, error);
 	for (guint i = 0; build->status >= 0 && i < count->modules->len; i++) {
 		const struct counted_module *module = count->modules->pdata[i];
 		struct module_figures figures = counted_module_figures(module);
-		struct measured_module row = { module->path, figures.pages, figures.windows,
+		struct measured_module row = { module->path,	    module_name(module->path),
+					       figures.pages,	    figures.windows,
 					       figures.total_pages, figures.rss_kib };
 		GArray *rows = build->measurement.modules;
 
 		g_array_insert_vals(rows, module == count->executable ? 0 : rows->len, &row, 1);
+		restore_code(memory_find(&build->breakdown.memory, module->path), figures.rss_kib);
 		if (module->problem)
 			say("%s is not counted: %s", module->path, module->problem);
 	}
@@ -107,46 +170,99 @@ static bool uses(const struct measured_build *build, const char *path)
 }
 
 /* What both builds use, such as the C library, is in use elsewhere too. */
+static bool is_own(const struct measured_build *build, const struct measured_build *other,
+		   const struct counted_module *module)
+{
+	return module == build->count.executable || !uses(other, module->path);
+}
+
 static bool evict(const struct measured_build *build, const struct measured_build *other)
 {
 	bool evicted = false;
 
-	for (guint i = 0; i < build->count.modules->len; i++) {
-		const struct counted_module *module = build->count.modules->pdata[i];
-
-		if (module == build->count.executable || !uses(other, module->path))
-			evicted |= timing_evict(module);
-	}
+	for (guint i = 0; i < build->count.modules->len; i++)
+		if (is_own(build, other, build->count.modules->pdata[i]))
+			evicted |= timing_evict(build->count.modules->pdata[i]);
 	return evicted;
 }
 
-/* Times mean nothing unless every run does the same. */
-static bool time_once(const struct measure_request *request, struct measured_build *build,
-		      const struct measured_build *other, bool cold, GError **error)
+/* Figures mean nothing unless every run does the same. */
+static bool check_status(const struct measured_build *build, int status, GError **error)
 {
-	struct measurement *measurement = &build->measurement;
+	return status == build->status ||
+	       fail(error,
+		    "%s ended with %d, and before with %d; --prepare can reset what a run changes",
+		    build->measurement.program, status, build->status);
+}
+
+/* `times` is NULL if it is not to count. */
+static bool time_once(const struct measured_build *build, GArray *times, GError **error)
+{
 	struct timed_run run;
+
+	if (!timing_run(&build->invocation, &run, error) || !check_status(build, run.status, error))
+		return false;
+	if (times)
+		g_array_append_val(times, run.ms);
+	return true;
+}
+
+/* wait4() would give no less than our own size, which a child has until its exec. */
+static bool weigh_once(struct measured_build *build, GError **error)
+{
 	double peak_kib;
-	bool evicted;
+	int status;
+
+	breakdown_clear(&build->breakdown);
+	status = counted_run(&build->invocation, true, NULL, &build->breakdown, error);
+	peak_kib = (double)build->breakdown.peak_kib;
+	if (peak_kib > 0)
+		g_array_append_val(build->measurement.peak_kib, peak_kib);
+	return status >= 0 && check_status(build, status, error);
+}
+
+static void note_cold_reads(const struct measured_build *build, const struct measured_build *other)
+{
+	for (guint i = 0; i < build->count.modules->len; i++) {
+		const struct counted_module *module = build->count.modules->pdata[i];
+		struct module_memory *memory = memory_find(&build->breakdown.memory, module->path);
+
+		if (memory && is_own(build, other, module))
+			memory->cold_kib = timing_cached_kib(module);
+	}
+}
+
+/* How a file came into the page cache changes what a fault maps, so both builds come in alike. */
+static bool take_turn(const struct measure_request *request, struct measured_build *build,
+		      const struct measured_build *other, GError **error)
+{
+	bool is_cold;
 
 	if (!prepare(request, error))
 		return false;
-	evicted = cold && evict(build, other);
-	if (!timing_run(build->arguments, &run, error))
+	is_cold = evict(build, other);
+	if (!time_once(build, is_cold ? build->measurement.cold_ms : NULL, error) ||
+	    !prepare(request, error) || !time_once(build, build->measurement.warm_ms, error) ||
+	    !prepare(request, error) || !weigh_once(build, error))
 		return false;
-	if (run.status != build->status)
-		return fail(
-			error,
-			"%s ended with %d, and before with %d; --prepare can reset what a run changes",
-			build->arguments[0], run.status, build->status);
-	peak_kib = (double)run.peak_kib;
-	if (evicted)
-		g_array_append_val(measurement->cold_ms, run.ms);
-	if (!cold) {
-		g_array_append_val(measurement->warm_ms, run.ms);
-		g_array_append_val(measurement->peak_kib, peak_kib);
-	}
+	if (is_cold)
+		note_cold_reads(build, other);
 	return true;
+}
+
+/* Otherwise the baseline would be the same program with a library more. */
+static bool check_library(const struct measure_request *request, const struct measured_build *build,
+			  GError **error)
+{
+	g_autofree char *name =
+		is_library(request->baseline) ? module_name(request->baseline) : NULL;
+	const GArray *modules = build->measurement.modules;
+
+	for (guint i = 0; name && i < modules->len; i++)
+		if (g_str_equal(g_array_index(modules, struct measured_module, i).name, name))
+			return true;
+	return !name || fail(error, "%s uses no library with the SONAME of %s, which is %s",
+			     build->measurement.program, request->baseline, name);
 }
 
 /* The builds take turns, so that a change in the machine's load falls on both. */
@@ -160,35 +276,34 @@ static bool compare(const struct measure_request *request, struct measured_build
 	if (baseline->status > 128)
 		return fail(error, "%s was ended by signal %d", request->baseline,
 			    baseline->status - 128);
-	if (!count_pages(request, build, error))
+	if (!count_pages(request, build, error) || !check_library(request, build, error))
 		return false;
 	if (build->status != baseline->status)
 		return fail(
 			error,
 			"%s ended with %d, but %s with %d, so they cannot be compared; --prepare can reset what a run changes",
-			build->arguments[0], build->status, request->baseline, baseline->status);
+			build->measurement.program, build->status, request->baseline,
+			baseline->status);
 	for (uint64_t i = 0; i < 2 * request->runs; i++)
-		if (!time_once(request, builds[i % 2], builds[1 - i % 2], true, error) ||
-		    !time_once(request, builds[i % 2], builds[1 - i % 2], false, error))
+		if (!take_turn(request, builds[i % 2], builds[1 - i % 2], error))
 			return false;
 	if (!build->measurement.cold_ms->len || !baseline->measurement.cold_ms->len)
 		say("there are no cold starts: the builds stay in the page cache, as on tmpfs or while in use");
 	return true;
 }
 
-int measure_command(const struct measure_request *request, GString *out, GError **error)
+struct measured_build *measure_command(const struct measure_request *request, char **command,
+				       GError **error)
 {
-	g_auto(MeasuredBuild) build = { 0 }, baseline = { 0 };
+	g_autoptr(MeasuredBuild) build = measured_build_new(command);
 
-	if (!spares_program(request, request->command[0], error) ||
-	    !spares_program(request, request->baseline, error))
-		return -1;
-	measured_build_init(&build, request->command, request->command[0]);
-	if (request->baseline)
-		measured_build_init(&baseline, request->command, request->baseline);
-	if (request->baseline ? !compare(request, &build, &baseline, error) :
-				!count_pages(request, &build, error))
-		return -1;
-	request->write(out, &build.measurement, request->baseline ? &baseline.measurement : NULL);
-	return build.status;
+	if (!spares_program(request, *command, error) ||
+	    !spares_program(request, request->baseline, error) ||
+	    !spares(request, request->baseline, error))
+		return NULL;
+	if (request->baseline ? !add_baseline(build, request->baseline, error) ||
+					!compare(request, build, build->baseline, error) :
+				!count_pages(request, build, error))
+		return NULL;
+	return g_steal_pointer(&build);
 }

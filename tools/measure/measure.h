@@ -2,21 +2,29 @@
 /* Measures one build of a program, or compares two. */
 #pragma once
 
-#include "base/error.h"
+#include "measure/breakdown.h"
+#include "measure/timing.h"
 #include "output/report/measurement.h"
 
-/* `baseline` is NULL unless two builds are compared. */
-typedef void measurement_writer(GString *out, const struct measurement *measurement,
-				const struct measurement *baseline);
-
 struct measure_request {
-	char **command;
-	const char *baseline; /* the other build's program, or NULL */
+	char *baseline; /* the other build's program or library, or NULL */
 	char *prepare; /* a shell command to run before each run, or NULL */
-	uint64_t runs; /* of each build, cold and again warm */
-	measurement_writer *write;
-	const char *output; /* the file that the result is for, or NULL; it must not be measured */
+	uint64_t runs; /* of each build: cold, warm, and for memory */
+	char *output; /* the file that the result is for, or NULL; it must not be measured */
 };
 
-/* Writes the result to `out`. Returns the command's exit status, or -1. */
-int measure_command(const struct measure_request *request, GString *out, GError **error);
+struct measured_build {
+	struct measurement measurement;
+	int status;
+
+	struct invocation invocation;
+	struct page_count count;
+	struct breakdown breakdown;
+	struct measured_build *baseline;
+};
+
+struct measured_build *measure_command(const struct measure_request *request, char **command,
+				       GError **error);
+void measured_build_free(struct measured_build *build);
+typedef struct measured_build MeasuredBuild;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MeasuredBuild, measured_build_free)

@@ -19,12 +19,11 @@
 #include "base/text.h"
 #include "layout/workload.h"
 #include "process/injection.h"
-#include "process/process-info.h"
+#include "process/residency.h"
 
 /* Clean pages of a file are left out of core dumps anyway. */
 #define HARMLESS_ADVICE MADV_DONTDUMP
 #define DEFAULT_MAX_MAPPINGS 65530
-#define PAGE_IS_MAPPED (UINT64_C(3) << 62) /* present, or swapped */
 #define HUGE_PAGE_BYTES (UINT64_C(2) << 20)
 
 /* A stretch of one module's code in a process. */
@@ -201,35 +200,24 @@ void page_count_note_executable(struct page_count *count, pid_t process)
 			count->executable = count->modules->pdata[i];
 }
 
-/* Returns the page table's entries, or NULL. */
-static uint64_t *read_page_table(int pagemap, uint64_t address, uint64_t pages)
-{
-	g_autofree uint64_t *entries = g_new0(uint64_t, pages);
-
-	return pread(pagemap, entries, pages * sizeof(*entries),
-		     (off_t)(address / PAGE_BYTES * sizeof(*entries))) < 0 ?
-		       NULL :
-		       g_steal_pointer(&entries);
-}
-
+/* Returns the page table's mapped, or NULL. */
 void page_count_collect(struct page_count *count, pid_t thread)
 {
-	g_autofree char *path = g_strdup_printf("/proc/%d/pagemap", thread);
-	g_auto(descriptor) pagemap = open(path, O_RDONLY | O_CLOEXEC);
+	g_auto(descriptor) pagemap = residency_open(thread);
 	struct address_space space = read_address_space(count, thread);
 
 	for (guint i = 0; i < space.mappings->len; i++) {
 		const struct mapping *mapping = &g_array_index(space.mappings, struct mapping, i);
-		g_autofree uint64_t *entries = NULL;
+		g_autofree uint64_t *mapped = NULL;
 
 		/* Such as a library that another thread has just mapped. */
 		if (!mapping->is_split)
 			continue;
-		entries = read_page_table(pagemap, mapping->address, mapping->pages);
-		if (!entries)
+		mapped = residency_pages(pagemap, mapping->address, mapping->pages);
+		if (!mapped)
 			mapping->module->problem = "the page table of a process could not be read";
-		for (uint64_t page = 0; entries && page < mapping->pages; page++)
-			if (entries[page] & PAGE_IS_MAPPED)
+		for (uint64_t page = 0; mapped && page < mapping->pages; page++)
+			if (bitset_has(mapped, page))
 				bitset_add(mapping->module->executed, mapping->first + page);
 	}
 	g_array_unref(space.mappings);
@@ -278,8 +266,8 @@ static uint64_t replay_resident_kib(const struct counted_module *module)
 	size_t bytes = module->total_pages * PAGE_BYTES;
 	uint8_t *room =
 		mmap(NULL, bytes + HUGE_PAGE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	g_auto(descriptor) pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
-	g_autofree uint64_t *entries = NULL;
+	g_auto(descriptor) pagemap = residency_open(getpid());
+	g_autofree uint64_t *mapped = NULL;
 	uint64_t resident = 0;
 	uint8_t *code;
 
@@ -290,12 +278,12 @@ static uint64_t replay_resident_kib(const struct counted_module *module)
 		    (off_t)(module->first_page * PAGE_BYTES));
 	if (code != MAP_FAILED) {
 		touch_executed(module, code);
-		entries = read_page_table(pagemap, (uintptr_t)code, module->total_pages);
+		mapped = residency_pages(pagemap, (uintptr_t)code, module->total_pages);
 	}
-	for (uint64_t page = 0; entries && page < module->total_pages; page++)
-		resident += (entries[page] & PAGE_IS_MAPPED) != 0;
+	for (uint64_t page = 0; mapped && page < module->total_pages; page++)
+		resident += bitset_has(mapped, page);
 	munmap(room, bytes + HUGE_PAGE_BYTES);
-	return entries ? resident * PAGE_BYTES / 1024 : ABSENT;
+	return mapped ? resident * PAGE_BYTES / 1024 : ABSENT;
 }
 
 /* Windows are by link-time address, so that they are the same wherever the code was loaded. */

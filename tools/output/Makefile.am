@@ -30,7 +30,10 @@ tools_libcore_a_SOURCES += \
 	tools/output/report/info.c tools/output/report/info.h \
 	tools/output/report/json.c \
 	tools/output/report/losses.c tools/output/report/losses.h \
+	tools/output/report/estimate.c tools/output/report/estimate.h \
+	tools/output/report/measured-list.c tools/output/report/measured-list.h \
 	tools/output/report/measurement.c tools/output/report/measurement.h \
+	tools/output/report/memory.c tools/output/report/memory.h \
 	tools/output/report/report.h \
 	tools/output/report/request.c tools/output/report/request.h \
 	tools/output/report/table.c \

@@ -46,3 +46,12 @@ json_object *json_footprint(struct footprint footprint)
 	json_put_count(value, "windows", (uint64_t)llround(footprint.windows));
 	return value;
 }
+
+void json_append(GString *out, json_object *value)
+{
+	g_string_append_printf(out, "%s\n",
+			       json_object_to_json_string_ext(
+				       value, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+						      JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(value);
+}

@@ -19,3 +19,6 @@ json_object *json_footprint(struct footprint footprint);
 
 /* Prints the value and frees it. */
 void json_print(FILE *stream, json_object *value, int flags);
+
+/* The same into a text, for people too. */
+void json_append(GString *out, json_object *value);

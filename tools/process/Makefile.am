@@ -6,6 +6,7 @@ tools_libcore_a_SOURCES += \
 	tools/process/process-info.c tools/process/process-info.h \
 	tools/process/refusal.c tools/process/refusal.h \
 	tools/process/remainder.c tools/process/remainder.h \
+	tools/process/residency.c tools/process/residency.h \
 	tools/process/resumption.c tools/process/resumption.h \
 	tools/process/seize.c tools/process/seize.h \
 	tools/process/trace-loop.c tools/process/trace-loop.h \

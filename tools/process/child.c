@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -273,12 +272,9 @@ bool child_await_signal(struct child *child, gint64 timeout_us)
 
 bool child_poll(struct child *child)
 {
-	struct rusage usage;
-
-	if (wait4(child->pid, &child->status, WNOHANG, &usage) != child->pid)
+	if (waitpid(child->pid, &child->status, WNOHANG) != child->pid)
 		return false;
 	child->end_us = g_get_monotonic_time();
-	child->peak_kib = (uint64_t)usage.ru_maxrss;
 	stop_witness(child);
 	return true;
 }

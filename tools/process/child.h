@@ -15,9 +15,7 @@ struct child {
 	int witness_socket;
 	int exec_socket; /* lets a held child go on, and brings back why its exec failed */
 	int stop_signal; /* the last that we got of those that ask a program to end, or 0 */
-	/* These are set when child_wait() sees it end. */
-	gint64 end_us;
-	uint64_t peak_kib;
+	gint64 end_us; /* when child_wait() saw it end */
 };
 
 /* Notes the signal mask and dispositions that we were started with, before changing any. */

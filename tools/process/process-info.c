@@ -51,6 +51,8 @@ bool thread_status_read(pid_t thread, struct thread_status *status)
 		.ignored = number_of(text, "\nSigIgn:", 16),
 		.caught = number_of(text, "\nSigCgt:", 16),
 		.threads = number_of(text, "\nThreads:", 10),
+		.rss_kib = number_of(text, "\nVmRSS:", 10),
+		.peak_kib = number_of(text, "\nVmHWM:", 10),
 		.seccomp_mode = number_of(text, "\nSeccomp:", 10),
 		.seccomp_filters = number_of(text, "\nSeccomp_filters:", 10),
 		.has_shadow_stack =

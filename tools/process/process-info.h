@@ -14,6 +14,7 @@ struct thread_status {
 	uid_t user; /* the effective one */
 	uint64_t pending, blocked, ignored, caught; /* signals; only its own pending ones */
 	uint64_t threads; /* of its process, with those that have ended and are not reaped */
+	uint64_t rss_kib, peak_kib;
 	uint64_t seccomp_mode, seccomp_filters;
 	bool has_shadow_stack;
 };

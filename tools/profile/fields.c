@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define UNESCAPED "!\"#$&'()*+,/:;<=>?@[\\]^`{|}"
 
 void field_put_text(GString *out, const char *text)

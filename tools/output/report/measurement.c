@@ -90,34 +90,67 @@ static void put_samples(GString *out, const char *title, GArray *before, GArray 
 	put_row(out, title, texts[0], texts[1], spreads[1].median / spreads[0].median);
 }
 
-static bool same_base_name(const char *a, const char *b)
-{
-	return !strcmp(strrchr(a, '/'), strrchr(b, '/'));
-}
-
 /* Besides the executables, the modules that the two builds each have their own file of. */
 static const struct measured_module *counterpart(const struct measurement *baseline,
 						 const struct measurement *measurement, guint index)
 {
-	const char *path = module_at(measurement, index)->path;
+	const struct measured_module *own = module_at(measurement, index);
 
 	for (guint i = 0; i < baseline->modules->len; i++) {
 		const struct measured_module *other = module_at(baseline, i);
 
-		if (index ? same_base_name(other->path, path) && strcmp(other->path, path) != 0 :
+		if (index ? !strcmp(other->name, own->name) && strcmp(other->path, own->path) != 0 :
 			    !i)
 			return other;
 	}
 	return NULL;
 }
 
+static double known(uint64_t count)
+{
+	return count == ABSENT ? NAN : (double)count;
+}
+
+struct measured_need measurement_need(const struct measurement *measurement,
+				      const struct measurement *other)
+{
+	struct measured_need need = { .peak_kib = measurement->peak_kib->len ?
+							  spread_of(measurement->peak_kib).median :
+							  NAN };
+
+	for (guint i = 0; i < measurement->modules->len; i++) {
+		const struct measured_module *module = module_at(measurement, i);
+
+		if (i && !(other && counterpart(other, measurement, i)))
+			continue;
+		need.pages += known(module->pages);
+		need.windows += known(module->windows);
+		need.rss_kib += known(module->rss_kib);
+	}
+	return need;
+}
+
+static void put_memory(GString *out, const struct module_memory *old,
+		       const struct module_memory *new)
+{
+	if (!old || !new)
+		return;
+	put_counts(out, "Read-only data (KiB)", old->parts_kib[PART_READ_ONLY],
+		   new->parts_kib[PART_READ_ONLY]);
+	put_counts(out, "Relocations (KiB)", old->parts_kib[PART_RELOCATIONS],
+		   new->parts_kib[PART_RELOCATIONS]);
+	put_counts(out, "Written data (KiB)", old->parts_kib[PART_WRITTEN],
+		   new->parts_kib[PART_WRITTEN]);
+	put_counts(out, "Read when cold (KiB)", old->cold_kib, new->cold_kib);
+}
+
 static void put_comparison(GString *out, const struct measurement *after,
 			   const struct measurement *before)
 {
 	g_string_append(out, "Baseline: ");
-	text_append_printable(out, before->command);
+	text_append_printable(out, before->program);
 	g_string_append(out, "\nMeasured: ");
-	text_append_printable(out, after->command);
+	text_append_printable(out, after->program);
 	g_string_append_printf(out, "\n\n  %-22s %18s %18s %8s\n", "", "BASELINE", "MEASURED",
 			       "CHANGE");
 	for (guint i = 0; i < after->modules->len; i++) {
@@ -131,30 +164,48 @@ static void put_comparison(GString *out, const struct measurement *after,
 		put_counts(out, "Code pages executed", old->pages, new->pages);
 		put_counts(out, "64 KiB windows", old->windows, new->windows);
 		put_counts(out, "Resident code (KiB)", old->rss_kib, new->rss_kib);
+		put_memory(out, memory_find(before->memory, old->path),
+			   memory_find(after->memory, new->path));
+	}
+	if (before->memory->modules && after->memory->modules) {
+		g_string_append(out, "The largest process, as it ends\n");
+		put_counts(out, "Heap (KiB)", before->memory->heap.rss_kib,
+			   after->memory->heap.rss_kib);
+		put_counts(out, "Stack (KiB)", before->memory->stack.rss_kib,
+			   after->memory->stack.rss_kib);
 	}
 	g_string_append_printf(out, "The whole command: median +- standard deviation of %s\n",
 			       COUNTED(after->warm_ms->len, "run"));
 	put_samples(out, "Peak memory (KiB)", before->peak_kib, after->peak_kib, 0);
 	put_samples(out, "Cold start (ms)", before->cold_ms, after->cold_ms, 2);
 	put_samples(out, "Warm start (ms)", before->warm_ms, after->warm_ms, 2);
+	g_string_append(
+		out,
+		before->cold_ms->len && after->cold_ms->len ?
+			"For memory, the page cache held what each build's own cold run had read.\n" :
+			"For memory, the page cache held all of both builds.\n");
 }
 
-void output_measurement_table(GString *out, const struct measurement *measurement,
-			      const struct measurement *baseline)
+void output_measurement_table(GString *out, const struct measurement *measurement)
 {
-	if (baseline)
-		put_comparison(out, measurement, baseline);
-	else
-		put_modules(out, measurement);
+	if (measurement->baseline) {
+		put_comparison(out, measurement, measurement->baseline);
+		return;
+	}
+	put_modules(out, measurement);
+	if (measurement->memory->modules) {
+		g_string_append(out, "\nThe largest process, as it ends:\n");
+		output_memory_table(out, measurement->memory);
+	}
 }
 
-static void put_number(json_object *object, const char *key, double value)
+void measurement_put_number(json_object *object, const char *key, double value)
 {
 	char text[G_ASCII_DTOSTR_BUF_SIZE];
 
+	g_ascii_formatd(text, sizeof(text), "%.3f", value);
 	json_object_object_add(object, key,
-			       json_object_new_double_s(
-				       value, g_ascii_formatd(text, sizeof(text), "%.3f", value)));
+			       isfinite(value) ? json_object_new_double_s(value, text) : NULL);
 }
 
 static json_object *spread_object(GArray *samples)
@@ -165,10 +216,10 @@ static json_object *spread_object(GArray *samples)
 	if (!object)
 		return NULL;
 	spread = spread_of(samples);
-	put_number(object, "median", spread.median);
-	put_number(object, "min", spread.least);
-	put_number(object, "max", spread.most);
-	put_number(object, "stddev", spread.deviation);
+	measurement_put_number(object, "median", spread.median);
+	measurement_put_number(object, "min", spread.least);
+	measurement_put_number(object, "max", spread.most);
+	measurement_put_number(object, "stddev", spread.deviation);
 	json_put_count(object, "runs", samples->len);
 	return object;
 }
@@ -189,6 +240,7 @@ static json_object *measurement_object(const struct measurement *measurement, bo
 		json_object_array_add(modules, entry);
 	}
 	json_object_object_add(object, "modules", modules);
+	json_object_object_add(object, "memory", memory_json(measurement->memory));
 	if (timed) {
 		json_object_object_add(object, "peak_kib", spread_object(measurement->peak_kib));
 		json_object_object_add(object, "cold_ms", spread_object(measurement->cold_ms));
@@ -197,16 +249,12 @@ static json_object *measurement_object(const struct measurement *measurement, bo
 	return object;
 }
 
-void output_measurement_json(GString *out, const struct measurement *measurement,
-			     const struct measurement *baseline)
+json_object *measurement_json(const struct measurement *measurement)
 {
-	json_object *object = measurement_object(measurement, baseline);
+	json_object *object = measurement_object(measurement, measurement->baseline);
 
-	if (baseline)
-		json_object_object_add(object, "baseline", measurement_object(baseline, true));
-	g_string_append(out, json_object_to_json_string_ext(
-				     object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-						     JSON_C_TO_STRING_NOSLASHESCAPE));
-	g_string_append_c(out, '\n');
-	json_object_put(object);
+	if (measurement->baseline)
+		json_object_object_add(object, "baseline",
+				       measurement_object(measurement->baseline, true));
+	return object;
 }

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* The relocations that the loader reads at each start. */
+#pragma once
+
+#include "elf/file.h"
+
+#define PACKING_OPTION "-Wl,-z,pack-relative-relocs"
+#define WORTHWHILE_KIB 256 /* a smaller saving is not worth a change to a build */
+
+struct relocations {
+	uint64_t offset, size; /* their stretch of the file */
+	uint64_t packing_saves; /* the bytes that -z pack-relative-relocs would take off that */
+};
+
+struct relocations relocations_find(const struct elf_file *file);

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: MIT */
+#include "measure/savings.h"
+
+#include "base/bitset.h"
+#include "base/text.h"
+#include "elf/frames.h"
+#include "elf/relocations.h"
+#include "layout/compaction.h"
+#include "layout/workload.h"
+
+/* Stripping leaves the unwind tables, and they tell where the functions begin. */
+static uint64_t order_saving(const struct counted_module *module, const struct elf_file *file,
+			     uint64_t code_kib)
+{
+	g_autoptr(GArray) frames = frames_read(file);
+	g_autofree uint64_t *entered = bitset_new(module->total_pages);
+	uint64_t after_kib;
+
+	if (!frames->len || code_kib == ABSENT)
+		return ABSENT;
+	for (guint i = 0; i < frames->len; i++) {
+		const uint64_t page =
+			g_array_index(frames, struct frame_entry, i).address / PAGE_BYTES -
+			module->code.address / PAGE_BYTES;
+
+		if (page < module->total_pages)
+			bitset_add(entered, page);
+	}
+	/* The code begins and ends within a window, and the two add up to one more. */
+	after_kib = (compaction_pages(module->executed, entered, module->total_pages) * PAGE_BYTES +
+		     WINDOW_BYTES) /
+		    1024;
+	return code_kib - MIN(code_kib, after_kib);
+}
+
+static const struct counted_module *find_counted(const struct page_count *count, const char *path)
+{
+	for (guint i = 0; i < count->modules->len; i++)
+		if (((const struct counted_module *)count->modules->pdata[i])->path == path)
+			return count->modules->pdata[i];
+	return NULL;
+}
+
+static struct estimated_module estimate_module(const struct measured_build *build,
+					       const struct measured_module *measured)
+{
+	const struct module_memory *memory = memory_find(&build->breakdown.memory, measured->path);
+	g_autoptr(ElfFile) file = elf_file_open(measured->path, NULL);
+	struct estimated_module module = { .path = measured->path,
+					   .rss_kib = memory ? module_memory_rss(memory) :
+							       measured->rss_kib,
+					   .order_kib = ABSENT,
+					   .relocations_kib = ABSENT };
+
+	module.is_shared = memory && 2 * memory->code_pss_kib < memory->parts_kib[PART_CODE];
+	if (!file)
+		return module;
+	module.is_go = elf_file_next_section(file, NULL, GO_SECTION);
+	if (module.is_go)
+		return module;
+	module.relocations_kib = relocations_find(file).packing_saves / 1024;
+	module.order_kib =
+		order_saving(find_counted(&build->count, measured->path), file, measured->rss_kib);
+	return module;
+}
+
+static int compare_savings(const void *a, const void *b)
+{
+	return COMPARE(estimated_saving(b), estimated_saving(a));
+}
+
+struct estimate savings_estimate(const struct measured_build *build)
+{
+	const GArray *measured = build->measurement.modules;
+	GArray *modules = g_array_new(false, false, sizeof(struct estimated_module));
+	struct estimated_module module;
+
+	for (guint i = 1; i < measured->len; i++) {
+		module =
+			estimate_module(build, &g_array_index(measured, struct measured_module, i));
+		g_array_append_val(modules, module);
+	}
+	g_array_sort(modules, compare_savings);
+	module = estimate_module(build, &g_array_index(measured, struct measured_module, 0));
+	/* It is what the user asks about, and other copies of it would gain as much. */
+	module.is_shared = false;
+	g_array_prepend_val(modules, module);
+	return (struct estimate){ build->measurement.command, modules,
+				  memory_total(&build->breakdown.memory).rss_kib };
+}
