@@ -5,6 +5,7 @@ export_tests = \
 	tests/export/inputs.sh \
 	tests/export/names.sh \
 	tests/export/output.sh \
+	tests/export/page-intervals.sh \
 	tests/export/page-map.sh \
 	tests/export/page-table.sh
 EXTRA_DIST += tests/export/browser.bash tests/export/common.bash

@@ -60,6 +60,11 @@ texts() {
 	evaluate "[...document.querySelectorAll('$1')].map(element => element.textContent).join('\n')"
 }
 
+# count SELECTOR
+count() {
+	evaluate "document.querySelectorAll('$1').length"
+}
+
 element() {
 	driver element "$(jq -n --arg value "$1" '{using: "css selector", $value}')" | jq -r '.[]'
 }
@@ -72,6 +77,23 @@ click() {
 # press SELECTOR KEYS
 press() {
 	driver "element/$(element "$1")/value" "$(jq -n --arg text "$2" '{$text}')" >/dev/null
+}
+
+# use_mouse ACTION...: each is in JSON.
+use_mouse() {
+	driver actions "$(jq -n '{actions: [{type: "pointer", id: "mouse", actions: $ARGS.positional}]}' \
+		--jsonargs "$@")" >/dev/null
+}
+
+# point_at SELECTOR X Y: at those fractions of its width and height, scrolling no more than it must.
+point_at() {
+	use_mouse "$(evaluate "(element => {
+		const y = () => (box => box.top + box.height * $3)(element.getBoundingClientRect());
+		const { left, width } = element.getBoundingClientRect();
+
+		scrollBy(0, y() - Math.max(10, Math.min(y(), innerHeight - 10)));
+		return { type: 'pointerMove', x: Math.round(left + width * $2), y: Math.round(y()) };
+	})(document.querySelector('$1'))")"
 }
 
 # emulate DEVTOOLS-METHOD JSON

@@ -5,8 +5,17 @@
 /**
  * @typedef {object} Point
  * @property {number} x
+ * @property {number} reach How far it extends on either side.
  * @property {Need} need
  * @property {string} label
+ * @property {string} finding
+ *
+ * @typedef {object} Stretch Intervals in a row.
+ * @property {'known' | 'unknown' | 'idle'} kind
+ * @property {number} from
+ * @property {number} to
+ * @property {Need} need Empty unless it is known.
+ * @property {number} repeats How many other intervals had the same functions.
  *
  * @typedef {object} Plot
  * @property {Point[]} points
@@ -17,7 +26,7 @@
  * @property {(chart: Chart) => void} paint
  */
 
-const KEPT_SETS = 128; // as in profile.h
+const UNSAMPLED_INTERVALS = 256; // see hotorder-formats(5)
 const MARGIN = { left: 52, right: 8, top: 10, bottom: 42 };
 
 /**
@@ -101,7 +110,8 @@ class Chart {
 
 	/** @param {number} x */
 	nearest(x) {
-		const distances = this.plot.points.map(point => Math.abs(this.x(point.x) - x));
+		const distances = this.plot.points.map(point =>
+			Math.max(this.x(point.x - point.reach) - x, x - this.x(point.x + point.reach)));
 
 		return distances.indexOf(Math.min(...distances));
 	}
@@ -144,7 +154,7 @@ class Chart {
 			return;
 		}
 		this.cursor.setAttribute('transform', `translate(${this.x(point.x)})`);
-		fill(`${this.id}-readout`, `${point.label}: `, make('b', describeNeed(point.need)));
+		fill(`${this.id}-readout`, `${point.label}: `, make('b', point.finding));
 	}
 }
 
@@ -153,8 +163,13 @@ class Chart {
  * @returns {Plot}
  */
 function growthPlot(run) {
-	const points = run.growth.map(([x, need]) =>
-		({ x, need, label: `With ${counted(x, 'function')} called` }));
+	const points = run.growth.map(([x, need]) => ({
+		x,
+		reach: 0,
+		need,
+		label: `With ${counted(x, 'function')} called`,
+		finding: describeNeed(need),
+	}));
 	/** @param {Chart} chart */
 	const paint = chart => ['before', 'after'].forEach((name, series) => {
 		const line = [{ x: 0, need: [0, 0] }, ...points]
@@ -177,13 +192,10 @@ function growthPlot(run) {
 
 /**
  * @param {Chart} chart
- * @param {number} from
- * @param {number} to
- * @param {Need} need
+ * @param {Stretch} stretch
  */
-function paintBar(chart, from, to, need, style = '') {
-	const room = chart.x(to) - chart.x(from), gap = room > 6 && !style ? 1 : 0;
-	const sideBySide = room > 24 && !style;
+function paintBar(chart, { from, to, need }) {
+	const room = chart.x(to) - chart.x(from), gap = room > 6 ? 1 : 0, sideBySide = room > 24;
 	const width = sideBySide ? Math.min(room * 0.8 / need.length, 64) : Math.max(room - gap, 1.5);
 	const left = chart.x(from) + (sideBySide ? (room - width * need.length) / 2 : 0);
 	// Where bars overlap, the shorter must be in front.
@@ -191,7 +203,7 @@ function paintBar(chart, from, to, need, style = '') {
 
 	for (const series of order) {
 		chart.add('rect', {
-			class: `${seriesClass(need, series)} ${style}`,
+			class: seriesClass(need, series),
 			x: left + (sideBySide ? series * width : 0),
 			y: chart.y(need[series]),
 			width,
@@ -200,47 +212,92 @@ function paintBar(chart, from, to, need, style = '') {
 	}
 }
 
+/**
+ * @param {Chart} chart
+ * @param {Stretch} stretch
+ */
+function paintUnknown(chart, { from, to }) {
+	chart.add('rect', {
+		class: 'unknown',
+		x: chart.x(from),
+		y: chart.y(chart.top),
+		width: chart.x(to) - chart.x(from),
+		height: chart.y(0) - chart.y(chart.top),
+	});
+}
+
 /** @param {Run} run */
-function isSampled(run) {
-	return run.sets.length >= KEPT_SETS && run.intervals > run.sets.length;
+function isSampled({ intervals, sets }) {
+	return intervals > UNSAMPLED_INTERVALS ||
+		intervals > sets.reduce((sum, [, count]) => sum + count, 0);
 }
 
 /**
- * A profile has only the first interval of each set of functions, and how many there were.
- * Repeats are drawn right after it, as far as there is room. A sample lasts until the next.
+ * A profile has the first interval of each set of functions, and only the number of its repeats.
+ * So once a set that recurs has been seen, a gap may hold calls or none.
+ * @param {Run} run
+ */
+function stretchesOf(run) {
+	/** @type {Stretch[]} */
+	const stretches = [], sampled = isSampled(run);
+	let now = 0, leastEnd = run.intervals, toCome = run.intervals, mayHaveCalls = sampled;
+	/** @param {number} to */
+	const addGap = to => to > now && stretches.push(
+		{ kind: mayHaveCalls ? 'unknown' : 'idle', from: now, to, need: [], repeats: 0 });
+
+	for (const [first, count, need] of [...run.sets].sort((a, b) => a[0] - b[0])) {
+		addGap(first);
+		now = first + 1;
+		stretches.push({ kind: 'known', from: first, to: now, need, repeats: count - 1 });
+		// A sample's counts are estimates, so they prove nothing of the run's length.
+		if (!sampled)
+			leastEnd = Math.max(leastEnd, first + toCome);
+		toCome -= count;
+		mayHaveCalls = mayHaveCalls || count > 1;
+	}
+	addGap(leastEnd);
+	return stretches;
+}
+
+/**
+ * @param {Stretch} stretch
+ * @param {(x: number) => string} timeAt
+ * @returns {Point}
+ */
+function pointOf({ kind, from, to, need, repeats }, timeAt) {
+	const place = { x: (from + to) / 2, reach: (to - from) / 2, need };
+
+	if (kind !== 'known') {
+		return { ...place, label: `From ${timeAt(from)} to ${timeAt(to)}`,
+			finding: kind === 'idle' ? 'no calls' : 'not known' };
+	}
+	return { ...place, finding: describeNeed(need),
+		label: `At ${timeAt(from)}${repeats ? `, and in ${grouped(repeats)} more like it` : ''}` };
+}
+
+/**
  * @param {Run} run
  * @returns {Plot}
  */
 function intervalPlot(run) {
-	const bars = [...run.sets].sort((a, b) => a[0] - b[0]).map(([first, count, need], i, sets) => {
-		const next = i + 1 < sets.length ? sets[i + 1][0] : Math.max(first + count, run.intervals);
-		const end = isSampled(run) ? next : Math.min(first + count, next);
-
-		return { first, count, need, end };
-	});
-	const points = bars.map(({ first, count, need }) => ({
-		x: first + 0.5,
-		need,
-		label: `At ${timed(first * run.interval)}` +
-			(count > 1 ? `, and in ${grouped(count - 1)} more like it` : ''),
-	}));
-	const [peak] = [...points].sort((a, b) => b.need[0] - a.need[0]);
+	const stretches = stretchesOf(run), width = Math.max(1, ...stretches.map(({ to }) => to));
+	const known = stretches.filter(({ kind }) => kind === 'known');
+	const [peak] = [...known].sort((a, b) => b.need[0] - a.need[0]);
+	/** @param {number} x */
+	const tick = x => timed(x * run.interval);
 
 	return {
-		points,
-		width: Math.max(1, run.intervals, ...bars.map(bar => bar.end)),
-		tick: x => timed(x * run.interval),
+		points: stretches.map(stretch => pointOf(stretch, tick)),
+		width,
+		tick,
 		axis: 'Time since the run started',
 		summary: peak ? `At the peak: ${describeNeed(peak.need)}` : 'This run has no intervals.',
-		paint: chart => bars.forEach(({ first, need, end }) => {
-			if (isSampled(run)) {
-				paintBar(chart, first, end, need, 'sample');
-				return;
-			}
-			if (end > first + 1)
-				paintBar(chart, first + 1, end, need, 'repeat');
-			paintBar(chart, first, first + 1, need);
-		}),
+		paint: chart => {
+			for (const stretch of stretches.filter(({ kind }) => kind === 'unknown'))
+				paintUnknown(chart, stretch);
+			for (const stretch of known)
+				paintBar(chart, stretch);
+		},
 	};
 }
 
@@ -253,11 +310,13 @@ function explainIntervals(run) {
 	}
 	if (isSampled(run)) {
 		return [`The profile keeps a sample of ${run.sets.length} of this run's ` +
-			`${counted(run.intervals, 'interval')} with calls. Each is drawn until the next.`];
+			`${counted(run.intervals, 'interval')} with calls. The time between them is hatched.`];
 	}
 	return run.sets.length >= run.intervals ? [] : [
-		'A pale bar stands for intervals with the same functions as the bar before it. ' +
-		'The profile has their number, but not their times.'];
+		`Of this run's ${counted(run.intervals, 'interval')} with calls, ` +
+		`${grouped(run.intervals - run.sets.length)} had the same functions as an earlier one. ` +
+		'The profile lacks their times, so the hatching may hold those or pauses, and the run ' +
+		'may have lasted longer.'];
 }
 
 /** @param {Recording} recording */
@@ -277,6 +336,7 @@ function showCharts({ runs, runCount, relinking }) {
 		intervals.show(intervalPlot(run));
 		fill('intervals-title',
 			`${relinking ? 'Pages' : 'Functions'} in each interval of ${timed(run.interval)}`);
+		byId('unknown-key', HTMLElement).hidden = !intervals.svg.querySelector('.unknown');
 		fill('intervals-note', ...explainIntervals(run));
 	};
 	const group = make('optgroup', ...runs.map(run => make('option',
