@@ -7,5 +7,6 @@ export_tests = \
 	tests/export/output.sh \
 	tests/export/page-intervals.sh \
 	tests/export/page-map.sh \
+	tests/export/page-search.sh \
 	tests/export/page-table.sh
 EXTRA_DIST += tests/export/browser.bash tests/export/common.bash

@@ -44,7 +44,7 @@ const COLUMNS = [
  */
 function entryOf([name, symbol, module, file, line, calls, hits, first, size, fate, brief]) {
 	const source = line ? `${file}:${line}` : file;
-	const haystack = `${name} ${symbol} ${module} ${source}`.toLowerCase();
+	const haystack = `${name} ${brief} ${symbol} ${module} ${source}`.toLowerCase();
 
 	return { name, brief, symbol, module, source, calls, hits, first, size, fate, haystack };
 }
@@ -157,7 +157,8 @@ class FunctionTable {
 	}
 
 	filter() {
-		const words = this.search.value.toLowerCase().split(/\s+/);
+		// The ellipsis is the table's own, in a name that was copied from it.
+		const words = this.search.value.toLowerCase().split(/[\s\u2026]+/);
 
 		this.matching = this.sorted.filter(({ haystack }) =>
 			words.every(word => haystack.includes(word)));
