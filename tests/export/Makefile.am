@@ -6,6 +6,7 @@ export_tests = \
 	tests/export/names.sh \
 	tests/export/output.sh \
 	tests/export/page-intervals.sh \
+	tests/export/page-list.sh \
 	tests/export/page-map.sh \
 	tests/export/page-search.sh \
 	tests/export/page-table.sh

@@ -96,6 +96,17 @@ point_at() {
 	})(document.querySelector('$1'))")"
 }
 
+click_there() {
+	use_mouse '{"type": "pointerDown", "button": 0}' '{"type": "pointerUp", "button": 0}'
+}
+
+# in_view SELECTOR: all of its height is on the screen, and nothing covers its middle.
+in_view() {
+	is_true "(element => (({ top, bottom, left, right }) => top >= 0 && bottom <= innerHeight &&
+		element.contains(document.elementFromPoint(Math.min((left + right) / 2, innerWidth / 2 + left / 2),
+			(top + bottom) / 2)))(element.getBoundingClientRect()))(document.querySelector('$1'))"
+}
+
 # emulate DEVTOOLS-METHOD JSON
 emulate() {
 	driver goog/cdp/execute "{\"cmd\": \"Emulation.$1\", \"params\": $2}" >/dev/null

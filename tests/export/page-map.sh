@@ -47,7 +47,7 @@ done
 hot=$(colour 1 0.53 0.37) idle=$(colour 1 0.53 0.62)
 equal "$hot $idle" '212,72,15,255 235,232,225,255'
 press '#map-1' "$HOME_KEY$RIGHT$RIGHT"
-texts '#map-readout' >readout
+texts '#map-summary, #map-functions' | paste -sd '' >readout
 contains readout '^Page 0x[0-9a-f]+000 has [89] functions that ran.* comes from [2-6] pages\.busy_'
 press '#map-1' "$END"
 texts '#map-readout' >readout

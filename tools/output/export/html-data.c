@@ -195,8 +195,20 @@ static json_object *losses_value(const struct profile *profile)
 	return array;
 }
 
-static void put_map(FILE *stream, const struct relinking *relinking)
+/* By function: where put_functions() lists it, or ABSENT. */
+static uint64_t *rows_of(const struct profile *profile)
 {
+	uint64_t *rows = g_new(uint64_t, profile->functions->len), next = 0;
+
+	for (guint i = 0; i < profile->functions->len; i++)
+		rows[i] = function_is_counted(profile->functions->pdata[i]) ? next++ : ABSENT;
+	return rows;
+}
+
+static void put_map(FILE *stream, const struct relinking *relinking, const struct profile *profile)
+{
+	g_autofree uint64_t *rows = rows_of(profile);
+
 	fputs(",\n\"pages\":[", stream);
 	for (guint i = 0; i < relinking->pages->len; i++) {
 		const struct code_page *page =
@@ -212,15 +224,18 @@ static void put_map(FILE *stream, const struct relinking *relinking)
 			&g_array_index(relinking->code, struct moved_code, i);
 		g_autofree char *name = code->symbol ? export_brief_name(code->symbol) : NULL;
 
-		put_value(stream, i ? ",\n" : "\n",
-			  ARRAY(text_value(name ? name : "(PLT, .init or .fini)"),
-				count_value(code->size), count_value(code->address[BEFORE]),
-				count_value(code->address[AFTER])));
+		put_value(
+			stream, i ? ",\n" : "\n",
+			ARRAY(text_value(name ? name : "(PLT, .init or .fini)"),
+			      count_value(code->size), count_value(code->address[BEFORE]),
+			      count_value(code->address[AFTER]),
+			      count_value(code->recorded ? rows[code->recorded->index] : ABSENT)));
 	}
 	fputc(']', stream);
 }
 
-static void put_relinking(FILE *stream, const struct relinking *relinking)
+static void put_relinking(FILE *stream, const struct relinking *relinking,
+			  const struct profile *profile)
 {
 	put_value(stream, "{\"binary\":", text_value(relinking->binary));
 	put_value(stream, ",\"strategy\":", text_value(relinking->strategy));
@@ -233,7 +248,7 @@ static void put_relinking(FILE *stream, const struct relinking *relinking)
 			json_footprint(relinking->footprints[AFTER])));
 	put_value(stream, ",\"unseen\":",
 		  relinking->unseen.pages > 0 ? json_footprint(relinking->unseen) : NULL);
-	put_map(stream, relinking);
+	put_map(stream, relinking, profile);
 	fputc('}', stream);
 }
 
@@ -249,7 +264,7 @@ void html_put_data(FILE *stream, const struct export_job *job)
 	put_functions(stream, job);
 	fputs(",\n\"relinking\":", stream);
 	if (job->relinking)
-		put_relinking(stream, job->relinking);
+		put_relinking(stream, job->relinking, job->profile);
 	else
 		fputs("null", stream);
 	fputc('}', stream);

@@ -1,10 +1,33 @@
 /* SPDX-License-Identifier: MIT */
 #include "output/export/relinking-source.h"
 
+#include <string.h>
+
+/* For each function of the release: its namesake in the profile, or else the first that needs it.
+ */
+static const struct function **recorded_by_release(const struct fit *fit)
+{
+	const struct function **chosen =
+		g_new0(const struct function *, fit->release->functions->len);
+
+	for (guint i = 0; i < fit->carriers->len; i++) {
+		struct carrier carrier = g_array_index(fit->carriers, struct carrier, i);
+		const struct function *function =
+			recorded_at(&fit->recorded_functions, carrier.recorded)->function;
+
+		if (!chosen[carrier.unit] ||
+		    !strcmp(function->name.symbol,
+			    release_function(fit->release, carrier.unit)->symbol))
+			chosen[carrier.unit] = function;
+	}
+	return chosen;
+}
+
 static void add_code(struct relinking *relinking, const struct fit_units *units,
 		     const GArray *sequence)
 {
 	const struct release *release = units->fit->release;
+	g_autofree const struct function **recorded = recorded_by_release(units->fit);
 	g_auto(Places) after = { 0 };
 
 	places_in_order(&after, units, sequence, true);
@@ -16,7 +39,8 @@ static void add_code(struct relinking *relinking, const struct fit_units *units,
 			NONE,
 			before.size,
 			{ before.address,
-			  g_array_index(after.fixed_code, struct extent, i).address }
+			  g_array_index(after.fixed_code, struct extent, i).address },
+			NULL
 		};
 
 		g_array_append_val(relinking->code, code);
@@ -26,7 +50,8 @@ static void add_code(struct relinking *relinking, const struct fit_units *units,
 		struct moved_code code = { function->symbol,
 					   units->unit_of[i],
 					   function->size,
-					   { function->address, after.addresses[i] } };
+					   { function->address, after.addresses[i] },
+					   recorded[i] };
 
 		if (fit_needs(units->fit, i))
 			g_array_append_val(relinking->code, code);

@@ -11,6 +11,7 @@ struct moved_code {
 	const char *symbol; /* NULL for the PLT, .init and .fini */
 	uint32_t unit; /* NONE if every run needs it */
 	uint64_t size, address[SIDES];
+	const struct function *recorded; /* what shows that it ran, or NULL */
 };
 
 struct code_page {

@@ -78,6 +78,7 @@ class Chart {
 			stride: () => 0,
 			at: x => this.nearest(x),
 			choose: index => this.choose(this.plot.points[index]),
+			leave: () => this.choose(undefined),
 		});
 	}
 

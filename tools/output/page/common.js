@@ -28,7 +28,8 @@
  * @property {{pages: number, windows: number}[]} footprints Before and after.
  * @property {?{pages: number, windows: number}} unseen The forecast for new work.
  * @property {[number: number, chanceBefore: number, chanceAfter: number][]} pages
- * @property {[name: string, size: number, addressBefore: number, addressAfter: number][]} code
+ * @property {[name: string, size: number, addressBefore: number, addressAfter: number,
+ *     row: Count][]} code The row is an index into the recording's functions.
  *
  * @typedef {object} Recording
  * @property {string} creator
@@ -139,7 +140,10 @@ function drawToFit(element, draw) {
  * @property {() => number} count
  * @property {() => number} stride How many items up and down move by; 0 if they scroll the page.
  * @property {(x: number, y: number) => number} at
- * @property {(index: number) => void} choose -1 is none.
+ * @property {(index: number, means: Means) => void} choose
+ * @property {() => void} [leave] When neither the pointer nor the focus is on the picture.
+ *
+ * @typedef {'hover' | 'click' | 'key'} Means
  */
 
 /**
@@ -147,29 +151,39 @@ function drawToFit(element, draw) {
  * @param {HTMLElement | SVGElement} picture
  * @param {Choices} choices
  */
-function offerChoices(picture, choices) {
+function offerChoices(picture, { count, stride, at, choose, leave = () => {} }) {
 	const target = /** @type {GlobalEventHandlers} */ (picture);
-	let chosen = 0;
-	/** @param {number} index */
-	const choose = index => choices.choose(chosen = clamp(index, 0, choices.count() - 1));
-
-	target.onpointermove = target.onpointerdown = event => {
+	let current = 0;
+	/**
+	 * @param {MouseEvent} event
+	 * @param {Means} means
+	 */
+	const point = (event, means) => {
 		const box = picture.getBoundingClientRect();
+		const index = clamp(at(event.clientX - box.left, event.clientY - box.top), 0, count() - 1);
 
-		choose(choices.at(event.clientX - box.left, event.clientY - box.top));
+		if (means === 'click')
+			current = index;
+		choose(index, means);
 	};
-	target.onpointerleave = () => document.activeElement === picture || choices.choose(-1);
-	target.onfocus = () => choose(chosen);
-	target.onblur = () => choices.choose(-1);
+	/** @param {number} step */
+	const move = step => choose(current = clamp(current + step, 0, count() - 1), 'key');
+
+	// A finger that moves is scrolling.
+	target.onpointermove = event => event.pointerType === 'touch' || point(event, 'hover');
+	target.onclick = event => point(event, 'click');
+	target.onpointerleave = () => document.activeElement === picture || leave();
+	target.onfocus = () => !picture.matches(':focus-visible') || move(0);
+	target.onblur = leave;
 	target.onkeydown = event => {
 		const step = new Map([
 			['ArrowLeft', -1], ['ArrowRight', 1], ['Home', -Infinity], ['End', Infinity],
-			['ArrowUp', -choices.stride()], ['ArrowDown', choices.stride()],
+			['ArrowUp', -stride()], ['ArrowDown', stride()],
 		]).get(event.key);
 
 		if (!step || event.altKey || event.ctrlKey || event.metaKey)
 			return;
 		event.preventDefault();
-		choose(chosen + step);
+		move(step);
 	};
 }

@@ -78,10 +78,11 @@ function showPage(recording) {
 		`${counted(functions.length, 'function')} in ${counted(recording.runCount, 'run')}`);
 	fill('creator', `Made by ${recording.creator}. This page loads nothing from the network.`);
 	showWarnings(recording);
-	showTable(functions);
+	const table = showTable(functions);
+
 	if (relinking) {
 		showCase(relinking);
-		showMaps(relinking);
+		showMaps(relinking, table);
 	} else {
 		showOverview(recording);
 	}

@@ -10,7 +10,6 @@
 
 const MAP_SHAPE = 0.72; // its height over its width, at most
 const CELL_SHAPE = 0.55;
-const NAMES_IN_READOUT = 5;
 
 /**
  * Windows with no code get no slots, so that a gap in the addresses costs nothing.
@@ -31,10 +30,11 @@ function cellsOf(relinking, side) {
 
 		cells.set(number, { number, slot, chance: chances[side], slices: [] });
 	}
-	relinking.code.forEach(([, size, ...addresses], code) => {
-		let number = Math.floor(addresses[side] / PAGE_BYTES);
+	relinking.code.forEach(([, size, before, after], code) => {
+		const address = side ? after : before;
+		let number = Math.floor(address / PAGE_BYTES);
 
-		for (let from = addresses[side] % PAGE_BYTES, left = size; left > 0; from = 0) {
+		for (let from = address % PAGE_BYTES, left = size; left > 0; from = 0) {
 			const to = Math.min(from + left, PAGE_BYTES), cell = cells.get(number++);
 
 			if (cell)
@@ -181,49 +181,100 @@ class PageMap {
 }
 
 /**
- * @param {Relinking} relinking
  * @param {Cell} cell
  * @param {string} elsewhere Where the other map has its code.
  */
-function describeCell(relinking, cell, elsewhere) {
-	const title = make('b', `Page 0x${cell.number.toString(16)}000`);
-	const slices = [...cell.slices].sort((a, b) => (b.to - b.from) - (a.to - a.from));
-	const names = slices.slice(0, NAMES_IN_READOUT)
-		.map(slice => shortened(relinking.code[slice.code][0], 48));
-	const share = Math.min(bytesIn(slices) / PAGE_BYTES, 1), more = slices.length - names.length;
+function describeCell({ number, slices, chance }, elsewhere) {
+	const title = make('b', `Page 0x${number.toString(16)}000`);
+	const share = Math.min(bytesIn(slices) / PAGE_BYTES, 1);
 
 	if (!slices.length)
 		return [title, ' has nothing that ran.'];
 	return [title,
 		` has ${counted(slices.length, 'function')} that ran, in ${grouped(100 * share)}% of ` +
-		`its bytes. A run needs it with a chance of ${grouped(100 * cell.chance)}%. ${elsewhere}`,
-		make('br'), names.join(', ') + (more ? ` and ${grouped(more)} more` : '')];
+		`its bytes. A run needs it with a chance of ${grouped(100 * chance)}%. ${elsewhere}`];
+}
+
+// What the chosen page holds. A click or a key holds the choice, so that the pointer can cross
+// other pages on its way to the list.
+class PageReadout {
+	/**
+	 * @param {Relinking} relinking
+	 * @param {PageMap[]} maps
+	 * @param {FunctionTable} table
+	 */
+	constructor(relinking, maps, table) {
+		this.code = relinking.code;
+		this.maps = maps;
+		this.table = table;
+		this.panel = byId('map-readout', HTMLElement);
+		this.list = byId('map-functions', HTMLElement);
+		this.side = 0;
+		this.isHeld = false;
+		byId('map-close', HTMLElement).onclick = () => this.close();
+		document.addEventListener('keydown', event => event.key === 'Escape' && this.close());
+		for (const { canvas } of maps)
+			canvas.addEventListener('keydown', event => event.key === 'Enter' && this.enter(event));
+	}
+
+	/** @param {Slice} slice */
+	makeItem(slice) {
+		const [name, , , , row] = this.code[slice.code];
+
+		if (row === null)
+			return make('li', name);
+		const entry = this.table.entries[row], link = make('button', name);
+		const listedAs = entry.brief || entry.name;
+
+		link.onclick = () => this.table.reveal(entry);
+		return make('li', link, listedAs === name ? '' : ` under ${listedAs}`);
+	}
+
+	/**
+	 * @param {number} side
+	 * @param {Cell} cell
+	 * @param {Means} means
+	 */
+	choose(side, cell, means) {
+		if (this.isHeld && means === 'hover')
+			return;
+		const code = new Set(cell.slices.map(slice => slice.code));
+		const pages = counted(this.maps[1 - side].highlight(code), 'page');
+		const largestFirst = [...cell.slices].sort((a, b) => bytesIn([b]) - bytesIn([a]));
+
+		this.side = side;
+		this.isHeld = means !== 'hover';
+		this.maps[side].highlight(code, cell);
+		this.panel.hidden = false;
+		fill('map-summary',
+			...describeCell(cell, `That code ${side ? 'comes from' : 'moves to'} ${pages}.`));
+		this.list.replaceChildren(...largestFirst.map(slice => this.makeItem(slice)));
+	}
+
+	/** @param {KeyboardEvent} event */
+	enter(event) {
+		// Or the same key would press the button.
+		event.preventDefault();
+		this.list.querySelector('button')?.focus();
+	}
+
+	close() {
+		if (this.panel.contains(document.activeElement))
+			this.maps[this.side].canvas.focus({ preventScroll: true });
+		this.isHeld = false;
+		this.panel.hidden = true;
+		for (const map of this.maps)
+			map.highlight(new Set());
+	}
 }
 
 /**
  * @param {Relinking} relinking
- * @param {PageMap[]} maps
- * @param {number} side
- * @param {Cell | undefined} cell
+ * @param {FunctionTable} table
  */
-function chooseCell(relinking, maps, side, cell) {
-	const code = new Set(cell ? cell.slices.map(slice => slice.code) : []);
-	const pages = counted(maps[1 - side].highlight(code), 'page');
-
-	maps[side].highlight(code, cell);
-	if (cell) {
-		fill('map-readout', ...describeCell(relinking, cell,
-			`That code ${side ? 'comes from' : 'moves to'} ${pages}.`));
-	} else {
-		fill('map-readout', 'Point at a page, or use the arrow keys, to see what it holds and ' +
-			'where that moves. A paler page is less likely to be needed: only some runs use it, ' +
-			'or it holds only the end of a function.');
-	}
-}
-
-/** @param {Relinking} relinking */
-function showMaps(relinking) {
+function showMaps(relinking, table) {
 	const maps = [0, 1].map(side => new PageMap(relinking, side));
+	const readout = new PageReadout(relinking, maps, table);
 
 	maps.forEach((map, side) => {
 		const footprint = relinking.footprints[side];
@@ -236,10 +287,9 @@ function showMaps(relinking) {
 			count: () => map.cells.length,
 			stride: () => map.columns,
 			at: (x, y) => map.cellAt(x, y),
-			choose: index => chooseCell(relinking, maps, side, map.cells[index]),
+			choose: (index, means) => readout.choose(side, map.cells[index], means),
 		});
 	});
 	fill('map-scale',
 		`A cell is a 4 KiB page, and a row is ${sized(maps[0].columns * PAGE_BYTES)}`);
-	chooseCell(relinking, maps, 0, undefined);
 }

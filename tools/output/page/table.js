@@ -86,6 +86,8 @@ class FunctionTable {
 		this.wholeNames.onchange = () => this.show();
 		byId('names', HTMLElement).hidden = !this.entries.some(entry => entry.brief);
 		this.start = 0;
+		/** @type {Entry | undefined} */
+		this.revealed = undefined;
 		this.headers = this.columns.map(column => this.makeHeader(column));
 		fill('columns', ...this.headers);
 		this.search.oninput = () => this.filter();
@@ -131,7 +133,7 @@ class FunctionTable {
 
 	/** @param {Entry} entry */
 	makeRow(entry) {
-		return make('tr', ...this.columns.map(({ key }) => {
+		const row = make('tr', ...this.columns.map(({ key }) => {
 			const cell = make('td', ...this.contentOf(entry, key));
 
 			cell.className = key;
@@ -141,6 +143,12 @@ class FunctionTable {
 				cell.style.setProperty('--share', ((entry.calls || 0) / this.mostCalls).toFixed(3));
 			return cell;
 		}));
+
+		if (entry === this.revealed) {
+			row.id = 'revealed';
+			row.tabIndex = -1;
+		}
+		return row;
 	}
 
 	/** @param {Column} column */
@@ -174,6 +182,19 @@ class FunctionTable {
 		this.show();
 	}
 
+	/** @param {Entry} entry */
+	reveal(entry) {
+		this.search.value = '';
+		this.matching = this.sorted;
+		this.revealed = entry;
+		this.start = Math.floor(this.sorted.indexOf(entry) / ROWS_SHOWN) * ROWS_SHOWN;
+		this.show();
+		const row = byId('revealed', HTMLElement);
+
+		row.focus({ preventScroll: true });
+		row.scrollIntoView({ block: 'center', inline: 'start' });
+	}
+
 	show() {
 		const count = this.matching.length, end = Math.min(this.start + ROWS_SHOWN, count);
 		const noun = count < this.entries.length ? 'matching function' : 'function';
@@ -190,7 +211,7 @@ class FunctionTable {
 
 /** @param {FunctionRow[]} rows */
 function showTable(rows) {
-	const { search } = new FunctionTable(rows);
+	const table = new FunctionTable(rows), { search } = table;
 
 	document.onkeydown = event => {
 		if (event.key !== '/' || event.target === search || event.ctrlKey || event.metaKey)
@@ -198,4 +219,5 @@ function showTable(rows) {
 		event.preventDefault();
 		search.focus();
 	};
+	return table;
 }
