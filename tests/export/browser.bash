@@ -107,6 +107,11 @@ in_view() {
 			(top + bottom) / 2)))(element.getBoundingClientRect()))(document.querySelector('$1'))"
 }
 
+# resize WIDTH HEIGHT
+resize() {
+	emulate setDeviceMetricsOverride "{\"width\": $1, \"height\": $2, \"deviceScaleFactor\": 1, \"mobile\": false}"
+}
+
 # emulate DEVTOOLS-METHOD JSON
 emulate() {
 	driver goog/cdp/execute "{\"cmd\": \"Emulation.$1\", \"params\": $2}" >/dev/null

@@ -60,7 +60,7 @@ is_dark() {
 	[ "$(colour 1 0.53 0.62)" = 41,39,36,255 ]
 }
 wait_until is_dark
-emulate setDeviceMetricsOverride '{"width": 320, "height": 600, "deviceScaleFactor": 1, "mobile": false}'
+resize 320 600
 wait_until is_true 'document.getElementById("map-0").width < 320'
 wait_until is_true 'document.documentElement.scrollWidth <= 320'
 

@@ -7,7 +7,8 @@ const MOST_LOSSES = 5;
 /** @param {Relinking} relinking */
 function describeForecast({ footprints: [, after], unseen }) {
 	/** @param {{pages: number, windows: number}} footprint */
-	const need = ({ pages, windows }) => `${counted(pages, 'page')} in ${counted(windows, 'window')}`;
+	const need = ({ pages, windows }) =>
+		`${counted(pages, 'page')} in ${counted(windows, 'window')}`;
 
 	if (!unseen) {
 		return 'That holds for the training work only. To train more, record other commands ' +

@@ -10,6 +10,7 @@
 
 const MAP_SHAPE = 0.72; // its height over its width, at most
 const CELL_SHAPE = 0.55;
+const VIEW_MARGIN = 24;
 
 /**
  * Windows with no code get no slots, so that a gap in the addresses costs nothing.
@@ -167,6 +168,23 @@ class PageMap {
 	}
 
 	/**
+	 * How far below the top of the screen the cell's middle is.
+	 * @param {Cell} cell
+	 */
+	levelOf(cell) {
+		const [, y, , height] = this.box(cell), box = this.canvas.getBoundingClientRect();
+
+		return box.top + (y + height / 2) * box.height / this.canvas.height;
+	}
+
+	/** @param {Cell} cell */
+	bringIntoView(cell) {
+		const level = this.levelOf(cell);
+
+		scrollBy(0, level - clamp(level, VIEW_MARGIN, innerHeight - VIEW_MARGIN));
+	}
+
+	/**
 	 * @param {number} x
 	 * @param {number} y
 	 */
@@ -215,6 +233,10 @@ class PageReadout {
 		document.addEventListener('keydown', event => event.key === 'Escape' && this.close());
 		for (const { canvas } of maps)
 			canvas.addEventListener('keydown', event => event.key === 'Enter' && this.enter(event));
+		// The choice lasts while the maps are out of sight, for a reader who comes back.
+		new IntersectionObserver(changes => changes.forEach(({ isIntersecting }) =>
+			this.panel.classList.toggle('away', !isIntersecting)))
+			.observe(byId('map-picture', HTMLElement));
 	}
 
 	/** @param {Slice} slice */
@@ -249,6 +271,15 @@ class PageReadout {
 		fill('map-summary',
 			...describeCell(cell, `That code ${side ? 'comes from' : 'moves to'} ${pages}.`));
 		this.list.replaceChildren(...largestFirst.map(slice => this.makeItem(slice)));
+		if (means === 'key')
+			this.maps[side].bringIntoView(cell);
+		this.keepClearOf(this.maps[side].levelOf(cell));
+	}
+
+	/** @param {number} level */
+	keepClearOf(level) {
+		this.panel.classList.toggle('above',
+			level > innerHeight - this.panel.offsetHeight - VIEW_MARGIN);
 	}
 
 	/** @param {KeyboardEvent} event */
