@@ -9,6 +9,7 @@ export_tests = \
 	tests/export/page-list.sh \
 	tests/export/page-map.sh \
 	tests/export/page-screens.sh \
+	tests/export/page-scrolling.sh \
 	tests/export/page-search.sh \
 	tests/export/page-table.sh
 EXTRA_DIST += tests/export/browser.bash tests/export/common.bash

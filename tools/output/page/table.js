@@ -180,6 +180,7 @@ class FunctionTable {
 			return;
 		this.start += step;
 		this.show();
+		byId('functions', HTMLElement).scrollIntoView();
 	}
 
 	/** @param {Entry} entry */
