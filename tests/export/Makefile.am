@@ -5,6 +5,7 @@ export_tests = \
 	tests/export/inputs.sh \
 	tests/export/names.sh \
 	tests/export/output.sh \
+	tests/export/page-commands.sh \
 	tests/export/page-intervals.sh \
 	tests/export/page-list.sh \
 	tests/export/page-map.sh \

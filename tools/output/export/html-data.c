@@ -252,6 +252,19 @@ static void put_relinking(FILE *stream, const struct relinking *relinking,
 	fputc('}', stream);
 }
 
+static json_object *map_command_value(const struct export_job *job)
+{
+	g_autoptr(GString) command = g_string_new("hotorder export");
+
+	for (const char *const *input = job->inputs; *input; input++) {
+		g_autofree char *word = text_for_shell(*input);
+
+		g_string_append_printf(command, " -i %s", word);
+	}
+	g_string_append(command, " --format html --binary RELEASE -o report.html");
+	return text_value(command->str);
+}
+
 void html_put_data(FILE *stream, const struct export_job *job)
 {
 	g_autofree char *title = export_title(job->profile);
@@ -259,6 +272,7 @@ void html_put_data(FILE *stream, const struct export_job *job)
 	put_value(stream, "{\"creator\":", text_value(PACKAGE_STRING));
 	put_value(stream, ",\"title\":", text_value(title));
 	put_value(stream, ",\"runCount\":", count_value(job->profile->run_count));
+	put_value(stream, ",\"mapCommand\":", map_command_value(job));
 	put_value(stream, ",\"losses\":", losses_value(job->profile));
 	put_value(stream, ",\n\"runs\":", longest_runs(job));
 	put_functions(stream, job);

@@ -134,6 +134,16 @@ static void add_options(GString *command, const char *option, char *const *value
 		add_option(command, option, *values);
 }
 
+static char *measure_command(const char *binary)
+{
+	/* A bare name would be looked for in PATH. */
+	g_autofree char *path = g_strconcat(strchr(binary, '/') ? "" : "./", binary, NULL);
+	GString *command = g_string_new("hotorder measure");
+
+	add_option(command, "--baseline", path);
+	return g_string_free(g_string_append(command, " -- ./relinked ARGUMENT..."), false);
+}
+
 static void add_commands(GPtrArray *commands, const struct relinking_source *source)
 {
 	g_autoptr(GString) shared = g_string_new(NULL), own = g_string_new(NULL);
@@ -151,6 +161,7 @@ static void add_commands(GPtrArray *commands, const struct relinking_source *sou
 			g_strdup_printf("hotorder order%s%s -o order.ld", shared->str, own->str));
 	g_ptr_array_add(commands, g_strdup("cc OBJECT... -o relinked -Wl,-T,order.ld"));
 	g_ptr_array_add(commands, g_strdup_printf("hotorder verify%s relinked", shared->str));
+	g_ptr_array_add(commands, measure_command(source->options->binary));
 }
 
 static struct footprint forecast(const struct relinking_source *source)

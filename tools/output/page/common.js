@@ -35,6 +35,7 @@
  * @property {string} creator
  * @property {string} title
  * @property {number} runCount
+ * @property {string} mapCommand How to export it again, with a binary.
  * @property {[cause: string, calls: Count][]} losses
  * @property {Run[]} runs The longest few.
  * @property {FunctionRow[]} functions

@@ -47,11 +47,12 @@ function showCase(relinking) {
 }
 
 /** @param {Recording} recording */
-function showOverview({ title, functions }) {
+function showOverview({ title, functions, mapCommand }) {
 	const bytes = functions.reduce((sum, row) => sum + (row[8] || 0), 0);
 
 	fill('headline', `${title} ran `, make('em', counted(functions.length, 'function')));
 	fill('lead', bytes ? `They take ${sized(bytes)} in the recorded build.` : '');
+	fill('map-command', mapCommand);
 }
 
 /** @param {Recording} recording */
