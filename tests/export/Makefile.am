@@ -7,6 +7,7 @@ export_tests = \
 	tests/export/output.sh \
 	tests/export/page-commands.sh \
 	tests/export/page-intervals.sh \
+	tests/export/page-large.sh \
 	tests/export/page-list.sh \
 	tests/export/page-map.sh \
 	tests/export/page-screens.sh \

@@ -11,6 +11,7 @@
 const MAP_SHAPE = 0.72; // its height over its width, at most
 const CELL_SHAPE = 0.55;
 const VIEW_MARGIN = 24;
+const MOST_CANVAS_PIXELS = 2 ** 24; // phones draw nothing on a larger one
 
 /**
  * Windows with no code get no slots, so that a gap in the addresses costs nothing.
@@ -61,13 +62,52 @@ class PageMap {
 		this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext('2d'));
 		this.cells = cellsOf(relinking, side);
 		this.slots = this.cells.length ? this.cells[this.cells.length - 1].slot + 1 : 1;
-		this.columns = WINDOW_PAGES;
-		while (this.slots * CELL_SHAPE / this.columns ** 2 > MAP_SHAPE * 1.3)
-			this.columns += WINDOW_PAGES;
-		this.rows = Math.ceil(this.slots / this.columns);
+		this.frame = byId(`frame-${side}`, HTMLElement);
+		this.mostColumns = WINDOW_PAGES;
+		while (this.slots * CELL_SHAPE / this.mostColumns ** 2 > MAP_SHAPE * 1.3)
+			this.mostColumns += WINDOW_PAGES;
+		this.zoom = 0;
 		// In device pixels, so that every edge is sharp.
 		this.pitch = { x: 1, y: 1, gap: 0 };
 		this.plain = document.createElement('canvas');
+	}
+
+	/**
+	 * Zooming makes the rows shorter, so a map only ever scrolls up and down.
+	 * @param {number} zoom
+	 */
+	columnsAt(zoom) {
+		return Math.ceil(this.mostColumns / WINDOW_PAGES / 2 ** zoom) * WINDOW_PAGES;
+	}
+
+	get columns() {
+		return this.columnsAt(this.zoom);
+	}
+
+	get rows() {
+		return Math.ceil(this.slots / this.columns);
+	}
+
+	/** @param {number} step */
+	canZoom(step) {
+		const columns = this.columnsAt(this.zoom + step), cell = this.canvas.width / columns;
+
+		if (step < 0)
+			return this.zoom > 0;
+		return columns < this.columns && this.slots * cell ** 2 * CELL_SHAPE < MOST_CANVAS_PIXELS;
+	}
+
+	/**
+	 * What was at the top of the frame stays there.
+	 * @param {number} step
+	 */
+	zoomBy(step) {
+		const place = this.frame.scrollTop / this.frame.scrollHeight;
+
+		this.zoom += step;
+		this.frame.classList.toggle('zoomed', this.zoom > 0);
+		this.draw();
+		this.frame.scrollTop = place * this.frame.scrollHeight;
 	}
 
 	/** @param {string} name */
@@ -114,7 +154,8 @@ class PageMap {
 		const width = Math.max(Math.round(this.canvas.clientWidth * devicePixelRatio), 1);
 		const cell = width / this.columns;
 		const gap = Math.min(Math.floor(cell / 6), Math.round(2 * devicePixelRatio));
-		const height = clamp(width * MAP_SHAPE / this.rows, cell * 0.4, cell);
+		const height = this.zoom ? cell * CELL_SHAPE :
+			clamp(width * MAP_SHAPE / this.rows, cell * 0.4, cell);
 
 		this.pitch = { x: (width + gap) / this.columns, y: Math.ceil(height), gap };
 		this.canvas.width = this.plain.width = width;
@@ -144,10 +185,10 @@ class PageMap {
 	/**
 	 * @param {Set<number>} code
 	 * @param {Cell} [outlined]
-	 * @returns {number} How many pages hold that code.
+	 * @returns {Cell[]} The pages that hold that code.
 	 */
 	highlight(code, outlined) {
-		let pages = 0;
+		const pages = [];
 
 		this.context.clearRect(0, 0, this.canvas.width, this.canvas.height);
 		this.context.globalAlpha = code.size ? 0.55 : 1;
@@ -158,7 +199,8 @@ class PageMap {
 			const slices = cell.slices.filter(slice => code.has(slice.code));
 
 			this.drawSlices(cell, slices, 2 * devicePixelRatio);
-			pages += Math.min(slices.length, 1);
+			if (slices.length)
+				pages.push(cell);
 		}
 		this.useColour('--ink');
 		this.context.lineWidth = 2 * devicePixelRatio;
@@ -177,8 +219,18 @@ class PageMap {
 		return box.top + (y + height / 2) * box.height / this.canvas.height;
 	}
 
+	/** @param {Cell | undefined} cell */
+	bringIntoFrame(cell) {
+		if (!cell)
+			return;
+		const level = this.levelOf(cell), { top, bottom } = this.frame.getBoundingClientRect();
+
+		this.frame.scrollTop += level - clamp(level, top + VIEW_MARGIN, bottom - VIEW_MARGIN);
+	}
+
 	/** @param {Cell} cell */
 	bringIntoView(cell) {
+		this.bringIntoFrame(cell);
 		const level = this.levelOf(cell);
 
 		scrollBy(0, level - clamp(level, VIEW_MARGIN, innerHeight - VIEW_MARGIN));
@@ -228,6 +280,8 @@ class PageReadout {
 		this.panel = byId('map-readout', HTMLElement);
 		this.list = byId('map-functions', HTMLElement);
 		this.side = 0;
+		/** @type {Cell | undefined} */
+		this.cell = undefined;
 		this.isHeld = false;
 		byId('map-close', HTMLElement).onclick = () => this.close();
 		document.addEventListener('keydown', event => event.key === 'Escape' && this.close());
@@ -249,7 +303,8 @@ class PageReadout {
 		const listedAs = entry.brief || entry.name;
 
 		link.onclick = () => this.table.reveal(entry);
-		return make('li', link, listedAs === name ? '' : ` under ${listedAs}`);
+		return make('li', link, listedAs === name ? '' : ` under ${listedAs}`,
+			` ${describeDifferences(entry)}`.trimEnd());
 	}
 
 	/**
@@ -260,13 +315,12 @@ class PageReadout {
 	choose(side, cell, means) {
 		if (this.isHeld && means === 'hover')
 			return;
-		const code = new Set(cell.slices.map(slice => slice.code));
-		const pages = counted(this.maps[1 - side].highlight(code), 'page');
-		const largestFirst = [...cell.slices].sort((a, b) => bytesIn([b]) - bytesIn([a]));
-
 		this.side = side;
+		this.cell = cell;
 		this.isHeld = means !== 'hover';
-		this.maps[side].highlight(code, cell);
+		const largestFirst = [...cell.slices].sort((a, b) => bytesIn([b]) - bytesIn([a]));
+		const pages = counted(this.mark().length, 'page');
+
 		this.panel.hidden = false;
 		fill('map-summary',
 			...describeCell(cell, `That code ${side ? 'comes from' : 'moves to'} ${pages}.`));
@@ -274,6 +328,16 @@ class PageReadout {
 		if (means === 'key')
 			this.maps[side].bringIntoView(cell);
 		this.keepClearOf(this.maps[side].levelOf(cell));
+	}
+
+	/** @returns {Cell[]} The other map's pages with the chosen code. */
+	mark() {
+		const code = new Set(this.cell?.slices.map(slice => slice.code));
+		const other = this.maps[1 - this.side], pages = other.highlight(code);
+
+		this.maps[this.side].highlight(code, this.cell);
+		other.bringIntoFrame(pages[0]);
+		return pages;
 	}
 
 	/** @param {number} level */
@@ -294,9 +358,32 @@ class PageReadout {
 			this.maps[this.side].canvas.focus({ preventScroll: true });
 		this.isHeld = false;
 		this.panel.hidden = true;
-		for (const map of this.maps)
-			map.highlight(new Set());
+		this.cell = undefined;
+		this.mark();
 	}
+}
+
+/** @param {PageMap} map */
+function showScale(map) {
+	fill('map-scale', `A cell is a 4 KiB page, and a row is ${sized(map.columns * PAGE_BYTES)}`);
+	byId('zoom', HTMLElement).hidden = map.mostColumns === WINDOW_PAGES;
+	byId('zoom-in', HTMLElement).setAttribute('aria-disabled', String(!map.canZoom(1)));
+	byId('zoom-out', HTMLElement).setAttribute('aria-disabled', String(!map.canZoom(-1)));
+}
+
+/**
+ * @param {PageMap[]} maps
+ * @param {PageReadout} readout
+ * @param {number} step
+ */
+function zoomMaps(maps, readout, step) {
+	if (!maps[0].canZoom(step))
+		return;
+	for (const map of maps)
+		map.zoomBy(step);
+	readout.mark();
+	maps[readout.side].bringIntoFrame(readout.cell);
+	showScale(maps[0]);
 }
 
 /**
@@ -309,11 +396,17 @@ function showMaps(relinking, table) {
 
 	maps.forEach((map, side) => {
 		const footprint = relinking.footprints[side];
+		const redraw = () => {
+			map.draw();
+			showScale(map);
+			if (readout.cell)
+				readout.mark();
+		};
 
 		fill(`footprint-${side}`, make('b', counted(footprint.pages, 'page')),
 			` in ${counted(footprint.windows, 'window')}`);
-		drawToFit(map.canvas, () => map.draw());
-		matchMedia('screen and (prefers-color-scheme: dark)').onchange = () => map.draw();
+		drawToFit(map.canvas, redraw);
+		matchMedia('screen and (prefers-color-scheme: dark)').onchange = redraw;
 		offerChoices(map.canvas, {
 			count: () => map.cells.length,
 			stride: () => map.columns,
@@ -321,6 +414,6 @@ function showMaps(relinking, table) {
 			choose: (index, means) => readout.choose(side, map.cells[index], means),
 		});
 	});
-	fill('map-scale',
-		`A cell is a 4 KiB page, and a row is ${sized(maps[0].columns * PAGE_BYTES)}`);
+	byId('zoom-in', HTMLElement).onclick = () => zoomMaps(maps, readout, 1);
+	byId('zoom-out', HTMLElement).onclick = () => zoomMaps(maps, readout, -1);
 }

@@ -6,6 +6,7 @@
  * @typedef {object} Entry
  * @property {string} name
  * @property {string} brief Empty unless the name is long.
+ * @property {string[]} differences The words of its name that tell it from others as brief.
  * @property {string} symbol Empty if it is the name.
  * @property {string} module
  * @property {string} source
@@ -46,7 +47,72 @@ function entryOf([name, symbol, module, file, line, calls, hits, first, size, fa
 	const source = line ? `${file}:${line}` : file;
 	const haystack = `${name} ${brief} ${symbol} ${module} ${source}`.toLowerCase();
 
-	return { name, brief, symbol, module, source, calls, hits, first, size, fate, haystack };
+	return { name, brief, symbol, module, source, calls, hits, first, size, fate, haystack,
+		differences: [] };
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} keyOf
+ */
+function groupedBy(items, keyOf) {
+	/** @type {Map<string, T[]>} */
+	const groups = new Map();
+
+	for (const item of items) {
+		const key = keyOf(item), group = groups.get(key) || [];
+
+		group.push(item);
+		groups.set(key, group);
+	}
+	return groups;
+}
+
+/**
+ * Reads the names side by side. Wherever they part, each notes the word that it took, so that
+ * Map<int, A>, Map<int, B> and Map<long, A> get "int A", "int B" and "long".
+ * @param {Entry[]} namesakes
+ */
+function noteDifferences(namesakes) {
+	const names = namesakes.map(entry =>
+		({ entry, words: entry.name.match(/[\w:]+|[^\s,]/g) || [] }));
+	const pending = [{ group: names, at: 0 }];
+
+	for (let next; (next = pending.pop());) {
+		const { group, at } = next, branches = groupedBy(group, ({ words }) => words[at] || '');
+
+		for (const [word, branch] of branches) {
+			if (word && branches.size > 1)
+				branch.forEach(({ entry }) => entry.differences.push(word));
+			if (word && branch.length > 1)
+				pending.push({ group: branch, at: at + 1 });
+		}
+	}
+}
+
+/** @param {FunctionRow[]} rows */
+function entriesOf(rows) {
+	const entries = rows.map(entryOf);
+
+	for (const [brief, namesakes] of groupedBy(entries, entry => entry.brief)) {
+		if (brief && namesakes.length > 1)
+			noteDifferences(namesakes);
+	}
+	return entries;
+}
+
+/** @param {Entry} entry */
+function describeDifferences({ differences }) {
+	return differences.map(word => `\u2026${word}`).join(' ');
+}
+
+/**
+ * A line may break after each part of a path or of a qualified name.
+ * @param {string} text
+ */
+function breakable(text) {
+	return text.split(/(\/|::)/).flatMap((part, i) => i % 2 ? [part, make('wbr')] : [part]);
 }
 
 /**
@@ -77,7 +143,7 @@ function sortedBy(entries, key, falls) {
 class FunctionTable {
 	/** @param {FunctionRow[]} rows */
 	constructor(rows) {
-		this.entries = rows.map(entryOf);
+		this.entries = entriesOf(rows);
 		this.sorted = this.matching = this.entries;
 		this.columns = COLUMNS.filter(({ key }) => this.isWorthShowing(key));
 		this.mostCalls = this.entries.reduce((most, { calls }) => Math.max(most, calls || 0), 1);
@@ -100,6 +166,9 @@ class FunctionTable {
 	isWorthShowing(key) {
 		if (key === 'module')
 			return this.entries.some(entry => entry.module !== this.entries[0].module);
+		// The few that there are go under the names.
+		if (key === 'source')
+			return this.entries.filter(entry => entry.source).length > this.entries.length / 2;
 		return key === 'name' || this.entries.some(entry => entry[key] || entry[key] === 0);
 	}
 
@@ -124,11 +193,19 @@ class FunctionTable {
 
 		if (typeof value !== 'string')
 			return [value === null ? '\u2013' : grouped(value)];
-		if (key === 'name' && this.wholeNames.checked)
-			return [value];
-		// A line may break after each part of a path or of a qualified name.
-		return shortened(key === 'name' && entry.brief || value, CELL_CHARACTERS)
-			.split(/(\/|::)/).flatMap((part, i) => i % 2 ? [part, make('wbr')] : [part]);
+		return key === 'name' ? this.nameOf(entry) : breakable(shortened(value, CELL_CHARACTERS));
+	}
+
+	/** @param {Entry} entry */
+	nameOf(entry) {
+		const isWhole = this.wholeNames.checked;
+		const name = isWhole ? [entry.name] :
+			breakable(shortened(entry.brief || entry.name, CELL_CHARACTERS));
+		const details = [isWhole ? '' : describeDifferences(entry),
+			this.columns.some(({ key }) => key === 'source') ? '' : entry.source];
+
+		return [...name, ...details.filter(Boolean)
+			.map(detail => make('small', ' ', ...breakable(detail)))];
 	}
 
 	/** @param {Entry} entry */
