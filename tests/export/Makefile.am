@@ -13,5 +13,6 @@ export_tests = \
 	tests/export/page-screens.sh \
 	tests/export/page-scrolling.sh \
 	tests/export/page-search.sh \
-	tests/export/page-table.sh
+	tests/export/page-table.sh \
+	tests/export/page-words.sh
 EXTRA_DIST += tests/export/browser.bash tests/export/common.bash

@@ -8,7 +8,9 @@ need chromium chromedriver curl
 
 # WebDriver's codes for keys.
 # shellcheck disable=SC2034
-ENTER=$'\ue007' END=$'\ue010' HOME_KEY=$'\ue011' RIGHT=$'\ue014' BACKSPACE=$'\ue003'
+ENTER=$'\ue007' END=$'\ue010' HOME_KEY=$'\ue011' LEFT=$'\ue012' RIGHT=$'\ue014'
+# shellcheck disable=SC2034
+BACKSPACE=$'\ue003' TAB=$'\ue004' ESCAPE=$'\ue00c'
 
 # driver PATH JSON: prints the value of the answer.
 driver() {

@@ -41,9 +41,12 @@ function ticksUpTo(most, count) {
 	return Array.from({ length: Math.max(Math.ceil(most / step), 1) + 1 }, (_, i) => i * step);
 }
 
-/** @param {number} milliseconds */
-function timed(milliseconds) {
-	return milliseconds < 1000 ? `${milliseconds} ms` :
+/**
+ * @param {number} milliseconds
+ * @param {number} longest Of the times that it is shown with, which all take one unit.
+ */
+function timed(milliseconds, longest = milliseconds) {
+	return longest < 1000 ? `${milliseconds} ms` :
 		`${(milliseconds / 1000).toLocaleString('en')} s`;
 }
 
@@ -285,7 +288,7 @@ function intervalPlot(run) {
 	const known = stretches.filter(({ kind }) => kind === 'known');
 	const [peak] = [...known].sort((a, b) => b.need[0] - a.need[0]);
 	/** @param {number} x */
-	const tick = x => timed(x * run.interval);
+	const tick = x => timed(x * run.interval, width * run.interval);
 
 	return {
 		points: stretches.map(stretch => pointOf(stretch, tick)),

@@ -61,6 +61,11 @@ function counted(number, noun) {
 	return `${grouped(number)} ${noun}${Math.round(number) === 1 ? '' : 's'}`;
 }
 
+/** @param {number} share Of something that is there, however little. */
+function percentage(share) {
+	return share < 0.01 ? '<1%' : `${grouped(100 * share)}%`;
+}
+
 /** @param {number} bytes */
 function sized(bytes) {
 	if (bytes < 1024)

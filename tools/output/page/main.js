@@ -22,22 +22,23 @@ function describeForecast({ footprints: [, after], unseen }) {
 function showCase(relinking) {
 	const { binary, footprints: [before, after], pages, runCount } = relinking;
 	const percent = Math.round(100 * (1 - after.pages / before.pages));
-	const opening = `The binary has ${sized(pages.length * PAGE_BYTES)} of code. Memory comes in ` +
-		`whole pages, so the functions of ${runCount > 1 ? 'an average run' : 'the run'} need ` +
-		`${sized(before.pages * PAGE_BYTES)} of that.`;
+	const opening = 'Code comes into memory in pages of 4\u00a0KiB, so a function ' +
+		'that runs brings its neighbours with it. Of the binary\'s ' +
+		`${sized(pages.length * PAGE_BYTES)} of code, ${runCount > 1 ? 'an average' : 'the'} run ` +
+		`needs ${sized(before.pages * PAGE_BYTES)}.`;
 	/** @param {{windows: number}} footprint */
 	const mapped = ({ windows }) => sized(windows * WINDOW_PAGES * PAGE_BYTES);
 
 	if (after.pages >= before.pages) {
 		fill('headline', `Relinking would save ${binary} no pages of code`);
-		fill('lead', `${opening} Ordered, they would need ${sized(after.pages * PAGE_BYTES)}.`);
+		fill('lead', `${opening} Ordered, it would need ${sized(after.pages * PAGE_BYTES)}.`);
 	} else {
 		fill('headline', `Relinked, ${binary} would need `,
 			make('em', `${percent ? `${percent}%` : before.pages - after.pages} fewer`),
 			' pages of code');
-		fill('lead', `${opening} Side by side, they would need ` +
+		fill('lead', `${opening} If the functions that ran were side by side, it would need ` +
 			`${sized(after.pages * PAGE_BYTES)}.` + (after.windows >= before.windows ? '' :
-			' What Linux maps, a 64\u00a0KiB window around each page, would fall from ' +
+			' Linux also maps the 64\u00a0KiB window around each page, and those would fall from ' +
 			`${mapped(before)} to ${mapped(after)}.`));
 	}
 	fill('forecast', describeForecast(relinking));

@@ -261,8 +261,8 @@ function describeCell({ number, slices, chance }, elsewhere) {
 	if (!slices.length)
 		return [title, ' has nothing that ran.'];
 	return [title,
-		` has ${counted(slices.length, 'function')} that ran, in ${grouped(100 * share)}% of ` +
-		`its bytes. A run needs it with a chance of ${grouped(100 * chance)}%. ${elsewhere}`];
+		` has ${counted(slices.length, 'function')} that ran, in ${percentage(share)} of ` +
+		`its bytes. A run needs it with a chance of ${percentage(chance)}. ${elsewhere}`];
 }
 
 // What the chosen page holds. A click or a key holds the choice, so that the pointer can cross

@@ -20,7 +20,7 @@
  * @typedef {object} Column
  * @property {'name' | 'calls' | 'hits' | 'first' | 'size' | 'fate' | 'module' | 'source'} key
  * @property {string} title
- * @property {string} help
+ * @property {string} [help] The rest of a sentence that starts with the title.
  * @property {boolean} [falls] The largest come first.
  */
 
@@ -29,14 +29,16 @@ const CELL_CHARACTERS = 300;
 
 /** @type {Column[]} */
 const COLUMNS = [
-	{ key: 'name', title: 'Function', help: 'Its name' },
-	{ key: 'calls', title: 'Calls', help: 'How often it was entered', falls: true },
-	{ key: 'hits', title: 'Hits', help: 'In how many intervals it was entered', falls: true },
-	{ key: 'first', title: 'First', help: 'Its rank by first call' },
-	{ key: 'size', title: 'Bytes', help: 'Its size in the recorded build', falls: true },
-	{ key: 'fate', title: 'In the release', help: 'What the compiler made of it' },
-	{ key: 'module', title: 'Module', help: 'Its executable or library' },
-	{ key: 'source', title: 'Source', help: 'Where it is defined' },
+	{ key: 'name', title: 'Function' },
+	{ key: 'calls', title: 'Calls', help: 'is how often a function was called', falls: true },
+	{ key: 'hits', title: 'Hits', falls: true,
+		help: 'counts the intervals of time in which it was called, over all runs' },
+	{ key: 'first', title: 'First',
+		help: 'is how early it was first called: 1 is the first function of a run' },
+	{ key: 'size', title: 'Bytes', help: 'is its size in the recorded build', falls: true },
+	{ key: 'fate', title: 'In the release', help: 'says what the compiler made of it' },
+	{ key: 'module', title: 'Module' },
+	{ key: 'source', title: 'Source' },
 ];
 
 /**
@@ -159,7 +161,20 @@ class FunctionTable {
 		this.search.oninput = () => this.filter();
 		byId('previous', HTMLElement).onclick = () => this.turn(-ROWS_SHOWN);
 		byId('next', HTMLElement).onclick = () => this.turn(ROWS_SHOWN);
-		this.sort(this.columns.find(column => column.falls) || COLUMNS[0]);
+		fill('column-help', ...this.columns.flatMap(({ title, help }) =>
+			help ? [make('li', make('b', title), ` ${help}.`)] : []));
+		this.sort(this.columns.find(column => column.falls && this.variesAtTop(column)) ||
+			this.columns.find(({ key }) => key === 'first') || COLUMNS[0]);
+	}
+
+	/**
+	 * A screenful of ties would look unsorted.
+	 * @param {Column} column
+	 */
+	variesAtTop({ key }) {
+		const top = sortedBy(this.entries, key, true).slice(0, ROWS_SHOWN);
+
+		return top.some(entry => entry[key] !== top[0][key]);
 	}
 
 	/** @param {Column['key']} key */
@@ -176,7 +191,6 @@ class FunctionTable {
 	makeHeader(column) {
 		const button = make('button', column.title), header = make('th', button);
 
-		button.title = column.help;
 		button.onclick = () => this.sort(column);
 		header.className = column.key;
 		header.scope = 'col';
