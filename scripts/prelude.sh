@@ -11,7 +11,7 @@ test_packages=(g++ clang lld mold libtool libcmocka-dev jq mandoc strace mount z
 	cmake meson ninja-build debhelper bash-completion zsh clang-19 lld-19 rustc cargo valgrind
 	libssl-dev gdb)
 # Too large to ask of everyone: without them, the tests of the HTML page and of Go skip.
-large_packages=(chromium chromium-driver curl golang-go)
+large_packages=(chromium chromium-driver firefox-esr curl golang-go)
 lint_packages=(git clang-format clang-tidy shellcheck shfmt flake8 mypy)
 page_lint_packages=(eslint node-js-yaml node-typescript)
 sanitiser_packages=(libclang-rt-dev)

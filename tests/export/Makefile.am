@@ -5,8 +5,11 @@ export_tests = \
 	tests/export/inputs.sh \
 	tests/export/names.sh \
 	tests/export/output.sh \
+	tests/export/page-access.sh \
 	tests/export/page-commands.sh \
+	tests/export/page-firefox.sh \
 	tests/export/page-intervals.sh \
+	tests/export/page-keyboard.sh \
 	tests/export/page-large.sh \
 	tests/export/page-list.sh \
 	tests/export/page-map.sh \

@@ -55,7 +55,7 @@ contains readout 'has nothing that ran'
 press '#growth' "$END"
 equal "$(texts '#growth-readout')" "With 202 functions called: $figures"
 
-emulate setEmulatedMedia '{"features": [{"name": "prefers-color-scheme", "value": "dark"}]}'
+prefer_dark
 is_dark() {
 	[ "$(colour 1 0.53 0.62)" = 41,39,36,255 ]
 }
