@@ -164,7 +164,7 @@ void module_install(struct module *module, const struct board_question *answer, 
 	if (hold_run(run_file, run)) {
 		long failure = memory < 0 ? -memory : map_plan(module, answer->plan);
 
-		if (!failure)
+		if (!failure && module->plan)
 			failure = install(module, answer, run_file, memory);
 		if (failure)
 			store(&run_page->failure, (uint32_t)failure);
