@@ -73,6 +73,13 @@ for linker in "${linkers[@]}"; do
 	equal "$(./prog)" 1
 done
 
+# A label that is called is a function, and goes with the code that ran.
+printf '%s\n' '.section .text.tiny,"ax"' '.globl tiny' 'tiny: lea 7(%rdi), %eax' ret >tiny.s
+echo 'void run_hot(void); int tiny(int); int main(void) { run_hot(); return tiny(-7); }' >caller.c
+release gcc -Wa,--noexecstack -c tiny.s caller.c
+orders gcc caller.o fill.o tiny.o
+gathered prog tiny
+
 # These are no markers, so what ran may pass them: a label inside a small function, and the parts
 # that clang splits off.
 need clang-19

@@ -118,6 +118,11 @@ static bool label_is_marker(const struct chooser *chooser, const struct map_labe
 	bool begins_function =
 		function != NONE && release_function(release, function)->address == label->address;
 
+	/* One that was called is a tiny function with no type, unless its name tells of an edge. */
+	if (owner->size && begins_function && owner->size <= MAX_PADDING &&
+	    fit_saw(chooser->fit, function) &&
+	    !g_regex_match(chooser->edge_words, label->name, 0, NULL))
+		return false;
 	if (owner->name && owner->size <= MAX_PADDING)
 		return !is_within_a_function(release, label);
 	if (owner->name)
