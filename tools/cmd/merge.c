@@ -50,8 +50,9 @@ static int run(const struct command *command, char **arguments, GError **error)
 	g_autofree char *output = NULL;
 	g_auto(GStrv) weighted = NULL, symbols = NULL;
 	const GOptionEntry options[] = {
-		OPTION_TEXT("output", 'o', &output, "FILE",
-			    "Write the profile to FILE, or to standard output for -"),
+		OPTION_TEXT(
+			"output", 'o', &output, "FILE",
+			"Write the profile to FILE (- for standard output), or add to an input directory"),
 		OPTION_LIST("weighted", 'w', &weighted, "WEIGHT,INPUT",
 			    "Add INPUT, with WEIGHT times the say in the layout"),
 		OPTION_LIST("symbols", 0, &symbols, "FILE|DIR",
