@@ -178,7 +178,7 @@ bool file_starts_with(const struct folder *folder, const char *name, const char 
 
 	if (fd < 0 || read(fd, start, sizeof(start) - 1) < 0)
 		return false;
-	return g_str_has_prefix(start + (g_str_has_prefix(start, "\xef\xbb\xbf") ? 3 : 0), prefix);
+	return g_str_has_prefix(text_after_mark(start), prefix);
 }
 
 bool descriptor_write(int fd, const GString *content)

@@ -57,3 +57,5 @@ void print_version(void);
 
 /* "table", which is the default, or "json". */
 bool parse_format(const char *text, bool *is_json, GError **error);
+
+#define MAX_BUDGET 1000000 /* of --budget, in percent */

@@ -11,7 +11,6 @@
 
 #define DEFAULT_RUNS 10
 #define MAX_RUNS 10000
-#define MAX_BUDGET 1000000
 
 typedef struct options {
 	struct measure_request request;

@@ -9,7 +9,6 @@
 
 #define DEFAULT_THRESHOLD 10
 #define DEFAULT_BUDGET 25
-#define MAX_BUDGET 1000000
 
 static const struct format {
 	const char *name;

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/obstack.h"
 #include "base/symbol.h"
+#include "base/text.h"
 
 #define PROFILE_MAGIC "hotorder profile"
 #define PROFILE_VERSION 2
@@ -189,6 +190,11 @@ static inline bool profile_is_all_attached(const struct profile *profile)
 static inline uint64_t count_or_zero(uint64_t count)
 {
 	return count == ABSENT ? 0 : count;
+}
+
+static inline struct short_text count_text(uint64_t count)
+{
+	return count == ABSENT ? (struct short_text){ "-" } : text_grouped(count);
 }
 
 uint64_t count_add(uint64_t a, uint64_t b);

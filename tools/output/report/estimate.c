@@ -18,16 +18,11 @@ static bool is_worthwhile(const struct estimate *estimate, const struct estimate
 	       100 * kib >= WORTHWHILE_PERCENT * estimate->rss_kib;
 }
 
-static struct short_text figure(uint64_t kib)
-{
-	return kib == ABSENT ? (struct short_text){ "-" } : text_grouped(kib);
-}
-
 static void put_row(GString *out, const struct estimated_module *module)
 {
-	g_string_append_printf(out, "%10s %12s %12s  ", figure(module->rss_kib).text,
-			       figure(module->order_kib).text,
-			       figure(module->relocations_kib).text);
+	g_string_append_printf(out, "%10s %12s %12s  ", count_text(module->rss_kib).text,
+			       count_text(module->order_kib).text,
+			       count_text(module->relocations_kib).text);
 	text_append_printable(out, module->path);
 	g_string_append(out, module->is_shared ? " (shared)\n" : "\n");
 }

@@ -37,11 +37,6 @@ static const struct measured_module *module_at(const struct measurement *measure
 	return &g_array_index(measurement->modules, struct measured_module, index);
 }
 
-static struct short_text figure(uint64_t value)
-{
-	return value == ABSENT ? (struct short_text){ "-" } : text_grouped(value);
-}
-
 static void put_modules(GString *out, const struct measurement *measurement)
 {
 	g_string_append_printf(out, "%8s %8s %8s %9s  %s\n", "PAGES", "OF", "WINDOWS", "RSS KiB",
@@ -49,9 +44,10 @@ static void put_modules(GString *out, const struct measurement *measurement)
 	for (guint i = 0; i < measurement->modules->len; i++) {
 		const struct measured_module *module = module_at(measurement, i);
 
-		g_string_append_printf(out, "%8s %8s %8s %9s  ", figure(module->pages).text,
-				       figure(module->total_pages).text,
-				       figure(module->windows).text, figure(module->rss_kib).text);
+		g_string_append_printf(out, "%8s %8s %8s %9s  ", count_text(module->pages).text,
+				       count_text(module->total_pages).text,
+				       count_text(module->windows).text,
+				       count_text(module->rss_kib).text);
 		text_append_printable(out, module->path);
 		g_string_append_c(out, '\n');
 	}
@@ -68,7 +64,7 @@ static void put_row(GString *out, const char *title, const char *before, const c
 
 static void put_counts(GString *out, const char *title, uint64_t before, uint64_t after)
 {
-	put_row(out, title, figure(before).text, figure(after).text,
+	put_row(out, title, count_text(before).text, count_text(after).text,
 		before && before != ABSENT && after != ABSENT ? (double)after / (double)before :
 								NAN);
 }
