@@ -49,6 +49,15 @@ fail_usage() {
 	fail 2 "$*; see \`hotorder-train --help\`"
 }
 
+# take_value VARIABLE --OPTION=VALUE: the last one holds, as in hotorder itself.
+take_value() {
+	local value=${2#*=}
+
+	[[ -z ${!1} || ${!1} = "$value" ]] ||
+		echo "hotorder-train: warning: ${2%%=*} takes one value, so \"$value\" replaces \"${!1}\"" >&2
+	printf -v "$1" %s "$value"
+}
+
 parse_options() {
 	while [[ ${1-} = -* ]]; do
 		case $1 in
@@ -57,11 +66,11 @@ parse_options() {
 			set -- "${1/#-o/--output}=$2" "${@:3}"
 			continue
 			;;
-		--output=*) profile=${1#*=} ;;
-		--mode=*) mode=${1#*=} ;;
+		--output=*) take_value profile "$1" ;;
+		--mode=*) take_value mode "$1" ;;
 		--calls | --traps | --module=* | --skip=* | --symbols=*) release_options+=("$1") ;;
-		--copy=*) copy=${1#*=} ;;
-		--build=*) build=${1#*=} ;;
+		--copy=*) take_value copy "$1" ;;
+		--build=*) take_value build "$1" ;;
 		--cflags) action=print_flags ;;
 		--default-mode) action=print_default_mode ;;
 		-h | --help) print_help && exit ;;

@@ -28,6 +28,7 @@ cli_tests = \
 	tests/cli/record-nothing.sh \
 	tests/cli/record-signals.sh \
 	tests/cli/record.sh \
+	tests/cli/repeated-options.sh \
 	tests/cli/report.sh \
 	tests/cli/secure.sh \
 	tests/cli/statics.sh \

@@ -22,6 +22,47 @@ static gboolean on_version(const char *option, const char *value, void *data, GE
 	exit(EXIT_SUCCESS);
 }
 
+/* GLib keeps only the last value of an option that takes one, so it is told that they are lists. */
+struct single_option {
+	const GOptionEntry *entry;
+	char **values;
+};
+
+static void single_option_free(void *option)
+{
+	g_strfreev(((struct single_option *)option)->values);
+	g_free(option);
+}
+
+static void add_entries(GOptionContext *context, const GOptionEntry *entries, GPtrArray *singles)
+{
+	for (; entries && entries->long_name; entries++) {
+		GOptionEntry table[] = { *entries, G_OPTION_ENTRY_NULL };
+
+		if (entries->arg == G_OPTION_ARG_FILENAME) {
+			struct single_option *option = g_new0(struct single_option, 1);
+
+			option->entry = entries;
+			table->arg = G_OPTION_ARG_FILENAME_ARRAY;
+			table->arg_data = &option->values;
+			g_ptr_array_add(singles, option);
+		}
+		g_option_context_add_main_entries(context, table, NULL);
+	}
+}
+
+/* It is no error, since a script may put its user's options after its own. */
+static void take_last_value(const struct single_option *option)
+{
+	const char *last = option->values[g_strv_length(option->values) - 1];
+
+	for (char **value = option->values; *value; value++)
+		if (strcmp(*value, last) != 0)
+			say("warning: --%s takes one value, so \"%s\" replaces \"%s\"",
+			    option->entry->long_name, last, *value);
+	*(char **)option->entry->arg_data = g_strdup(last);
+}
+
 char **command_parse(const struct command *command, char **arguments, const GOptionEntry *options,
 		     const GOptionEntry *more_options, GError **error)
 {
@@ -29,6 +70,7 @@ char **command_parse(const struct command *command, char **arguments, const GOpt
 						 G_OPTION_ARG_CALLBACK, (void *)on_version,
 						 "Show the version", NULL },
 					       G_OPTION_ENTRY_NULL };
+	g_autoptr(GPtrArray) singles = g_ptr_array_new_with_free_func(single_option_free);
 	g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
 	g_autofree char *name = g_strconcat("hotorder ", command->name, NULL);
 	g_autofree char *manual = g_strdup_printf("See hotorder-%s(1).", command->name);
@@ -39,15 +81,17 @@ char **command_parse(const struct command *command, char **arguments, const GOpt
 	g_option_context_set_summary(context, command->summary);
 	g_option_context_set_description(context, manual);
 	g_option_context_set_strict_posix(context, command->takes_command || command->runs_program);
-	if (more_options)
-		g_option_context_add_main_entries(context, more_options, NULL);
-	g_option_context_add_main_entries(context, options, NULL);
-	g_option_context_add_main_entries(context, common, NULL);
+	add_entries(context, more_options, singles);
+	add_entries(context, options, singles);
+	add_entries(context, common, singles);
 	if (!g_option_context_parse_strv(context, &rest, &failure)) {
 		g_set_error(error, HOTORDER_ERROR, ERROR_USAGE, "%s; see `%s --help`",
 			    failure->message, name);
 		return NULL;
 	}
+	for (guint i = 0; i < singles->len; i++)
+		if (((struct single_option *)singles->pdata[i])->values)
+			take_last_value(singles->pdata[i]);
 	return g_strdupv(rest + (g_strcmp0(rest[1], "--") ? 1 : 2));
 }
 

@@ -22,6 +22,7 @@ extern const struct command command_record, command_report, command_log, command
 /*
  * Parses a command's options, given in up to two tables. Returns the other
  * arguments, or NULL on an error. Prints the help and exits if it is asked for.
+ * An OPTION_TEXT that is repeated gets its last value, with a warning.
  */
 char **command_parse(const struct command *command, char **arguments, const GOptionEntry *options,
 		     const GOptionEntry *more_options, GError **error);

@@ -7,7 +7,8 @@
 
 /* The options that need parsing, as they were typed. */
 struct option_texts {
-	char *format, *tail, *run, *thread, *depth, *least;
+	char *format, *tail, *depth, *least;
+	char **runs, **threads;
 };
 
 static bool parse_duration(const char *text, uint64_t *ns, GError **error)
@@ -34,6 +35,18 @@ static bool parse_optional(const char *text, const char *option, uint64_t least,
 	return !text || parse_number(text, option, least, INT64_MAX, number, error);
 }
 
+static bool parse_each(char **texts, const char *option, GArray *numbers, GError **error)
+{
+	for (; texts && *texts; texts++) {
+		uint64_t number;
+
+		if (!parse_number(*texts, option, 1, INT64_MAX, &number, error))
+			return false;
+		g_array_append_val(numbers, number);
+	}
+	return true;
+}
+
 static bool parse_request(struct log_request *request, const struct option_texts *texts,
 			  GError **error)
 {
@@ -43,8 +56,8 @@ static bool parse_request(struct log_request *request, const struct option_texts
 	request->format = log_format_find(texts->format, error);
 	return request->format &&
 	       parse_optional(texts->tail, "--tail", 0, &selection->tail, error) &&
-	       parse_optional(texts->run, "--run", 1, &request->run, error) &&
-	       parse_optional(texts->thread, "--thread", 1, &request->thread, error) &&
+	       parse_each(texts->runs, "--run", request->runs, error) &&
+	       parse_each(texts->threads, "--thread", request->threads, error) &&
 	       parse_optional(texts->depth, "--depth", 1, &selection->depth, error) &&
 	       (!texts->least || parse_duration(texts->least, &selection->least_ns, error));
 }
@@ -63,15 +76,16 @@ static bool open_and_print(const struct log_request *request, const struct input
 static int run(const struct command *command, char **arguments, GError **error)
 {
 	g_auto(InputOptions) input = { 0 };
-	g_autofree char *format = NULL, *tail = NULL, *run_number = NULL, *thread = NULL;
-	g_autofree char *depth = NULL, *least = NULL;
-	g_auto(GStrv) functions = NULL, modules = NULL, under = NULL;
+	g_autofree char *format = NULL, *tail = NULL, *depth = NULL, *least = NULL;
+	g_auto(GStrv) functions = NULL, modules = NULL, under = NULL, runs = NULL, threads = NULL;
+	g_autoptr(GArray) run_numbers = g_array_new(false, false, sizeof(uint64_t));
+	g_autoptr(GArray) thread_numbers = g_array_new(false, false, sizeof(uint64_t));
 	const GOptionEntry options[] = {
 		OPTION_TEXT("format", 0, &format, "FORMAT", "classic (the default) or tree"),
 		OPTION_TEXT("tail", 0, &tail, "N", "Show only the last N calls of each thread"),
-		OPTION_TEXT("run", 0, &run_number, "N", "Show only this run"),
-		OPTION_TEXT("thread", 0, &thread, "N",
-			    "Show only the thread with this number or TID"),
+		OPTION_LIST("run", 0, &runs, "N", "Show only these runs"),
+		OPTION_LIST("thread", 0, &threads, "N",
+			    "Show only the threads with these numbers or TIDs"),
 		OPTION_LIST("function", 0, &functions, "GLOB",
 			    "Show only calls to these functions"),
 		OPTION_LIST("under", 0, &under, "GLOB",
@@ -88,10 +102,12 @@ static int run(const struct command *command, char **arguments, GError **error)
 				   error))
 		return -1;
 	request = (struct log_request){
-		.selection = { .functions = functions, .modules = modules, .under = under }
+		.selection = { .functions = functions, .modules = modules, .under = under },
+		.runs = run_numbers,
+		.threads = thread_numbers,
 	};
 	if (!parse_request(&request,
-			   &(struct option_texts){ format, tail, run_number, thread, depth, least },
+			   &(struct option_texts){ format, tail, depth, least, runs, threads },
 			   error))
 		return -1;
 	return open_and_print(&request, &input, error) ? 0 : -1;

@@ -16,8 +16,16 @@ static const struct log_format {
 	struct printer *(*new_printer)(struct log_run *run, FILE *stream, GString *out);
 } formats[] = { { "classic", classic_printer_new }, { "tree", tree_printer_new } };
 
+/* The numbers of --run or of --thread, and which of them have been met. */
+struct wish {
+	const char *option;
+	const GArray *numbers;
+	bool *is_met;
+};
+
 struct printing {
 	const struct log_request *request;
+	struct wish runs, threads;
 	bool has_headings, has_matched, has_calls;
 	int write_errno;
 };
@@ -27,13 +35,31 @@ const struct log_format *log_format_find(const char *name, GError **error)
 	return CHOOSE(formats, "format", name, error);
 }
 
+static bool is_wished(struct wish *wish, uint64_t number, uint64_t alias)
+{
+	bool any = !wish->numbers->len;
+
+	for (guint i = 0; i < wish->numbers->len; i++) {
+		uint64_t each = g_array_index(wish->numbers, uint64_t, i);
+
+		if (each == number || each == alias)
+			any = wish->is_met[i] = true;
+	}
+	return any;
+}
+
+static void warn_of_unmet(const struct wish *wish)
+{
+	for (guint i = 0; i < wish->numbers->len; i++)
+		if (!wish->is_met[i])
+			say("warning: nothing matches %s %" PRIu64, wish->option,
+			    g_array_index(wish->numbers, uint64_t, i));
+}
+
 static void print_thread(struct printing *printing, struct printer *printer,
 			 struct log_filter *filter)
 {
-	const struct log_request *request = printing->request;
-
-	if (request->thread && request->thread != printer->thread->number &&
-	    request->thread != printer->thread->tid)
+	if (!is_wished(&printing->threads, printer->thread->number, printer->thread->tid))
 		return;
 	printing->has_matched = true;
 	if (printing->has_headings)
@@ -52,7 +78,7 @@ static bool print_run(struct log_run *run, void *context)
 	struct log_filter *filter;
 	struct printer *printer;
 
-	if (request->run && request->run != run->number)
+	if (!is_wished(&printing->runs, run->number, 0))
 		return true;
 	printer = request->format->new_printer(run, stdout, out);
 	filter = log_filter_new(run, &request->selection);
@@ -70,7 +96,11 @@ static bool print_run(struct log_run *run, void *context)
 
 static bool print_logs(const struct log_request *request, const struct log_set *set, GError **error)
 {
-	struct printing printing = { .request = request };
+	g_autofree bool *met_runs = g_new0(bool, request->runs->len);
+	g_autofree bool *met_threads = g_new0(bool, request->threads->len);
+	struct printing printing = { request,
+				     { "--run", request->runs, met_runs },
+				     .threads = { "--thread", request->threads, met_threads } };
 	struct stat status;
 	bool is_whole;
 
@@ -91,9 +121,13 @@ static bool print_logs(const struct log_request *request, const struct log_set *
 	errno = printing.write_errno;
 	if (is_whole && errno && errno != EPIPE)
 		return fail_errno(error, "cannot write to standard output");
-	if (is_whole && !printing.has_matched && (request->run || request->thread))
+	if (is_whole && !printing.has_matched && (request->runs->len || request->threads->len))
 		return fail(error, "no thread matches; `hotorder log --tail 0` lists them");
-	if (is_whole && !errno && set->calls && !printing.has_calls)
+	if (is_whole && !printing.write_errno) {
+		warn_of_unmet(&printing.runs);
+		warn_of_unmet(&printing.threads);
+	}
+	if (is_whole && !printing.write_errno && set->calls && !printing.has_calls)
 		say("no call passes the filters; `hotorder report` lists the functions, and globs need quotes");
 	return is_whole;
 }

@@ -7,7 +7,7 @@
 struct log_request {
 	const struct log_format *format;
 	struct log_selection selection;
-	uint64_t run, thread; /* 0 for all */
+	GArray *runs, *threads; /* of uint64_t; empty for all */
 };
 
 /* NULL gives the default. */
