@@ -81,14 +81,22 @@ runtime_sources = \
 	libtrace/record-format.h \
 	libtrace/stream-format.h \
 	libtrace/sys/base.h \
+	libtrace/sys/arena.c libtrace/sys/arena.h \
+	libtrace/sys/bus-error.c libtrace/sys/bus-error.h \
+	libtrace/sys/filter-code.c libtrace/sys/filter-code.h \
 	libtrace/sys/image.c libtrace/sys/image.h \
+	libtrace/sys/image-path.c libtrace/sys/image-path.h \
 	libtrace/sys/imports.c libtrace/sys/imports.h \
 	libtrace/sys/launch.c libtrace/sys/launch.h \
 	libtrace/sys/message.c libtrace/sys/message.h \
 	libtrace/sys/own-stack.c libtrace/sys/own-stack.h \
 	libtrace/sys/process.c libtrace/sys/process.h \
+	libtrace/sys/seccomp.c libtrace/sys/seccomp.h \
 	libtrace/sys/settings.c libtrace/sys/settings.h \
 	libtrace/sys/thread-end.c libtrace/sys/thread-end.h \
+	libtrace/sys/turn.c libtrace/sys/turn.h \
+	libtrace/record/area.c libtrace/record/area.h \
+	libtrace/record/index.c libtrace/record/index.h \
 	libtrace/record/record.h \
 	libtrace/record/record-file.c \
 	libtrace/record/record-space.c \
@@ -101,8 +109,10 @@ runtime_sources = \
 	libtrace/count/edge.c libtrace/count/edge.h \
 	libtrace/count/gate.c libtrace/count/gate.h \
 	libtrace/count/idmap.c libtrace/count/idmap.h \
+	libtrace/count/lost-file.c libtrace/count/lost-file.h \
 	libtrace/count/module.c libtrace/count/module.h \
 	libtrace/count/module-list.c libtrace/count/module-list.h \
+	libtrace/count/program.c libtrace/count/program.h \
 	libtrace/count/registered.c libtrace/count/registered.h \
 	libtrace/count/run.c libtrace/count/run.h \
 	libtrace/count/thread-counters.c libtrace/count/thread-counters.h \
@@ -126,6 +136,8 @@ runtime_sources = \
 	libtrace/entry/dispatch.c libtrace/entry/dispatch.h \
 	libtrace/entry/finish.c libtrace/entry/finish.h \
 	libtrace/entry/hooks.c \
+	libtrace/entry/next.h \
 	libtrace/entry/sandbox.c libtrace/entry/sandbox.h \
+	libtrace/entry/signals.c \
 	libtrace/entry/start.c \
 	libtrace/entry/wrappers.c

@@ -22,7 +22,8 @@ typedef uint64_t shared64 __attribute__((aligned(8)));
 #define RECORD_DIRECTORY "raw"
 #define RECORD_SUFFIX ".record"
 #define RECORD_SUFFIX_NEW ".new" /* not locked or filled in yet */
-#define RECORD_SUFFIX_LOST ".lost" /* empty: the run could not be recorded */
+#define RECORD_SUFFIX_LOST ".lost" /* empty: the run could not be recorded, or not to its end */
+/* A process that may not make directories writes DATA-DIRECTORY.ID.SUFFIX, for the tool to move. */
 
 #define RECORD_DEFAULT_DIRECTORY "hotorder.data"
 #define RECORD_DEFAULT_INTERVAL_MS 1000
@@ -99,9 +100,12 @@ struct record_header {
 	char strategy[32]; /* empty unless the user chose one */
 	uint32_t logged; /* the run has a raw stream too */
 	uint32_t jumped[JUMPED_BITS / 32]; /* by edge number: a logged call ended with no exit */
-	uint32_t padding;
+	uint8_t awaited; /* `hotorder record` will finish the directory, and clears this first */
+	uint8_t unlocked; /* a seccomp filter kept the run from locking the file */
+	uint16_t padding;
 	uint64_t work; /* see record_work(); 0 if unknown */
-	uint8_t reserved[16];
+	uint32_t pid; /* of the first process; 0 if unknown */
+	uint8_t reserved[12];
 };
 
 enum cell_kind {
@@ -117,7 +121,7 @@ enum cell_kind {
 struct cell {
 	uint32_t units;
 	uint32_t kind;
-	uint64_t node[2]; /* the runtime's hash table link */
+	uint32_t branches[4]; /* the runtime's index */
 	uint64_t key[3];
 };
 

@@ -127,7 +127,7 @@ struct stream_header {
 	uint32_t capacity, used, limit; /* in chunks */
 	uint32_t backlog; /* full chunks */
 	uint32_t drained; /* `hotorder record` is taking them */
-	uint32_t usable, threads, uses; /* the runtime's own */
+	uint32_t reserved, threads, uses; /* the runtime's own */
 	uint32_t current[STREAM_MAX_WRITERS];
 	struct chunk chunks[];
 };
@@ -144,6 +144,12 @@ static inline uint64_t stream_slots_offset(uint32_t capacity, uint64_t chunk)
 	return ((heads + CHUNK_BYTES - 1) / CHUNK_BYTES + chunk - 1) * CHUNK_BYTES;
 }
 
+/* A gap whose sizes were checked. Those in a shared one may have changed since. */
+struct sized_gap {
+	struct gap *gap;
+	uint32_t codes, frames;
+};
+
 static inline uint32_t *gap_stack(struct gap *gap)
 {
 	return (uint32_t *)(gap->counts + gap->codes);
@@ -159,25 +165,28 @@ static inline uint64_t gap_bytes(uint32_t codes, uint32_t frames)
  * Returns the depth at the chunk's end. It can be run again after a death half
  * way, which then miscounts one call at most.
  */
-static inline uint32_t gap_add_chunk(struct gap *gap, struct chunk *chunk, const uint32_t *words,
-				     bool timed)
+static inline uint32_t gap_add_chunk(struct sized_gap to, struct chunk *chunk,
+				     const uint32_t *words, bool timed)
 {
+	struct gap *gap = to.gap;
+	uint32_t *stack = (uint32_t *)(gap->counts + to.codes);
 	uint32_t depth = chunk->depth, counted = chunk->dropped_words;
 
 	for (uint32_t i = 0; i < CHUNK_WORDS - 1 && !(words[i] & WORD_BLANK); i++) {
-		uint32_t code = WORD_CODE(words[i]), returns = word_returns(words[i], timed);
+		uint32_t word = __atomic_load_n(&words[i], __ATOMIC_RELAXED);
+		uint32_t code = WORD_CODE(word), returns = word_returns(word, timed);
 
 		depth -= returns < depth ? returns : depth;
 		if (depth < gap->low)
 			gap->low = depth;
-		if (!word_enters(words[i]))
+		if (!word_enters(word))
 			continue;
-		if (depth < gap->frames)
-			gap_stack(gap)[depth] = code;
+		if (depth < to.frames)
+			stack[depth] = code;
 		depth++;
-		if (i < counted || words[i] & WORD_SPECIAL)
+		if (i < counted || word & WORD_SPECIAL)
 			continue;
-		if (code < gap->codes)
+		if (code < to.codes)
 			gap->counts[code]++;
 		*(volatile shared64 *)&chunk->lost += 1;
 		*(volatile uint16_t *)&chunk->dropped_words = (uint16_t)(i + 1);
@@ -185,9 +194,9 @@ static inline uint32_t gap_add_chunk(struct gap *gap, struct chunk *chunk, const
 	return depth;
 }
 
-static inline void stream_free_chunk(struct stream_header *header, uint32_t number)
+static inline void stream_free_chunk(struct stream_header *header, struct chunk *chunk,
+				     uint32_t number)
 {
-	struct chunk *chunk = &header->chunks[number - 1];
 	uint64_t old;
 
 	__atomic_store_n(&chunk->tag, CHUNK_FREE, __ATOMIC_RELEASE);

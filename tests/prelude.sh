@@ -14,6 +14,7 @@ unset "${!HOTORDER_@}" LD_PRELOAD
 export LC_ALL=C.UTF-8 PATH=$TOP_BUILDDIR/tools:$PATH
 RUNTIME=$(hotorder config --preload)
 
+test_script=$(realpath "${BASH_SOURCE[-1]}")
 test_root=$(mktemp -d)
 scratch=$test_root/work
 exit_handlers=()
@@ -90,6 +91,14 @@ need() {
 	for program; do
 		have "$program" || exit 77
 	done
+}
+
+# in_own_mounts [UNSHARE-OPTION...]: runs the whole test again, as root in a mount namespace.
+in_own_mounts() {
+	[ -z "${IN_OWN_MOUNTS:-}" ] || return 0
+	unshare -rm "$@" true || skip "this user cannot make a mount namespace"
+	IN_OWN_MOUNTS=1 unshare -rm "$@" bash "$test_script"
+	exit
 }
 
 # instrument COMPILER ARGUMENT...

@@ -29,6 +29,7 @@ int hotorder_resume(void)
 static struct mark_cell *mark_named(const char *name, size_t length)
 {
 	struct cell_key key = { CELL_MARK,
+				sizeof(struct mark_cell),
 				{ record_hash(0, name, length), record_hash(1, name, length) } };
 	struct mark_cell *mark = registry_find(&key);
 

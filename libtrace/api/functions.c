@@ -26,8 +26,7 @@ int hotorder_register_function(hotorder_id function, const char *module, const c
 {
 	KEEP_ERRNO;
 	int err = api_begin(HOTORDER_IN_CALLBACK);
-	struct function_cell *cell, *old;
-	struct idmap_entry *entry;
+	int result;
 
 	if (err)
 		return err;
@@ -35,14 +34,12 @@ int hotorder_register_function(hotorder_id function, const char *module, const c
 		return -EINVAL;
 	if (strlen(module) > MAX_NAME_BYTES || strlen(name) > MAX_NAME_BYTES)
 		return -ENAMETOOLONG;
-	cell = registered_cell_named(module, name);
-	entry = cell && !idmap_prepare() ? idmap_get(IDMAP_REGISTERED, function) : NULL;
-	if (!entry)
-		return -ENOSPC;
-	old = exchange(&entry->value, cell);
-	if (old != cell)
+	result = registered_add(function, module, name);
+	if (result < 0)
+		return result;
+	if (result != REGISTERED_AGAIN)
 		clients_forget_function(function);
-	if (old && old != cell)
+	if (result == REGISTERED_RENAMED)
 		thread_counters_disable_caches();
 	return 0;
 }
@@ -72,18 +69,21 @@ hotorder_id functions_id_of(const struct call *call)
 	return (hotorder_id)entry->value;
 }
 
+/* Clients follow these IDs, so each must lie in the module that the record says it does. */
 static void collect_native(struct collection *collection, const struct function_cell *cell)
 {
-	uint64_t place = cell->cell.key[FUNCTION_PLACE];
+	uint64_t place = load(&cell->cell.key[FUNCTION_PLACE]);
+	uint64_t module = load(&cell->cell.key[FUNCTION_MODULE]);
 	uintptr_t base, address;
+	struct image image;
 
-	if (!module_list_base((uint32_t)cell->cell.key[FUNCTION_MODULE], &base) ||
-	    !load(&cell->hits))
+	if (!module_list_base((uint32_t)module, &base) || !load(&cell->hits))
 		return;
-	if (PLACE_MODULE(place) != cell->cell.key[FUNCTION_MODULE] &&
-	    !module_base(PLACE_MODULE(place), &base))
+	if (PLACE_MODULE(place) != module && !module_base(PLACE_MODULE(place), &base))
 		return;
 	address = base + (uintptr_t)PLACE_OFFSET(place);
+	if (!module_find_image(address, &image) || !image_holds(&image, address))
+		return;
 	collection_add(collection, cell->cell.key[FUNCTION_CHECK] == FUNCTION_BY_SITE ?
 					   holder_of(address) :
 					   address);
@@ -97,13 +97,15 @@ void functions_collect(struct collection *collection)
 	for (size_t i = 0; i < count; i++)
 		if (entries[i].tag == IDMAP_REGISTERED && load(&entries[i].value))
 			collection_add(collection, entries[i].id);
-	for (uint32_t unit = record_unit_of(record.run), end = load(&record.header->used);
-	     unit < end;) {
-		const struct function_cell *cell = record_cell_at(unit);
+	for (uint64_t unit = RECORD_FIRST_UNIT, end = load(&record.header->used); unit < end;) {
+		const struct function_cell *cell = record_cell_at((uint32_t)unit, sizeof(*cell));
+		uint32_t units = cell ? load(&cell->cell.units) : 0;
 
+		if (!units)
+			break;
 		if (load(&cell->cell.kind) == CELL_FUNCTION && cell->cell.key[FUNCTION_MODULE])
 			collect_native(collection, cell);
-		unit += load(&cell->cell.units);
+		unit += units;
 	}
 }
 
@@ -111,18 +113,18 @@ int hotorder_function_name(hotorder_id function, const char **symbol, const char
 {
 	KEEP_ERRNO;
 	int err = api_begin(HOTORDER_IN_CALLBACK);
-	const struct function_cell *cell = err ? NULL : registered_find(function);
+	const struct registered *registered = err ? NULL : registered_find(function);
 	const char *symbol_name, *module_name;
 	struct symtab_function found;
 	struct image image;
-	uint32_t number = err || cell ? 0 : module_at(function, &image);
+	uint32_t number = err || registered ? 0 : module_at(function, &image);
+	const struct module_names *names = module_names_of(number);
 
-	if (cell) {
-		module_name = cell->names;
-		symbol_name = module_name + strlen(module_name) + 1;
-	} else if (number && symtab_find(&image, number, function, false, &found)) {
-		module_name = record_module_name(module_cell_of(number)->soname,
-						 module_cell_of(number)->path);
+	if (registered) {
+		module_name = registered->module;
+		symbol_name = registered->name;
+	} else if (names && symtab_find(&image, number, function, false, &found)) {
+		module_name = record_module_name(names->soname, names->path);
 		symbol_name = found.name;
 	} else {
 		return err ? err : -ENOENT;
@@ -148,14 +150,14 @@ static void add_counts(struct counts *counts, const struct function_cell *cell)
 /* Any module may have inlined it. If it calls an entry stub instead, it is known by that call. */
 static void add_native_counts(struct counts *counts, hotorder_id function)
 {
-	struct cell_key key = { .kind = CELL_FUNCTION };
+	struct cell_key key = { .kind = CELL_FUNCTION, .size = sizeof(struct function_cell) };
 	struct image image;
-	uint32_t number = module_at(function, &image);
+	uint32_t number = module_at(function, &image), count = load(&record.run->module_count);
 
 	if (!number)
 		return;
 	key.words[FUNCTION_PLACE] = PLACE(number, function - image.base);
-	for (uint32_t module = 1; module <= load(&record.run->module_count); module++) {
+	for (uint32_t module = 1; module <= count && module <= RECORD_MAX_MODULES; module++) {
 		key.words[FUNCTION_MODULE] = module;
 		add_counts(counts, registry_find(&key));
 	}
@@ -171,12 +173,14 @@ int hotorder_function_counts(hotorder_id function, uint64_t *calls, uint64_t *hi
 {
 	KEEP_ERRNO;
 	int err = api_begin(HOTORDER_IN_HOOK);
+	const struct registered *registered = err ? NULL : registered_find(function);
 	struct counts counts = { 0 };
 
 	if (err)
 		return err;
-	add_counts(&counts, registered_find(function));
-	if (!counts.found)
+	if (registered)
+		add_counts(&counts, registered->cell);
+	else
 		add_native_counts(&counts, function);
 	if (calls)
 		*calls = counts.calls;

@@ -53,15 +53,17 @@ void modules_collect(struct collection *collection)
 
 int hotorder_module_name(hotorder_id module, const char **name, const char **path)
 {
-	const struct module_cell *cell;
+	const struct module_names *names;
 	uintptr_t base;
 
 	if (module >= MAX_LISTED_MODULES || !module_list_base((uint32_t)module, &base))
 		return -ENOENT;
-	cell = module_cell_of((uint32_t)module);
+	names = module_names_of((uint32_t)module);
+	if (!names)
+		return -ENOENT;
 	if (name)
-		*name = record_module_name(cell->soname, cell->path);
+		*name = record_module_name(names->soname, names->path);
 	if (path)
-		*path = cell->path;
+		*path = names->path;
 	return 0;
 }

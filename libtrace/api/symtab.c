@@ -119,7 +119,7 @@ static struct symtab *read_file(const char *path, const struct image *image)
 	if (file.bytes == MAP_FAILED)
 		return NULL;
 	table = is_loaded_file(file, image) ? index_file(file) : NULL;
-	if (!table)
+	if (!table && !process_is_sandboxed())
 		munmap((void *)file.bytes, file.size);
 	return table;
 }
@@ -127,11 +127,12 @@ static struct symtab *read_file(const char *path, const struct image *image)
 static void read_table(void *context)
 {
 	const struct request *request = context;
+	const struct module_names *names = module_names_of(request->number);
 	const struct symtab *table;
 
 	if (tables[request->number])
 		return;
-	table = read_file(module_cell_of(request->number)->path, request->image);
+	table = names ? read_file(names->path, request->image) : NULL;
 	store(&tables[request->number], table ? table : &no_symbols);
 }
 
@@ -184,7 +185,7 @@ bool symtab_find(const struct image *image, uint32_t number, uintptr_t address, 
 
 	if (number >= MAX_LISTED_MODULES)
 		return false;
-	if (!load(&tables[number]) && !process_is_sandboxed())
+	if (!load(&tables[number]) && process_may_use_files())
 		own_stack_run(read_table, &(struct request){ image, number });
 	table = load(&tables[number]);
 	symbol = table ? symbol_holding(table, address - image->base) : NULL;

@@ -35,8 +35,7 @@ static struct thread_entry *take_entry(uintptr_t id)
 	for (uint32_t i = 0; i < ARRAY_SIZE(process.threads); i++) {
 		if (load(&process.threads[i].id) || !compare_swap(&process.threads[i].id, 0, id))
 			continue;
-		for (uint32_t used; (used = load(&process.threads_used)) <= i;)
-			compare_swap(&process.threads_used, used, i + 1);
+		raise_to(&process.threads_used, i + 1);
 		return &process.threads[i];
 	}
 	return NULL;

@@ -12,13 +12,13 @@
 #define ALL_SAMPLED_BITS 8
 #define SAMPLES_PER_DOUBLING_BITS 6
 
-static void *find_or_add(const struct cell_key *key, size_t size, enum cell_need need)
+static void *find_or_add(const struct cell_key *key, enum cell_need need)
 {
 	struct cell *cell = registry_find(key);
 
 	if (cell)
 		return cell;
-	cell = record_allocate(size, need);
+	cell = record_allocate(key->size, need);
 	return cell ? registry_add(key, cell) : NULL;
 }
 
@@ -39,36 +39,41 @@ static struct edge_cell *add_edge(const struct cell_key *key, struct function_ce
 static struct function_cell *native_function(const struct call *call, const uint64_t places[])
 {
 	struct cell_key key = { CELL_FUNCTION,
+				sizeof(struct function_cell),
 				{ [FUNCTION_MODULE] = PLACE_MODULE(places[EDGE_SITE]),
 				  [FUNCTION_PLACE] = places[EDGE_FUNCTION],
 				  [FUNCTION_CHECK] =
 					  call->function == CALL_BY_SITE ? FUNCTION_BY_SITE : 0 } };
 
-	return find_or_add(&key, sizeof(struct function_cell), CELL_ESSENTIAL);
+	return find_or_add(&key, CELL_ESSENTIAL);
 }
 
-/* *lasting is false if the same call may later mean another edge. */
-static struct edge_cell *edge_of(const struct call *call, bool *lasting)
-{
-	struct cell_key key = { .kind = CELL_EDGE };
-	int err = call->function == CALL_BY_ID ? 0 : module_place_call(call, key.words);
-	struct function_cell *function = NULL;
-	struct edge_cell *edge = NULL;
+struct target {
+	struct edge_cell *edge;
+	struct function_cell *function;
+	bool is_lasting; /* false if the same call may later mean another edge */
+};
 
-	*lasting = true;
+static struct target target_of(const struct call *call)
+{
+	struct cell_key key = { .kind = CELL_EDGE, .size = sizeof(struct edge_cell) };
+	int err = call->function == CALL_BY_ID ? 0 : module_place_call(call, key.words);
+	struct target target = { .is_lasting = true };
+
 	if (!err)
-		function = call->function == CALL_BY_ID ?
-				   registered_find_or_unknown(call->site, lasting) :
-				   native_function(call, key.words);
-	if (function) {
-		key.words[EDGE_FUNCTION] = record_unit_of(function);
-		edge = load(&function->last_edge) ? registry_find(&key) : NULL;
+		target.function =
+			call->function == CALL_BY_ID ?
+				registered_find_or_unknown(call->site, &target.is_lasting) :
+				native_function(call, key.words);
+	if (target.function) {
+		key.words[EDGE_FUNCTION] = record_unit_of(target.function);
+		target.edge = load(&target.function->last_edge) ? registry_find(&key) : NULL;
 	}
-	if (function && !edge)
-		edge = add_edge(&key, function);
-	if (!edge)
+	if (target.function && !target.edge)
+		target.edge = add_edge(&key, target.function);
+	if (!target.edge)
 		record_lose(1, err == -ENOENT ? LOSS_NO_MODULE : record_shortage());
-	return edge;
+	return target;
 }
 
 /* A thread that read the clock a while ago is still in the hook, so its call is in the latest. */
@@ -96,6 +101,7 @@ static void sample_edge(const struct edge_cell *edge, uint64_t intervals)
 	uint32_t ordinal = TALLY_COUNT(intervals) - 1, stride = sample_stride(ordinal);
 	struct cell_key key = {
 		CELL_SAMPLE,
+		sizeof(struct sample_cell),
 		{ [SAMPLE_BLOCK] = edge->number / EDGES_PER_SAMPLE, [SAMPLE_ORDINAL] = ordinal }
 	};
 	uint32_t bit = edge->number % EDGES_PER_SAMPLE;
@@ -117,18 +123,19 @@ static void sample_edge(const struct edge_cell *edge, uint64_t intervals)
 		__atomic_fetch_or(&sample->bits[bit / 32], 1u << bit % 32, __ATOMIC_RELAXED);
 }
 
-static void note_interval(const struct edge_cell *edge, uint32_t interval)
+static void note_interval(const struct target *target, uint32_t interval)
 {
-	struct function_cell *function = record_cell_at((uint32_t)edge->cell.key[EDGE_FUNCTION]);
 	uint64_t intervals = tally_advance(&record.header->intervals, interval);
 
-	tally_advance(&function->hits, TALLY_LATEST(intervals));
-	sample_edge(edge, intervals);
+	tally_advance(&target->function->hits, TALLY_LATEST(intervals));
+	sample_edge(target->edge, intervals);
 }
 
 static struct cell_key counters_key(const struct edge_cell *edge, uint32_t counter_set)
 {
 	return (struct cell_key){ CELL_COUNTERS,
+				  sizeof(struct counters_cell) +
+					  (log_is_on() ? LOG_NOTES_BYTES : 0),
 				  { [COUNTERS_BLOCK] = edge->number / COUNTERS_PER_CELL,
 				    [COUNTERS_SET] = counter_set } };
 }
@@ -136,8 +143,7 @@ static struct cell_key counters_key(const struct edge_cell *edge, uint32_t count
 static struct counter *counter_of(const struct edge_cell *edge, uint32_t counter_set)
 {
 	struct cell_key key = counters_key(edge, counter_set);
-	struct counters_cell *cell = find_or_add(
-		&key, sizeof(*cell) + (log_is_on() ? LOG_NOTES_BYTES : 0), CELL_OPTIONAL);
+	struct counters_cell *cell = find_or_add(&key, CELL_OPTIONAL);
 
 	return cell ? &cell->counters[edge->number % COUNTERS_PER_CELL] : NULL;
 }
@@ -160,16 +166,16 @@ static void cache_counter(const struct call *call, const struct edge_cell *edge,
 
 void edge_count(const struct call *call)
 {
-	bool lasting;
-	struct edge_cell *edge = edge_of(call, &lasting);
+	struct target target = target_of(call);
+	struct edge_cell *edge = target.edge;
 	struct interval now;
 
 	if (!edge)
 		return;
 	now = clock_read_interval();
-	note_interval(edge, now.number);
+	note_interval(&target, now.number);
 	fetch_add(&edge->calls, 1);
-	if (lasting)
+	if (target.is_lasting)
 		cache_counter(call, edge, now.deadline);
 	if (log_is_on()) {
 		thread_counters_acquire();
@@ -179,11 +185,14 @@ void edge_count(const struct call *call)
 
 uint64_t edge_calls_of(const struct function_cell *function)
 {
+	uint32_t unit = load(&function->last_edge), passed = 0;
+	const struct edge_cell *edge;
 	uint64_t calls = 0;
 
-	for (uint32_t unit = load(&function->last_edge); unit;) {
-		const struct edge_cell *edge = record_cell_at(unit);
-
+	/* `passed` is the unit of an earlier step, which only a damaged list comes back to. */
+	for (uint32_t step = 1; unit != passed && (edge = record_cell_at(unit, sizeof(*edge)));
+	     step++) {
+		passed = step & (step - 1) ? passed : unit;
 		calls += load(&edge->calls);
 		for (uint32_t counter_set = 1; counter_set <= thread_counters_sets_used();
 		     counter_set++) {
@@ -194,7 +203,7 @@ uint64_t edge_calls_of(const struct function_cell *function)
 						      .calls) :
 					0;
 		}
-		unit = edge->previous;
+		unit = load(&edge->previous);
 	}
 	return calls;
 }

@@ -24,7 +24,7 @@ int idmap_prepare(void)
 	new = process_map(sizeof(*new));
 	if (!new)
 		return -ENOMEM;
-	if (!compare_swap(&map, NULL, new))
+	if (!compare_swap(&map, NULL, new) && !process_is_sandboxed())
 		munmap(new, sizeof(*new));
 	return 0;
 }

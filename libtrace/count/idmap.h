@@ -8,7 +8,7 @@
 #include "sys/base.h"
 
 enum idmap_tag {
-	IDMAP_REGISTERED, /* the value is its function_cell */
+	IDMAP_REGISTERED, /* the value is its struct registered */
 	IDMAP_SITE, /* the ID is a stub's return address, and the value its function's ID */
 	IDMAP_CLIENT, /* plus a client's slot: the value is what its mapper returned */
 };

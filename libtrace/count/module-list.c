@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 
 #include "count/idmap.h"
-#include "record/record.h"
 
 enum { UNSEEN, ARRIVING, LISTED, LEAVING };
 
@@ -15,13 +14,12 @@ static struct listed_module {
 	const void *announcer; /* the thread that owes the clients its load event */
 } modules[MAX_LISTED_MODULES];
 
+static uint32_t highest;
 static THREAD_LOCAL bool has_news;
 
 uint32_t module_list_limit(void)
 {
-	uint32_t limit = load(&record.run->module_count) + 1;
-
-	return limit < MAX_LISTED_MODULES ? limit : MAX_LISTED_MODULES;
+	return load(&highest) + 1;
 }
 
 void module_list_add(uint32_t number, const struct image *image)
@@ -31,6 +29,7 @@ void module_list_add(uint32_t number, const struct image *image)
 	if (!module || load(&module->state) != UNSEEN ||
 	    !compare_swap(&module->state, UNSEEN, ARRIVING))
 		return;
+	raise_to(&highest, number);
 	module->base = image->base;
 	image_extent(image, &module->start, &module->end);
 	module->announcer = &has_news;

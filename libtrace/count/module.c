@@ -7,19 +7,18 @@
 #include "count/module.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "count/module-list.h"
 #include "record/registry.h"
+#include "sys/arena.h"
+#include "sys/image-path.h"
 #include "sys/process.h"
 
 #define RECENT_MODULES 256
+#define GROUP_SIZE 256
 #define NUMBER_BITS 16
 #define MIN_PAGE_BITS 12
 
@@ -37,11 +36,22 @@ struct search {
 /* Each entry is the page of a module's headers and its number, in one word. */
 static shared64 recent[RECENT_MODULES];
 
-/* By number. */
-static struct {
-	const struct module_cell *cell;
-	const void *headers;
-} met[RECORD_MAX_MODULES + 1];
+/* By number, in groups that are made as they are needed. */
+static struct module_group {
+	struct met_module {
+		const struct module_names *names;
+		const void *headers;
+	} modules[GROUP_SIZE];
+} * met[(RECORD_MAX_MODULES + 1) / GROUP_SIZE];
+
+static struct met_module *met_module(uint32_t number, bool create)
+{
+	struct module_group **group = &met[number / GROUP_SIZE];
+
+	if (create && !load(group))
+		compare_swap(group, NULL, arena_allocate(sizeof(**group)));
+	return load(group) ? &(*group)->modules[number % GROUP_SIZE] : NULL;
+}
 
 void image_from_loader(struct image *image, const struct dl_phdr_info *info)
 {
@@ -80,68 +90,31 @@ static bool find_image_being_loaded(uintptr_t address, struct image *image)
 	return dl_iterate_phdr(check_image, &(struct search){ address, image });
 }
 
-static char *append_hex(char *text, uintptr_t value)
-{
-	int shift = 0;
-
-	while (value >> shift >> 4)
-		shift += 4;
-	for (; shift >= 0; shift -= 4)
-		*text++ = "0123456789abcdef"[value >> shift & 15];
-	return text;
-}
-
-/* The kernel's name for the file holds whatever the program has done to its directory since. */
-static bool read_mapped_path(const struct image *image, char *path, size_t size)
-{
-	const ElfW(Phdr) *first = image_segment(image, PT_LOAD);
-	uintptr_t page = (uintptr_t)getpagesize(), start = image->base + first->p_vaddr;
-	char link[64] = "/proc/self/map_files/";
-	char *end = append_hex(link + strlen(link), start & -page);
-
-	*end++ = '-';
-	append_hex(end, (start + first->p_filesz + page - 1) & -page);
-	return readlink(link, path, size - 1) > 0 ||
-	       (!*image->name && readlink("/proc/self/exe", path, size - 1) > 0);
-}
-
-static void fill_path(const struct image *image, char *path, size_t size)
-{
-	static const char deleted[] = " (deleted)";
-	const char *name = *image->name ? image->name : (const char *)getauxval(AT_EXECFN);
-	long length = 0;
-
-	if (!process_is_sandboxed() && read_mapped_path(image, path, size)) {
-		length = (long)strlen(path) - (long)strlen(deleted);
-		if (length > 0 && text_equal(path + length, deleted))
-			path[length] = '\0';
-		return;
-	}
-	if (name && *name != '/' && !process_is_sandboxed())
-		length = syscall(SYS_getcwd, path, size - 1);
-	if (length > 0)
-		path[length - 1] = '/';
-	if (name)
-		strncat(path, name, size - 1 - strlen(path));
-}
-
 static NOINLINE uint64_t modification_time(const char *path)
 {
 	struct stat status;
 
-	if (process_is_sandboxed() || stat(path, &status))
+	if (!process_may_use_files() || stat(path, &status))
 		return 0;
 	return (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
 }
 
-static struct module_cell *add_module(const struct image *image, const struct identity *identity,
-				      const struct cell_key *key)
+static const struct module_names *read_names(const struct image *image)
 {
-	struct module_cell *module;
+	struct module_names *names = arena_allocate(sizeof(*names));
 
-	if (load(&record.run->module_count) >= RECORD_MAX_MODULES)
+	if (!names)
 		return NULL;
-	module = record_allocate(sizeof(*module), CELL_ESSENTIAL);
+	strncpy(names->soname, image_soname(image), sizeof(names->soname) - 1);
+	image_find_path(image, names->path, sizeof(names->path));
+	return names;
+}
+
+static struct module_cell *add_module(const struct image *image, const struct identity *identity,
+				      const struct cell_key *key, const struct module_names *names)
+{
+	struct module_cell *module = record_allocate(sizeof(*module), CELL_ESSENTIAL);
+
 	if (!module)
 		return NULL;
 	module->number = fetch_add(&record.run->module_count, 1) + 1;
@@ -150,18 +123,37 @@ static struct module_cell *add_module(const struct image *image, const struct id
 	module->flags = *image->name ? 0 : MODULE_EXECUTABLE;
 	module->id_size = (uint32_t)identity->size;
 	memcpy(module->id, identity->id, identity->size);
-	strncpy(module->soname, image_soname(image), sizeof(module->soname) - 1);
-	fill_path(image, module->path, sizeof(module->path));
+	memcpy(module->soname, names->soname, strlen(names->soname));
+	memcpy(module->path, names->path, strlen(names->path));
 	if (identity->id == (const uint8_t *)&identity->code_hash) {
 		module->flags |= MODULE_CODE_HASH;
-		module->modified_ns = modification_time(module->path);
+		module->modified_ns = modification_time(names->path);
 	}
 	return registry_add(key, &module->cell);
 }
 
+/* If another process has added the module, we still read its names for ourselves. */
+static uint32_t note_module(const struct module_cell *module, const struct image *image,
+			    const struct module_names *names)
+{
+	uint32_t number = module ? load(&module->number) : 0;
+	struct met_module *known;
+
+	if (!number || number > RECORD_MAX_MODULES)
+		return 0;
+	known = met_module(number, true);
+	if (!known)
+		return number;
+	store(&known->headers, image->segments);
+	if (!load(&known->names))
+		store(&known->names, names ? names : read_names(image));
+	return number;
+}
+
 static uint32_t register_module(const struct image *image)
 {
-	struct cell_key key = { .kind = CELL_MODULE };
+	struct cell_key key = { .kind = CELL_MODULE, .size = sizeof(struct module_cell) };
+	const struct module_names *names = NULL;
 	struct identity identity;
 	struct module_cell *module;
 
@@ -174,13 +166,13 @@ static uint32_t register_module(const struct image *image)
 	key.words[0] = record_hash(0, identity.id, identity.size);
 	key.words[1] = record_hash(0, image->name, strlen(image->name));
 	module = registry_find(&key);
-	if (!module)
-		module = add_module(image, &identity, &key);
-	if (!module)
-		return 0;
-	met[module->number].headers = image->segments;
-	store(&met[module->number].cell, module);
-	return module->number;
+	/* Room is asked for first, since names are never freed. */
+	if (!module && load(&record.run->module_count) < RECORD_MAX_MODULES &&
+	    record_has_room(sizeof(*module)))
+		names = read_names(image);
+	if (names)
+		module = add_module(image, &identity, &key, names);
+	return note_module(module, image, names);
 }
 
 /* The caller is running code in the module, or holds its address, so it cannot go away here. */
@@ -205,16 +197,19 @@ uint32_t module_at(uintptr_t address, struct image *image)
 	return module_find_image(address, image) ? module_number(image) : 0;
 }
 
-const struct module_cell *module_cell_of(uint32_t number)
+const struct module_names *module_names_of(uint32_t number)
 {
-	return load(&met[number].cell);
+	const struct met_module *known = met_module(number, false);
+
+	return known ? load(&known->names) : NULL;
 }
 
 bool module_base(uint32_t number, uintptr_t *base)
 {
+	const struct met_module *known = met_module(number, false);
 	struct image image = { 0 };
 
-	if (!module_cell_of(number) || module_at((uintptr_t)met[number].headers, &image) != number)
+	if (!known || !number || module_at((uintptr_t)load(&known->headers), &image) != number)
 		return false;
 	*base = image.base;
 	return true;

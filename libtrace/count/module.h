@@ -18,8 +18,13 @@ bool module_find_image(uintptr_t address, struct image *image);
 /* The number of the module at an address, or 0. */
 uint32_t module_at(uintptr_t address, struct image *image);
 
-/* For a number that module_at() or a place has given. */
-const struct module_cell *module_cell_of(uint32_t number);
+struct module_names {
+	char soname[sizeof(((struct module_cell *)0)->soname)];
+	char path[sizeof(((struct module_cell *)0)->path)];
+};
+
+/* For a number that module_at() or a place has given. NULL if memory was short. */
+const struct module_names *module_names_of(uint32_t number);
 
 /* Where this process last had a module, if that still is the module's place. */
 bool module_base(uint32_t number, uintptr_t *base);

@@ -5,11 +5,19 @@
 #include "record-format.h"
 #include "sys/base.h"
 
-/* Adds it to the record if need be. NULL if there is no room. */
-struct function_cell *registered_cell_named(const char *module, const char *name);
+/* The names are this process's own copies. */
+struct registered {
+	struct function_cell *cell;
+	const char *name;
+	char module[];
+};
+
+/* Returns one of these, or -ENOSPC. */
+enum { REGISTERED_NEW, REGISTERED_AGAIN, REGISTERED_RENAMED };
+int registered_add(uintptr_t id, const char *module, const char *name);
 
 /* NULL for an ID that this process has not registered. */
-struct function_cell *registered_find(uintptr_t id);
+const struct registered *registered_find(uintptr_t id);
 
 /* The cell that counts an ID's calls, or NULL if there is no room. Unless *known, "unknown". */
 struct function_cell *registered_find_or_unknown(uintptr_t id, bool *known);

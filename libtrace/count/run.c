@@ -11,21 +11,22 @@
 #include "count/early-calls.h"
 #include "count/gate.h"
 #include "count/log/log.h"
+#include "count/lost-file.h"
+#include "count/program.h"
+#include "count/thread-counters.h"
 #include "record/registry.h"
-#include "sys/launch.h"
 #include "sys/message.h"
 #include "sys/own-stack.h"
 #include "sys/process.h"
+#include "sys/seccomp.h"
 #include "sys/settings.h"
 #include "sys/thread-end.h"
 
-static enum { RUN_WAITING, RUN_RECORDING, RUN_OFF } state;
-static uid_t user_at_start;
+int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
+		      void *library);
 
-static int create_first_table(void)
-{
-	return registry_reserve(0);
-}
+static enum { RUN_WAITING, RUN_STARTING, RUN_RECORDING, RUN_OFF } state;
+static uid_t user_at_start;
 
 static const char *start_failure(int err)
 {
@@ -43,23 +44,36 @@ static const char *start_failure(int err)
 	}
 }
 
-static void start_log(void)
+static void start_log(const struct program *program)
 {
-	int err = settings.log == LOG_OFF ? 0 : log_start();
+	int err = settings.log == LOG_OFF ? 0 : log_start(program_log_bytes(program));
 
 	if (err && record_may_complain())
 		message("calls are counted, but not logged in ", settings.directory, ": ",
 			start_failure(err));
 }
 
-static bool start_recording(void)
+void run_note_fork(void)
+{
+	if (!load(&process_has_doubted_filter))
+		return;
+	process_wipe();
+	thread_counters_wipe();
+}
+
+static bool start_recording(const struct program *program)
 {
 	int err;
 
-	settings_capture();
-	if (settings.secure)
-		return false;
-	err = record_create(create_first_table);
+	if (process_is_sandboxed()) {
+		__register_atfork(NULL, NULL, run_note_fork, NULL);
+	} else {
+		settings_make_absolute();
+		user_at_start = geteuid();
+	}
+	err = registry_reserve(0);
+	if (!err)
+		err = record_create(program_record_headroom(program));
 	if (err) {
 		message("this run is not recorded: cannot write a raw record in ",
 			*settings.directory ? settings.directory : "the data directory", ": ",
@@ -68,11 +82,11 @@ static bool start_recording(void)
 	}
 	if (settings.complaint)
 		message(settings.complaint);
-	user_at_start = geteuid();
-	launch_prepare();
+	if (!process_is_sandboxed())
+		lost_file_watch();
 	clock_start(settings.interval_ms);
 	thread_end_prepare();
-	start_log();
+	start_log(program);
 	if (settings.paused)
 		gate_close(GATE_PAUSED);
 	else
@@ -80,14 +94,31 @@ static bool start_recording(void)
 	return true;
 }
 
-static void start(void *unused)
+static void start(void *program)
 {
-	(void)unused;
 	if (state != RUN_WAITING)
 		return;
-	store(&state, start_recording() ? RUN_RECORDING : RUN_OFF);
+	store(&state, RUN_STARTING); /* a sandbox cannot keep signal handlers out */
+	store(&state, !settings.secure && start_recording(program) ? RUN_RECORDING : RUN_OFF);
 	if (state == RUN_RECORDING)
 		gate_open(GATE_NOT_STARTED);
+}
+
+static void prepare(void *unused)
+{
+	(void)unused;
+	settings_capture();
+	if (!settings.secure)
+		seccomp_try_inherited();
+}
+
+static NOINLINE int start_now(void)
+{
+	int err = own_stack_run(prepare, NULL);
+	struct program program =
+		!err && process_is_sandboxed() ? program_survey() : (struct program){ 0 };
+
+	return err ? err : own_stack_run(start, &program);
 }
 
 bool run_is_recording(void)
@@ -97,7 +128,7 @@ bool run_is_recording(void)
 
 bool run_start(void)
 {
-	if (load(&state) == RUN_WAITING && !process_is_sandboxed() && own_stack_run(start, NULL))
+	if (load(&state) < RUN_RECORDING && process_may_use_files() && start_now())
 		store(&state, RUN_OFF);
 	return run_is_recording();
 }
@@ -105,19 +136,4 @@ bool run_start(void)
 bool run_has_changed_user(void)
 {
 	return geteuid() != user_at_start;
-}
-
-static void fit_address_space(void *unused)
-{
-	(void)unused;
-	record_fit_address_space();
-	log_fit_address_space();
-}
-
-void run_fit_address_space(void)
-{
-	KEEP_ERRNO;
-
-	if (run_is_recording() && !process_is_sandboxed())
-		own_stack_run(fit_address_space, NULL);
 }

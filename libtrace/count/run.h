@@ -10,5 +10,6 @@ bool run_is_recording(void);
 /* Whether the effective user is another than at the start. */
 bool run_has_changed_user(void);
 
-/* Gives back address space, after the program has lowered its limit. */
-void run_fit_address_space(void);
+/* In the child of a fork, which the kernel cannot have been asked to wipe under a doubted filter.
+ */
+void run_note_fork(void);

@@ -17,12 +17,18 @@
 #define OWNER_TID(owner) ((pid_t)((owner) & (OWNER_EXITING - 1)))
 
 #define ADOPTION_PROBES 16
-#define SPARE_CACHES 32
+#define MAX_UNOWNED_CACHES 256 /* a sandbox cannot see that a thread has died */
 #define CACHE_MAPPING ((CALL_CACHE_BYTES + MAX_PAGE_SIZE - 1) & -(size_t)MAX_PAGE_SIZE)
 
-static struct call_cache *cache_of_set[MAX_COUNTER_SETS];
+/* The last thread of this process, or of one before it, that had each set. */
+static struct {
+	struct call_cache *cache;
+	shared64 owner;
+} sets[MAX_COUNTER_SETS];
+static uint32_t highest_set;
+
 static char *spare_caches;
-static uint32_t spare_caches_taken;
+static uint32_t spare_count, sandboxed_threads;
 static THREAD_LOCAL bool has_no_set;
 
 static NOINLINE uint32_t pid_namespace(void)
@@ -73,15 +79,14 @@ static uint32_t adopt_set(uint64_t self)
 	return 0;
 }
 
-static uint32_t take_set(void)
+static uint32_t take_set(uint64_t self)
 {
-	uint64_t self = own_identity();
 	uint32_t set = adopt_set(self);
 
 	if (set || load(&record.run->counter_set_count) >= MAX_COUNTER_SETS)
 		return set;
 	set = fetch_add(&record.run->counter_set_count, 1) + 1;
-	if (set > MAX_COUNTER_SETS)
+	if (!set || set > MAX_COUNTER_SETS)
 		return 0;
 	store(&record.run->counter_set_owners[set - 1], self);
 	return set;
@@ -92,44 +97,53 @@ static void *map_caches(size_t count)
 	size_t size = count * CACHE_MAPPING;
 	void *start = process_map(size);
 
-	if (start && madvise(start, size, MADV_WIPEONFORK)) {
+	if (start && !process_is_sandboxed() && madvise(start, size, MADV_WIPEONFORK)) {
 		munmap(start, size);
 		return NULL;
 	}
 	return start;
 }
 
-void thread_counters_keep_spare_caches(void)
+void thread_counters_keep_spare_caches(uint32_t count)
 {
-	if (!load(&spare_caches))
-		store(&spare_caches, map_caches(SPARE_CACHES));
+	if (load(&spare_caches))
+		return;
+	spare_count = count;
+	store(&sandboxed_threads, 0);
+	store(&spare_caches, map_caches(count));
 }
 
-static struct call_cache *take_spare_cache(void)
+static struct call_cache *cache_in_sandbox(void)
 {
-	uint32_t index = fetch_add(&spare_caches_taken, 1);
+	uint32_t index = fetch_add(&sandboxed_threads, 1);
 
-	return spare_caches && index < SPARE_CACHES ?
+	if (process_may_use_files())
+		return index < MAX_UNOWNED_CACHES ? map_caches(1) : NULL;
+	return spare_caches && index < spare_count ?
 		       (void *)(spare_caches + index * CACHE_MAPPING) :
 		       NULL;
 }
 
-static struct call_cache *cache_for(uint32_t set)
+/* The record's word that the set was free is not enough to take another thread's memory. */
+static struct call_cache *cache_for(uint32_t set, uint64_t self)
 {
-	struct call_cache *inherited = load(&cache_of_set[set - 1]);
+	struct call_cache *inherited = exchange(&sets[set - 1].cache, NULL);
+	uint64_t owner = load(&sets[set - 1].owner);
 
+	store(&sets[set - 1].owner, self);
 	if (thread_call_cache != &call_cache_placeholder)
 		return thread_call_cache; /* wiped by a fork */
 	/* A wiped table may still be in use by the thread that forked. */
-	if (inherited && inherited->counter_set == set)
+	if (inherited && inherited->counter_set == set && self && is_dead(owner, self))
 		return inherited;
-	return process_is_sandboxed() ? take_spare_cache() : map_caches(1);
+	return process_is_sandboxed() ? cache_in_sandbox() : map_caches(1);
 }
 
 /* If a signal handler interrupts this, both take a set, and one of them stays unused. */
 struct call_cache *thread_counters_acquire(void)
 {
 	struct call_cache *cache = thread_call_cache;
+	uint64_t self;
 	uint32_t set;
 
 	if (cache->counter_set)
@@ -137,8 +151,9 @@ struct call_cache *thread_counters_acquire(void)
 	if (has_no_set)
 		return NULL;
 	clock_check_words();
-	set = take_set();
-	cache = set ? cache_for(set) : NULL;
+	self = own_identity();
+	set = take_set(self);
+	cache = set ? cache_for(set, self) : NULL;
 	if (!cache) {
 		has_no_set = true;
 		return NULL;
@@ -146,9 +161,16 @@ struct call_cache *thread_counters_acquire(void)
 	store(&cache->mask, 0);
 	writer_reset(&cache->log);
 	store(&cache->counter_set, set);
-	store(&cache_of_set[set - 1], cache);
+	store(&sets[set - 1].cache, cache);
+	raise_to(&highest_set, set);
 	store(&thread_call_cache, cache);
 	return cache;
+}
+
+void thread_counters_wipe(void)
+{
+	if (thread_call_cache != &call_cache_placeholder)
+		*thread_call_cache = (struct call_cache){ 0 };
 }
 
 void thread_counters_renounce(void)
@@ -166,8 +188,8 @@ uint32_t thread_counters_sets_used(void)
 
 void thread_counters_disable_caches(void)
 {
-	for (uint32_t i = 0, count = thread_counters_sets_used(); i < count; i++) {
-		struct call_cache *cache = load(&cache_of_set[i]);
+	for (uint32_t i = 0, count = load(&highest_set); i < count; i++) {
+		struct call_cache *cache = load(&sets[i].cache);
 
 		if (cache && load(&cache->mask))
 			store(&cache->mask, 0);

@@ -13,6 +13,9 @@
 /* Returns this thread's call cache, with a set, or NULL if it cannot have one. */
 struct call_cache *thread_counters_acquire(void);
 
+/* What the kernel does in a fork, for a process that could not ask for that. */
+void thread_counters_wipe(void);
+
 /* For a thread whose TLS another task is about to share. */
 void thread_counters_renounce(void);
 
@@ -20,7 +23,7 @@ uint32_t thread_counters_sets_used(void);
 void thread_counters_disable_caches(void);
 
 /* Maps call caches for the threads that a sandbox will not let us map any for. */
-void thread_counters_keep_spare_caches(void);
+void thread_counters_keep_spare_caches(uint32_t count);
 
 void thread_counters_mark_exiting(pid_t pid);
 bool thread_counters_have_running_process(pid_t pid);

@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -21,19 +20,10 @@
 #include "sys/message.h"
 #include "sys/own-stack.h"
 #include "sys/process.h"
+#include "sys/seccomp.h"
 #include "sys/settings.h"
 
 #define LATER "; the next hotorder command writes them"
-
-/* Once the first process of that namespace has ended, no other can be made in it. */
-static bool children_get_other_pids(void)
-{
-	struct stat own, children;
-
-	return !stat("/proc/thread-self/ns/pid", &own) &&
-	       !stat("/proc/thread-self/ns/pid_for_children", &children) &&
-	       own.st_ino != children.st_ino;
-}
 
 static bool is_our_turn(void)
 {
@@ -46,7 +36,7 @@ static bool is_our_turn(void)
 	directory = run_file_open_directory(false);
 	if (directory < 0)
 		return false;
-	wanted = run_file_exists(directory, record.header->id, RECORD_SUFFIX) &&
+	wanted = run_file_exists(directory, record.id, RECORD_SUFFIX) &&
 		 !run_file_has_recorder(directory);
 	if (wanted)
 		err = (int)checked(syscall(SYS_faccessat, directory, ".", W_OK));
@@ -67,11 +57,11 @@ static void run_tool(void)
 	bool quiet = load(&record.run->complained) || !message_stream_is_intact();
 	int status;
 
-	snprintf(id, sizeof(id), "%016" PRIx64, record.header->id);
+	snprintf(id, sizeof(id), "%016" PRIx64, record.id);
 	snprintf(log_file, sizeof(log_file), "HOTORDER_LOG_FILE=%s", settings.log_file);
 	snprintf(strategy, sizeof(strategy), "HOTORDER_STRATEGY=%s", settings.strategy);
 	status = launch_tool(arguments, environment, quiet);
-	if (status == -ENOMEM && children_get_other_pids())
+	if (status == -ENOMEM && launch_children_get_other_pids())
 		return;
 	if (status < 0 && record_may_complain())
 		message("results are not written in ", settings.directory,
@@ -90,7 +80,7 @@ static void finish(void *unused)
 	uint64_t pending = signals_pending();
 
 	(void)unused;
-	if (!launch_is_safe() || !is_our_turn())
+	if (!seccomp_is_unchanged() || !is_our_turn())
 		return;
 	store(&process.finishing, true);
 	gate_close(GATE_FINISHING);
@@ -103,18 +93,19 @@ static void finish(void *unused)
 	signals_discard_new(UINT64_MAX, pending);
 	store(&process.finishing, false);
 	gate_open(GATE_FINISHING);
+	syscall(SYS_futex, &process.finishing, FUTEX_WAKE_PRIVATE, INT32_MAX);
 }
 
 void finish_run(void)
 {
 	KEEP_ERRNO;
 
-	if (settings.finish && !process_is_sandboxed())
+	if (settings.finish && !process_is_sandboxed() && !load(&record.header->awaited))
 		own_stack_run(finish, NULL);
 }
 
 void finish_hold_other_thread(void)
 {
 	while (load(&process.finishing))
-		syscall(SYS_futex, &process.own_stack_lock, FUTEX_WAIT_PRIVATE, 1, NULL);
+		syscall(SYS_futex, &process.finishing, FUTEX_WAIT_PRIVATE, 1, NULL);
 }

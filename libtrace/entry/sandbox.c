@@ -3,61 +3,53 @@
 
 #include "count/log/log.h"
 #include "count/module.h"
+#include "count/program.h"
 #include "count/run.h"
 #include "count/thread-counters.h"
 #include "record/registry.h"
+#include "sys/arena.h"
 #include "sys/own-stack.h"
 #include "sys/process.h"
 
-/* CPython's start-up fills about one byte of record for each byte of instrumented code. */
-#define HEADROOM_PER_CODE_BYTE 4
-#define MIN_HEADROOM (4 << 20)
 #define CODE_BYTES_PER_CELL 128
+#define SPARE_CACHES 32
+#define SPARE_NAME_BYTES (4 << 20)
 
-static void note_hook(const struct import *import, void *found)
+static void reserve(void *context)
 {
-	static const char *const hooks[] = RECORD_ENTRY_HOOKS;
+	const struct program *program = context;
 
-	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++)
-		*(bool *)found |= text_equal(import->name, hooks[i]);
-}
-
-static int add_instrumented_code(struct dl_phdr_info *info, size_t size, void *total)
-{
-	bool instrumented = false;
-	struct image image;
-
-	(void)size;
-	image_from_loader(&image, info);
-	image_visit_imports(&image, note_hook, &instrumented);
-	if (instrumented)
-		*(size_t *)total += image_code_size(&image);
-	return 0;
-}
-
-static void reserve(void *code_size)
-{
-	size_t size = *(size_t *)code_size;
-
-	registry_reserve(load(&record.run->registered) + size / CODE_BYTES_PER_CELL);
-	record_keep_headroom(MIN_HEADROOM + size * HEADROOM_PER_CODE_BYTE);
-	thread_counters_keep_spare_caches();
-	log_prepare_sandbox();
+	registry_reserve(program->instrumented_bytes / CODE_BYTES_PER_CELL);
+	record_keep_headroom(program_record_headroom(program));
+	thread_counters_keep_spare_caches((uint32_t)program_spare(program, SPARE_CACHES));
+	log_prepare_sandbox(program_log_bytes(program));
+	arena_reserve(program_spare(program, SPARE_NAME_BYTES));
 }
 
 void sandbox_enter(void)
 {
 	KEEP_ERRNO;
-	size_t code_size = 0;
 
-	if (!process_is_sandboxed()) {
-		dl_iterate_phdr(add_instrumented_code, &code_size);
-		if (code_size ? run_start() : run_is_recording()) {
-			own_stack_run(reserve, &code_size);
+	if (process_may_use_files()) {
+		struct program program = program_survey();
+
+		if (program.instrumented_bytes ? run_start() : run_is_recording()) {
 			module_register_loaded();
+			own_stack_run(reserve, &program);
 		}
 	}
 	fetch_add(&process_filters, 1);
+}
+
+/* A doubted filter leaves us no stack of our own, so the run starts on this one. */
+void sandbox_foresee(void)
+{
+	if (!program_survey().instrumented_bytes)
+		return;
+	if (program_may_filter_unseen())
+		sandbox_enter();
+	else if (process_is_sandboxed() && process_may_use_files())
+		run_start();
 }
 
 void sandbox_cancel(void)

@@ -9,3 +9,6 @@ void sandbox_enter(void);
 
 /* The filter was refused after all. */
 void sandbox_cancel(void);
+
+/* As we are loaded: prepares for a filter that we came under, or would not see coming. */
+void sandbox_foresee(void);

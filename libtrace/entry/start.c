@@ -6,6 +6,7 @@
 #include "count/log/log.h"
 #include "count/run.h"
 #include "entry/finish.h"
+#include "entry/sandbox.h"
 #include "sys/own-stack.h"
 #include "sys/process.h"
 #include "sys/settings.h"
@@ -24,10 +25,12 @@ __attribute__((constructor)) static void on_load(void)
 
 	if (early_has_calls())
 		run_start();
-	else if (!process_is_sandboxed())
+	else if (process_may_use_files())
 		own_stack_run(capture_settings, NULL);
-	if (!process_is_sandboxed())
-		plugin_load();
+	if (!process_may_use_files())
+		return;
+	plugin_load();
+	sandbox_foresee();
 }
 
 static void after_destructors(void *unused)

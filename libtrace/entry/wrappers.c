@@ -8,7 +8,6 @@
 #include <sched.h>
 #include <stdarg.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -18,22 +17,13 @@
 #include "count/module.h"
 #include "count/run.h"
 #include "count/thread-counters.h"
+#include "entry/next.h"
 #include "entry/sandbox.h"
-#include "sys/imports.h"
 #include "sys/process.h"
 
 #define SYSCALL_ARGUMENTS 6
 
 EXPORT void __cxa_finalize(void *library);
-
-#define NEXT(name) NEXT_AS(name, #name)
-#define NEXT_AS(name, symbol)                                                   \
-	({                                                                      \
-		static __typeof__(name) *next;                                  \
-		if (!load(&next))                                               \
-			store(&next, (__typeof__(name) *)imports_next(symbol)); \
-		next;                                                           \
-	})
 
 static void forget_addresses(void)
 {
@@ -90,41 +80,20 @@ EXPORT int clone(int (*function)(void *), void *stack, int flags, void *argument
 	child_tid = va_arg(more, pid_t *);
 	va_end(more);
 	/* Two tasks would run at once on one thread's counters. */
-	if ((flags & (CLONE_VM | CLONE_VFORK | CLONE_SETTLS)) == CLONE_VM)
+	if ((flags & (CLONE_VM | CLONE_VFORK | CLONE_SETTLS)) == CLONE_VM ||
+	    (!(flags & CLONE_VM) && load(&process_has_doubted_filter)))
 		thread_counters_renounce();
 	return NEXT(clone)(function, stack, flags, argument, parent_tid, tls, child_tid);
 }
-
-static int after_limit(int resource, int result)
-{
-	if (resource == RLIMIT_AS && !result)
-		run_fit_address_space();
-	return result;
-}
-
-/* By their symbols, since libc's headers rename them for large files. */
-#define WRAP_LIMITS(set, process_set)                                                          \
-	EXPORT int wrap_##set(int resource, const void *limit) __asm__(#set);                  \
-	EXPORT int wrap_##process_set(pid_t pid, int resource, const void *limit,              \
-				      void *old) __asm__(#process_set);                        \
-	int wrap_##set(int resource, const void *limit)                                        \
-	{                                                                                      \
-		return after_limit(resource, NEXT_AS(wrap_##set, #set)(resource, limit));      \
-	}                                                                                      \
-	int wrap_##process_set(pid_t pid, int resource, const void *limit, void *old)          \
-	{                                                                                      \
-		return after_limit(                                                            \
-			limit ? resource : -1,                                                 \
-			NEXT_AS(wrap_##process_set, #process_set)(pid, resource, limit, old)); \
-	}
-
-WRAP_LIMITS(setrlimit, prlimit)
-WRAP_LIMITS(setrlimit64, prlimit64)
 
 /* libseccomp probes the kernel with calls that cannot succeed; those are not worth preparing for.
  */
 static bool installs_filter(long number, const long a[])
 {
+	/* An unprivileged filter needs this first, and may then come by a way that we do not see.
+	 */
+	if (number == SYS_prctl && (int)a[0] == PR_SET_NO_NEW_PRIVS)
+		return (int)a[1] == 1;
 	if (number == SYS_prctl && (int)a[0] == PR_SET_SECCOMP)
 		return (int)a[1] == SECCOMP_MODE_STRICT || a[2];
 	if (number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_STRICT)
@@ -165,9 +134,23 @@ static long early_syscall(long number, const long a[])
 	return (unsigned long)result > -4096UL ? -1 : result;
 }
 
+static bool forks(long number)
+{
+#ifdef SYS_fork
+	if (number == SYS_fork)
+		return true;
+#endif
+	return number == SYS_clone || number == SYS_clone3;
+}
+
+/* A child can only return through here if it has a copy of this stack, and so of all memory. */
 static long forward_syscall(long number, const long a[])
 {
-	return NEXT(syscall)(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+	long result = NEXT(syscall)(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+
+	if (!result && forks(number))
+		run_note_fork();
+	return result;
 }
 
 static long forward_prctl(long number, const long a[])

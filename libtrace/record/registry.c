@@ -1,159 +1,152 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * liburcu's lock-free hash tables, placed inside the record.
- *
- * Forks have the record at the same address, so the whole run shares one set of
- * tables, and a function that ten thousand children call is registered once.
+ * The cells that this process has met, in liburcu's lock-free hash tables. These
+ * hold pointers, so they are private, and a fork inherits a copy. What is not in
+ * them is looked up in the record's index.
  *
  * We take no RCU read lock, since no flavour's is safe in a signal handler or
  * an exiting thread. That lock only keeps memory from being freed under a
  * reader, and we never delete a node or resize a table: when one fills, a
- * larger one is put in front of it. tests/unit/rculfhash.c pins this use.
+ * larger one takes its place. tests/unit/rculfhash.c pins this use.
  */
 #include "record/registry.h"
 
 #include <urcu/rculfhash.h>
 
+#include "record/index.h"
 #include "sys/imports.h"
 #include "sys/own-stack.h"
 #include "sys/process.h"
 
-#define FIRST_TABLE_BITS 10
-#define GROWTH_BITS 3
+#define FIRST_TABLE_SIZE 1024
+#define MAX_TABLE_SIZE (1 << 22)
+#define GROWTH 4
 #define TABLE_HEAD_BYTES 2048 /* ample for struct cds_lfht, whose size is private */
 
-_Static_assert(sizeof(struct cds_lfht_node) <= sizeof(((struct cell *)0)->node),
-	       "a cell has room for its link");
-
-struct new_table {
-	unsigned long buckets;
-	struct cds_lfht *table;
+struct entry {
+	struct cds_lfht_node node;
+	struct cell *cell;
+	enum cell_kind kind; /* which vouches for its size */
 };
 
+struct table {
+	struct cds_lfht *lfht;
+	uint32_t size, used;
+	struct entry entries[]; /* then liburcu's part */
+};
+
+static struct table *current;
 static char *table_space, *table_space_end;
 
 static void *allocate_for_table(size_t size)
 {
 	char *start = table_space;
 
-	size = (size + RECORD_UNIT - 1) & -(size_t)RECORD_UNIT;
+	size = (size + sizeof(struct entry) - 1) & -sizeof(struct entry);
 	if (size > (size_t)(table_space_end - start))
 		return NULL;
 	table_space += size;
 	return start;
 }
 
-static void create_table(void *context)
+static void create_lfht(void *context)
 {
-	struct new_table *new = context;
+	struct table *table = context;
 
-	new->table = _cds_lfht_new(new->buckets, new->buckets, new->buckets, 0, &cds_lfht_mm_chunk,
-				   NULL, NULL);
+	table->lfht = _cds_lfht_new(table->size, table->size, table->size, 0, &cds_lfht_mm_chunk,
+				    NULL, NULL);
 }
 
-static unsigned long buckets_of_table(uint32_t index)
+static int replace_table(uint32_t size)
 {
-	return 1UL << (FIRST_TABLE_BITS + index * GROWTH_BITS);
-}
-
-static bool is_crowded(size_t cells)
-{
-	uint32_t count = load(&record.run->table_count);
-
-	return !count || (count < MAX_TABLES && cells > buckets_of_table(count - 1));
-}
-
-static int add_table(void)
-{
-	struct run *run = record.run;
-	struct new_table new = { .buckets = buckets_of_table(run->table_count) };
-	size_t size = TABLE_HEAD_BYTES + new.buckets * sizeof(struct cds_lfht_node);
-	char *cell = record_allocate(RECORD_UNIT + size, CELL_ESSENTIAL);
+	size_t lfht_bytes = TABLE_HEAD_BYTES + size * sizeof(struct cds_lfht_node);
+	struct table *table =
+		process_map(sizeof(*table) + size * sizeof(struct entry) + lfht_bytes);
 	int err;
 
-	if (!cell)
-		return -ENOSPC;
-	table_space = cell + RECORD_UNIT;
-	table_space_end = table_space + size;
-	err = imports_isolate_urcu(create_table, &new, allocate_for_table);
-	if (err || !new.table)
+	if (!table)
+		return -ENOMEM;
+	table->size = size;
+	table_space = (char *)(table->entries + size);
+	table_space_end = table_space + lfht_bytes;
+	err = imports_isolate_urcu(create_lfht, table, allocate_for_table);
+	if (err || !table->lfht)
 		return err ? err : -EINVAL;
-	run->tables[run->table_count] = new.table;
-	store(&run->table_count, run->table_count + 1); /* pairs with the load in registry_find */
+	store(&current, table); /* pairs with the loads of its users */
 	return 0;
 }
 
-/* A failure leaves table_growing set, so that nobody tries again: we only get slower. */
+/* liburcu asks the kernel about the processors, which a sandbox must do without. */
 int registry_reserve(size_t cells)
 {
-	int err = 0;
+	uint32_t size = current ? current->size : FIRST_TABLE_SIZE;
 
-	if (exchange(&record.run->table_growing, true))
-		return -EBUSY;
-	while (!err && is_crowded(cells))
-		err = add_table();
-	if (!err)
-		store(&record.run->table_growing, false);
-	return err;
+	if (process_is_sandboxed())
+		return 0;
+	cells += current ? load(&current->used) : 0;
+	while (size < cells && size < MAX_TABLE_SIZE)
+		size *= GROWTH;
+	return current && size == current->size ? 0 : replace_table(size);
 }
 
 static void grow(void *unused)
 {
 	(void)unused;
-	registry_reserve(load(&record.run->registered));
+	registry_reserve(0);
 }
 
-static unsigned long hash_of(const struct cell_key *key)
+static uint64_t hash_of(const struct cell_key *key)
 {
 	uint64_t hash = key->kind;
 
 	for (size_t i = 0; i < ARRAY_SIZE(key->words); i++)
 		hash = record_mix(hash, key->words[i]) + 1;
-	return (unsigned long)record_mix(hash, 0);
-}
-
-static struct cell *cell_of(struct cds_lfht_node *node)
-{
-	return (struct cell *)((char *)node - offsetof(struct cell, node));
+	return record_mix(hash, 0);
 }
 
 static int matches(struct cds_lfht_node *node, const void *wanted)
 {
-	const struct cell *cell = cell_of(node);
+	const struct entry *entry = (const struct entry *)node;
 	const struct cell_key *key = wanted;
 
-	return cell->kind == key->kind && cell->key[0] == key->words[0] &&
-	       cell->key[1] == key->words[1] && cell->key[2] == key->words[2];
+	return entry->kind == key->kind && cell_has_key(entry->cell, key);
 }
 
-/* Oldest first: if a race with growth put one key in two tables, all agree on the winner. */
+/* Only whoever finds the table just full makes another. If that fails, we only get slower. */
+static struct cell *remember(const struct cell_key *key, uint64_t hash, struct cell *cell)
+{
+	struct table *table = load(&current);
+	uint32_t index;
+
+	if (!cell || !table || load(&table->used) > table->size)
+		return cell;
+	index = fetch_add(&table->used, 1);
+	if (index < table->size) {
+		table->entries[index] = (struct entry){ .cell = cell, .kind = key->kind };
+		cds_lfht_add(table->lfht, (unsigned long)hash, &table->entries[index].node);
+	} else if (index == table->size && !process_is_sandboxed()) {
+		own_stack_run(grow, NULL);
+	}
+	return cell;
+}
+
 void *registry_find(const struct cell_key *key)
 {
-	unsigned long hash = hash_of(key);
-	uint32_t count = load(&record.run->table_count);
+	const struct table *table = load(&current);
+	uint64_t hash = hash_of(key);
+	struct cds_lfht_iter found = { 0 };
 
-	for (uint32_t i = 0; i < count; i++) {
-		struct cds_lfht_iter found;
-
-		cds_lfht_lookup(record.run->tables[i], hash, matches, key, &found);
-		if (cds_lfht_iter_get_node(&found))
-			return cell_of(cds_lfht_iter_get_node(&found));
-	}
-	return NULL;
+	if (table)
+		cds_lfht_lookup(table->lfht, (unsigned long)hash, matches, key, &found);
+	if (cds_lfht_iter_get_node(&found))
+		return ((struct entry *)cds_lfht_iter_get_node(&found))->cell;
+	return remember(key, hash, index_get(key, hash, NULL));
 }
 
 void *registry_add(const struct cell_key *key, struct cell *cell)
 {
-	struct run *run = record.run;
-	struct cds_lfht_node *node;
-
 	for (size_t i = 0; i < ARRAY_SIZE(key->words); i++)
 		cell->key[i] = key->words[i];
 	store(&cell->kind, key->kind); /* pairs with the tool's load, in a live record */
-	node = cds_lfht_add_unique(run->tables[load(&run->table_count) - 1], hash_of(key), matches,
-				   key, (struct cds_lfht_node *)cell->node);
-	if (is_crowded(fetch_add(&run->registered, 1)) && !load(&run->table_growing) &&
-	    !process_is_sandboxed())
-		own_stack_try(grow, NULL);
-	return cell_of(node);
+	return remember(key, hash_of(key), index_get(key, hash_of(key), cell));
 }

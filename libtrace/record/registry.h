@@ -6,10 +6,11 @@
 
 struct cell_key {
 	enum cell_kind kind;
+	size_t size; /* how much of the cell the caller will touch; the same for all of a kind */
 	uint64_t words[3];
 };
 
-/* The caller is inside own_stack_run(). Makes room for this many cells without slowing down. */
+/* The caller is inside own_stack_run(). Makes room for this many more without slowing down. */
 int registry_reserve(size_t cells);
 
 void *registry_find(const struct cell_key *key);

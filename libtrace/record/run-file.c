@@ -4,16 +4,19 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "record/area.h"
+#include "sys/process.h"
 #include "sys/settings.h"
 
-#define ADDRESS_SPACE_SHARE 16
-#define MAX_FIRST_BYTES (20 << 10)
+#define ZEROS_BYTES (32 << 10)
 
 struct file_name {
 	char text[32];
@@ -31,6 +34,7 @@ int run_file_open_directory(bool create)
 {
 	int data, raw;
 
+	create &= !process_is_sandboxed();
 	if (!*settings.directory)
 		return -ENAMETOOLONG;
 	if (create && mkdir(settings.directory, 0777) && errno != EEXIST)
@@ -45,6 +49,20 @@ int run_file_open_directory(bool create)
 					  O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
 	close(data);
 	return raw;
+}
+
+int run_file_in_directory(int (*create)(int directory, size_t size), size_t size)
+{
+	int directory = run_file_open_directory(true);
+	int err;
+
+	if (directory == -ENOENT && process_is_sandboxed())
+		return create(AT_FDCWD, size);
+	if (directory < 0)
+		return directory;
+	err = create(directory, size);
+	close(directory);
+	return err;
 }
 
 bool run_file_exists(int directory, uint64_t id, const char *suffix)
@@ -62,25 +80,14 @@ bool run_file_has_recorder(int directory)
 	return !fcntl(directory, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
 }
 
-static size_t fit_limit(size_t size, int resource, rlim_t share)
-{
-	struct rlimit limit;
-
-	if (getrlimit(resource, &limit) || limit.rlim_cur / share >= size)
-		return size;
-	return (size_t)(limit.rlim_cur / share) & -(size_t)getpagesize();
-}
-
-size_t run_file_fit_address_space(size_t size)
-{
-	return fit_limit(size, RLIMIT_AS, ADDRESS_SPACE_SHARE);
-}
-
 /* Growing a file past RLIMIT_FSIZE raises SIGXFSZ, and the address space is the program's. */
 size_t run_file_fit_limits(uint64_t size, enum record_loss *cause)
 {
-	size_t for_file = fit_limit((size_t)size, RLIMIT_FSIZE, 1);
-	size_t for_both = run_file_fit_address_space(for_file);
+	struct rlimit limit;
+	size_t for_file = getrlimit(RLIMIT_FSIZE, &limit) || limit.rlim_cur >= size ?
+				  (size_t)size :
+				  (size_t)limit.rlim_cur & -(size_t)getpagesize();
+	size_t for_both = area_fit_address_space(for_file);
 
 	*cause = for_both < for_file ? LOSS_ADDRESS_SPACE_LIMIT :
 		 for_both < size     ? LOSS_FILE_SIZE_LIMIT :
@@ -88,70 +95,80 @@ size_t run_file_fit_limits(uint64_t size, enum record_loss *cause)
 	return for_both;
 }
 
-static int map(struct run_file *file, int fd, size_t backed)
+static int create_file(int directory, const char *name)
 {
-	static char zeros[MAX_FIRST_BYTES]; /* not const, or it would take space in the library */
-	ssize_t written;
-	void *start;
+	/* It holds the program's addresses, so nobody else may read it. */
+	return (int)checked(openat(directory, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+}
 
-	if (flock(fd, LOCK_SH) || ftruncate(fd, (off_t)file->size))
-		return -errno;
-	written = backed <= sizeof(zeros) ? pwrite(fd, zeros, backed, 0) : 0;
-	if (written != (ssize_t)backed)
-		return written < 0 ? -errno : -ENOSPC;
-	start = mmap(NULL, file->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-	if (start == MAP_FAILED)
-		return -errno;
-	madvise(start, file->size, MADV_DONTDUMP);
-	madvise(start, file->size, MADV_RANDOM); /* there is nothing to read ahead but holes */
-	file->start = start;
+static int create_beside_directory(struct file_name name)
+{
+	static char path[PATH_MAX + sizeof(name.text)];
+	int length = (int)strlen(settings.directory);
+
+	while (length > 1 && settings.directory[length - 1] == '/')
+		length--;
+	snprintf(path, sizeof(path), "%.*s.%s", length, settings.directory, name.text);
+	return create_file(AT_FDCWD, path);
+}
+
+static int write_zeros(int fd, size_t size)
+{
+	static char zeros[ZEROS_BYTES]; /* not const, or it would take space in the library */
+
+	while (size) {
+		long written = checked(
+			syscall(SYS_write, fd, zeros, size < sizeof(zeros) ? size : sizeof(zeros)));
+
+		if (written <= 0)
+			return written ? (int)written : -ENOSPC;
+		size -= (size_t)written;
+	}
 	return 0;
 }
 
-static int create(const struct run_file *file, const char *suffix)
+int run_file_begin(struct run_file *file, size_t size, size_t backed)
 {
-	/* It may hold our pointers, so nobody else may read or write it. */
-	return (int)checked(openat(file->directory, name_of(file->id, suffix).text,
-				   O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+	struct file_name name =
+		name_of(file->id, process_is_sandboxed() ? file->suffix : RECORD_SUFFIX_NEW);
+
+	file->fd = file->directory == AT_FDCWD ? create_beside_directory(name) :
+						 create_file(file->directory, name.text);
+	if (file->fd < 0)
+		return file->fd;
+	if (process_is_sandboxed())
+		return write_zeros(file->fd, size);
+	if (flock(file->fd, LOCK_SH) || ftruncate(file->fd, (off_t)size))
+		return -errno;
+	return write_zeros(file->fd, backed);
 }
 
-int run_file_begin(struct run_file *file, size_t backed)
+int run_file_end(struct run_file *file, int err)
 {
-	int fd = create(file, RECORD_SUFFIX_NEW), err;
+	struct file_name hidden = name_of(file->id, RECORD_SUFFIX_NEW);
 
-	if (fd < 0)
-		return fd;
-	err = map(file, fd, backed);
-	close(fd);
+	if (file->fd < 0)
+		return err;
+	close(file->fd);
+	if (process_is_sandboxed())
+		return err;
+	if (!err)
+		err = (int)checked(renameat(file->directory, hidden.text, file->directory,
+					    name_of(file->id, file->suffix).text));
 	if (err)
-		run_file_abandon(file);
+		unlinkat(file->directory, hidden.text, 0);
 	return err;
 }
 
-int run_file_publish(struct run_file *file, const char *suffix)
+void run_file_mark_lost(uint64_t id)
 {
-	int err = (int)checked(renameat(file->directory, name_of(file->id, RECORD_SUFFIX_NEW).text,
-					file->directory, name_of(file->id, suffix).text));
-
-	if (err)
-		run_file_abandon(file);
-	return err;
-}
-
-void run_file_abandon(struct run_file *file)
-{
-	if (file->start)
-		munmap(file->start, file->size);
-	file->start = NULL;
-	unlinkat(file->directory, name_of(file->id, RECORD_SUFFIX_NEW).text, 0);
-}
-
-void run_file_mark_lost(const struct run_file *file)
-{
-	int fd = create(file, RECORD_SUFFIX_LOST);
+	int directory = process_may_use_files() ? run_file_open_directory(false) : -1;
+	int fd = directory < 0 ? -1 : create_file(directory, name_of(id, RECORD_SUFFIX_LOST).text);
 
 	if (fd >= 0)
 		close(fd);
+	if (directory >= 0)
+		close(directory);
 }
 
 /* Kernels before 5.14 do not know this advice. */

@@ -25,6 +25,12 @@
 #define compare_swap(pointer, old, new) __sync_bool_compare_and_swap(pointer, old, new)
 #define full_barrier() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 
+static inline void raise_to(uint32_t *highest, uint32_t value)
+{
+	for (uint32_t old; (old = load(highest)) < value;)
+		compare_swap(highest, old, value);
+}
+
 #if defined(__x86_64__) || defined(__i386__)
 #define MAX_PAGE_SIZE 4096
 #define CALLS_PUSH_RETURN_ADDRESS true

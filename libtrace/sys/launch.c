@@ -11,13 +11,11 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "paths.h"
-#include "sys/process.h"
 #include "sys/settings.h"
 
 #define CHILD_STACK_BYTES (8 << 10)
@@ -34,30 +32,14 @@ struct launch {
 	int result;
 };
 
-static int filters_at_start;
-static bool parent_forked_under_them;
-
-void launch_prepare(void)
+bool launch_children_get_other_pids(void)
 {
-	int of_parent;
+	struct stat own, children;
 
-	if (prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) <= 0)
-		return;
-	filters_at_start = process_count_filters(false);
-	of_parent = process_count_filters(true);
-	/* A parent that we cannot see is a container's runtime. */
-	parent_forked_under_them = of_parent < 0 || of_parent >= filters_at_start;
-}
-
-/*
- * A seccomp filter may answer clone with death. This catches the filters that
- * did not pass through our wrappers: we trust only those that our own parent
- * was able to start us under.
- */
-bool launch_is_safe(void)
-{
-	return prctl(PR_GET_SECCOMP, 0L, 0L, 0L, 0L) <= 0 ||
-	       (parent_forked_under_them && process_count_filters(false) == filters_at_start);
+	/* A namespace has no name until it has a process. */
+	return !stat("/proc/thread-self/ns/pid", &own) &&
+	       (stat("/proc/thread-self/ns/pid_for_children", &children) ||
+		own.st_ino != children.st_ino);
 }
 
 /* realpath may allocate, and a thread that we are holding may be inside malloc. */

@@ -3,9 +3,8 @@
 
 #include "sys/base.h"
 
-/* The caller of these two is inside own_stack_run(), for the first as the run starts. */
-void launch_prepare(void);
-bool launch_is_safe(void);
+/* Once the first process of that namespace has ended, no other can be made in it. */
+bool launch_children_get_other_pids(void);
 
 /*
  * Runs the hotorder command, unseen by the program, and waits for it. Returns

@@ -80,12 +80,16 @@ void message_write(const char *const parts[], size_t count)
 	uint64_t mask, pending;
 	size_t used = 1;
 
-	if (process_is_sandboxed() || !message_stream_is_intact())
+	if (!process_may_use_files() || !message_stream_is_intact())
 		return;
 	for (size_t i = 0; i < count && i < MAX_PARTS; i++)
 		line[used++] = printable(parts[i]);
 	line[used++] = (struct iovec){ (void *)"\n", 1 };
-
+	if (process_is_sandboxed()) {
+		for (size_t i = 0; i < used; i++)
+			syscall(SYS_write, STDERR_FILENO, line[i].iov_base, line[i].iov_len);
+		return;
+	}
 	syscall(SYS_rt_sigprocmask, SIG_BLOCK, &raised, &mask, sizeof(mask));
 	pending = signals_pending();
 	if (syscall(SYS_writev, STDERR_FILENO, line, used) < 0)

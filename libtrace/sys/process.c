@@ -2,28 +2,56 @@
 #include "sys/process.h"
 
 #include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "sys/image.h"
+#include "sys/imports.h"
+
 struct process process;
 uint32_t process_filters;
+bool process_has_doubted_filter;
 THREAD_LOCAL uint32_t thread_unloading;
+
+static void *map_private(size_t size)
+{
+	void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	return start == MAP_FAILED ? NULL : start;
+}
+
+/* MCL_FUTURE locks each new mapping against the program's limit, but not one that grows. */
+void *process_grow(void *page, size_t size)
+{
+	void *start;
+
+	munlock(page, 1);
+	start = mremap(page, 1, size, MREMAP_MAYMOVE);
+	return start == MAP_FAILED ? NULL : start;
+}
 
 void *process_map(size_t size)
 {
-	void *start = process_is_sandboxed() ?
-			      MAP_FAILED :
-			      mmap(NULL, size, PROT_READ | PROT_WRITE,
-				   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	void *page, *start;
 
-	if (start == MAP_FAILED)
-		return NULL;
-	madvise(start, size, MADV_NOHUGEPAGE);
+	if (process_is_sandboxed())
+		return process_may_use_files() ? map_private(size) : NULL;
+	page = map_private(1);
+	start = page ? process_grow(page, size) : NULL;
+	if (start)
+		madvise(start, size, MADV_NOHUGEPAGE);
+	else if (page)
+		munmap(page, 1);
 	return start;
+}
+
+void process_wipe(void)
+{
+	memset(&process, 0,
+	       offsetof(struct process, threads) + process.threads_used * sizeof(*process.threads));
 }
 
 /* The kernel reads the new mask before it rejects the operation. */
@@ -33,42 +61,37 @@ bool process_can_read(const void *address)
 	       checked(syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(uint64_t))) == -EINVAL;
 }
 
-/* The caller is inside own_stack_run(). stdio would allocate. */
+static bool line_matches(const char *line, const char *text)
+{
+	if (*text == '^')
+		return text_starts_with(line, text + 1);
+	while (*line && !text_starts_with(line, text))
+		line++;
+	return *line;
+}
+
+/* stdio would allocate. */
 char *process_find_line(const char *path, const char *text, char *line, size_t size)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	char buffer[4096];
+	long fd = imports_syscall(SYS_openat, AT_FDCWD, (long)path, O_RDONLY | O_CLOEXEC, 0), got;
+	char buffer[2048];
 	bool found = false;
 	size_t length = 0;
-	ssize_t got;
 
 	if (fd < 0)
 		return NULL;
-	while (!found && (got = read(fd, buffer, sizeof(buffer))) > 0) {
-		for (ssize_t i = 0; i < got && !found; i++) {
+	while (!found &&
+	       (got = imports_syscall(SYS_read, fd, (long)buffer, sizeof(buffer), 0)) > 0) {
+		for (long i = 0; i < got && !found; i++) {
 			if (buffer[i] == '\n') {
 				line[length] = '\0';
 				length = 0;
-				found = strstr(line, text);
+				found = line_matches(line, text);
 			} else if (length + 1 < size) {
 				line[length++] = buffer[i];
 			}
 		}
 	}
-	close(fd);
+	imports_syscall(SYS_close, fd, 0, 0, 0);
 	return found ? line : NULL;
-}
-
-int process_count_filters(bool of_parent)
-{
-	char path[64] = "/proc/thread-self/status";
-	char line[64];
-
-	if (of_parent)
-		snprintf(path, sizeof(path), "/proc/%d/status", getppid());
-	/* Before Linux 5.9 there is only the mode, which is as good for telling none from some. */
-	if (!process_find_line(path, "Seccomp_filters:\t", line, sizeof(line)) &&
-	    !process_find_line(path, "Seccomp:\t", line, sizeof(line)))
-		return -ENOENT;
-	return (int)strtol(strchr(line, '\t'), NULL, 10);
 }

@@ -14,10 +14,11 @@ struct thread_entry {
 
 /* The kernel zeroes this in every new process, however that was made. */
 struct process {
-	uint32_t own_stack_lock;
+	uint32_t own_stack_lock, area_lock;
 	uint32_t unloading; /* calls of dlclose in progress */
 	uint32_t pid_namespace; /* 0 until it is known */
-	bool finishing, has_exited;
+	uint32_t finishing; /* a futex */
+	bool has_exited;
 	uint32_t first_logged_thread;
 	uint32_t callbacks_running[16]; /* for each client */
 	uint32_t threads_used;
@@ -26,15 +27,25 @@ struct process {
 
 extern struct process process HIDDEN;
 
-/* Above 0, any system call may be fatal. Forks inherit it, as they do the filter. */
+/* The program's own seccomp filters, set or expected. Forks inherit this, as they do those. */
 extern uint32_t process_filters HIDDEN;
+
+/* It came through exec, and is known to allow only what the loader has just done. */
+extern bool process_has_doubted_filter HIDDEN;
 
 /* How many of process.unloading are this thread's own. */
 extern THREAD_LOCAL uint32_t thread_unloading HIDDEN;
 
+/* Whether a system call may be fatal. */
 static inline bool process_is_sandboxed(void)
 {
-	return load(&process_filters) != 0;
+	return load(&process_filters) || load(&process_has_doubted_filter);
+}
+
+/* Whether we may open, stat, read, write, map, protect and close, as in any start. */
+static inline bool process_may_use_files(void)
+{
+	return !load(&process_filters);
 }
 
 /* False while another thread may be taking a module away from under a cached address. */
@@ -43,14 +54,20 @@ static inline bool process_addresses_are_stable(void)
 	return load(&process.unloading) == thread_unloading;
 }
 
-/* Private, zeroed memory that costs nothing until it is touched. NULL in a sandbox. */
+/* Private, zeroed memory that costs nothing until it is touched, or NULL. */
 void *process_map(size_t size);
+
+/* Makes a one-page mapping larger, and exempt from mlockall. NULL if it stays as it was. */
+void *process_grow(void *page, size_t size);
+
+/* What the kernel does in a fork, for a process that could not ask for that. */
+void process_wipe(void);
 
 /* Whether a word can be read there. A sandbox has to take that on trust. */
 bool process_can_read(const void *address);
 
-/* Copies the first line of a /proc file that holds the text. Returns NULL without one. */
+/*
+ * Copies the first line of a /proc file that holds the text, or with "^" starts
+ * with it. Returns NULL without one. It works before imports_bind().
+ */
 char *process_find_line(const char *path, const char *text, char *line, size_t size);
-
-/* How many seccomp filters the kernel reports for this thread or its parent, or -ENOENT. */
-int process_count_filters(bool of_parent);

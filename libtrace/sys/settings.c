@@ -4,12 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "stream-format.h"
 #include "sys/image.h"
 #include "sys/message.h"
+#include "sys/process.h"
 
 extern void *__libc_stack_end;
 
@@ -32,15 +34,29 @@ static const char *variable(const char *name_and_equals, const char *otherwise)
 	return otherwise;
 }
 
+/* A sandbox cannot ask the kernel, but the shell may have said. */
+static bool copy_shell_directory(char *path)
+{
+	const char *said = variable("PWD=", "");
+	struct stat there, here;
+
+	if (*said != '/' || strlen(said) >= PATH_MAX || stat(said, &there) || stat(".", &here) ||
+	    there.st_dev != here.st_dev || there.st_ino != here.st_ino)
+		return false;
+	memcpy(path, said, strlen(said) + 1);
+	return true;
+}
+
 /* The paths are packed together, so that an idle process touches one page for them all. */
 static char *keep_absolute(const char *path)
 {
-	static char paths[4 * PATH_MAX], *next = paths;
+	static char paths[2 * 4 * PATH_MAX], *next = paths;
 	char *kept = next;
 	size_t length = 0;
 
-	if (*path && *path != '/') {
-		long size = syscall(SYS_getcwd, kept, PATH_MAX);
+	if (*path && *path != '/' && (!process_is_sandboxed() || copy_shell_directory(kept))) {
+		long size = process_is_sandboxed() ? (long)strlen(kept) + 1 :
+						     syscall(SYS_getcwd, kept, PATH_MAX);
 
 		length = size > 0 && *kept == '/' ? (size_t)size : PATH_MAX;
 		kept[length - 1] = '/';
@@ -100,7 +116,18 @@ void settings_capture(void)
 		sizeof(settings.strategy) - 1);
 	settings.log_file = keep_absolute(variable("HOTORDER_LOG_FILE=", ""));
 	settings.paused = !text_equal(variable("HOTORDER_PAUSED=", "0"), "0");
+	settings.trusts_filter = !text_equal(variable("HOTORDER_TRUST_SECCOMP=", "0"), "0");
 	settings.plugin = keep_absolute(variable("HOTORDER_PLUGIN=", ""));
 	settings.library = keep_absolute(loaded_self()->l_name);
 	settings.directory = keep_absolute(variable("HOTORDER_DIR=", RECORD_DEFAULT_DIRECTORY));
+}
+
+void settings_make_absolute(void)
+{
+	char **paths[] = { &settings.directory, &settings.log_file, &settings.library,
+			   &settings.plugin };
+
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+		if (**paths[i] != '/')
+			*paths[i] = keep_absolute(*paths[i]);
 }

@@ -9,4 +9,5 @@ api_tests = \
 	tests/api/examples.sh \
 	tests/api/fentry.sh \
 	tests/api/phases.sh \
-	tests/api/registers.sh
+	tests/api/registers.sh \
+	tests/api/scribble.sh

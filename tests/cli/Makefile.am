@@ -14,11 +14,13 @@ cli_tests = \
 	tests/cli/hits-long.sh \
 	tests/cli/hits.sh \
 	tests/cli/idle.sh \
+	tests/cli/inherited-filter.sh \
 	tests/cli/install.sh \
 	tests/cli/killed-finisher.sh \
 	tests/cli/links.sh \
 	tests/cli/live.sh \
 	tests/cli/manual.sh \
+	tests/cli/lost-file.sh \
 	tests/cli/modules.sh \
 	tests/cli/odd-names.sh \
 	tests/cli/output-mode.sh \

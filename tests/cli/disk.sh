@@ -2,12 +2,8 @@
 # On a full or read-only disk, the program runs on and what was recorded stays readable.
 # shellcheck source=tests/prelude.sh
 . "$TOP_SRCDIR/tests/prelude.sh"
+in_own_mounts --
 
-if [ -z "${IN_OWN_MOUNTS:-}" ]; then
-	unshare -rm true || skip "this user cannot make a mount namespace"
-	IN_OWN_MOUNTS=1 unshare -rm bash "$TOP_SRCDIR/tests/cli/disk.sh"
-	exit
-fi
 simple_program
 many_program
 mkdir disk

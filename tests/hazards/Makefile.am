@@ -3,6 +3,7 @@ EXTRA_DIST += tests/hazards/run.sh tests/hazards/common.h tests/hazards/sandbox.
 	tests/hazards/many-callers.s
 hazard_tests = \
 	tests/hazards/abort.c \
+	tests/hazards/bus-error.c \
 	tests/hazards/cancel.c \
 	tests/hazards/chdir.c \
 	tests/hazards/clearenv.c \
@@ -33,12 +34,14 @@ hazard_tests = \
 	tests/hazards/malloc.c \
 	tests/hazards/many-threads.c \
 	tests/hazards/merged-sites.c \
+	tests/hazards/mlockall.c \
 	tests/hazards/namespaces.c \
 	tests/hazards/own-everything.c \
 	tests/hazards/own-libc.c \
 	tests/hazards/own-urcu.c \
 	tests/hazards/plt-stub.c \
 	tests/hazards/seccomp-allow.c \
+	tests/hazards/seccomp-raw.c \
 	tests/hazards/seccomp-strict.c \
 	tests/hazards/seccomp-threads.c \
 	tests/hazards/seccomp-unseen.c \

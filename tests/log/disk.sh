@@ -3,11 +3,7 @@
 # shellcheck source=tests/log/common.bash
 . "$TOP_SRCDIR/tests/log/common.bash"
 
-if [ -z "${IN_OWN_MOUNTS:-}" ]; then
-	unshare -rm true || skip "this user cannot make a mount namespace"
-	IN_OWN_MOUNTS=1 unshare -rm bash "$TOP_SRCDIR/tests/log/disk.sh"
-	exit
-fi
+in_own_mounts --
 rounds_program
 mkdir disk
 export HOTORDER_DIR=$PWD/disk/data

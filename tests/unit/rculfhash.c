@@ -2,7 +2,7 @@
 /*
  * Pins what libtrace/record/registry.c assumes beyond liburcu's documented contract: a
  * fixed table needs no flavour and no read lock, takes all its memory from
- * calloc as it is made, and so works between processes that share that memory.
+ * calloc as it is made, and keeps no state elsewhere: it even works between processes.
  */
 #include "unit.h"
 

@@ -5,6 +5,7 @@ tools_libcore_a_SOURCES += \
 	tools/base/error.c tools/base/error.h \
 	tools/base/extent.h \
 	tools/base/file.c tools/base/file.h \
+	tools/base/mappers.c tools/base/mappers.h \
 	tools/base/obstack.h \
 	tools/base/output-file.c tools/base/output-file.h \
 	tools/base/progress.c tools/base/progress.h \

@@ -13,6 +13,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "base/mappers.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "log/encode.h"
@@ -150,7 +151,7 @@ void stream_unlock(struct stream *stream)
 
 bool stream_is_live(const struct stream *stream)
 {
-	return flock(stream->fd, LOCK_EX | LOCK_NB) || flock(stream->fd, LOCK_UN);
+	return mappers_of_raw_file(stream->raw, stream->name, stream->fd) != MAPPERS_NONE;
 }
 
 struct log_header stream_log_header(const struct stream *stream)
@@ -214,10 +215,10 @@ static void release(struct stream *stream, uint32_t number)
 	uint32_t gap = chunk_at(stream, number)->gap;
 	struct gap shape;
 
-	stream_free_chunk(stream->header, number);
+	stream_free_chunk(stream->header, chunk_at(stream, number), number);
 	__atomic_fetch_sub(&stream->header->backlog, 1, __ATOMIC_SEQ_CST);
 	for (uint32_t i = gap_chunks(stream, gap, &shape); i--;)
-		stream_free_chunk(stream->header, gap + i);
+		stream_free_chunk(stream->header, chunk_at(stream, gap + i), gap + i);
 }
 
 /* Whether a chunk is for this pass. One that a killed hotorder had stored is freed on the way. */
@@ -367,7 +368,8 @@ static void add_piece(struct pass *pass, const struct piece *piece, bool has_gap
 			return;
 	}
 	if (is_dropping(&chunk)) {
-		chunk.depth = gap_add_chunk(gap, &chunk, words, stream->header->timed);
+		chunk.depth = gap_add_chunk((struct sized_gap){ gap, gap->codes, gap->frames },
+					    &chunk, words, stream->header->timed);
 		chunk.sequence++;
 	}
 	if (gap)

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 tools_libcore_a_SOURCES += \
+	tools/store/beside.c tools/store/beside.h \
 	tools/store/directory.c tools/store/directory.h \
 	tools/store/files.h \
 	tools/store/finish.c tools/store/finish.h \

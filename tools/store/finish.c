@@ -6,6 +6,7 @@
 #include "base/variable.h"
 #include "layout/strategy.h"
 #include "output/report/losses.h"
+#include "store/beside.h"
 #include "store/directory.h"
 
 /* The runtime starts us with every signal blocked, and with the program's standard error. */
@@ -46,8 +47,10 @@ bool finish_exiting(const char *path, const char *id, GError **error)
 bool finish_directory(const char *path, struct symbol_sources *sources, GError **error)
 {
 	struct fold fold = { .sources = sources, .always_write = true };
-	g_autoptr(Profile) profile = directory_fold(path, &fold, error);
+	g_autoptr(Profile) profile = NULL;
 
+	beside_adopt_records(path);
+	profile = directory_fold(path, &fold, error);
 	if (profile)
 		warn_of_losses(profile);
 	if (fold.not_saved)

@@ -7,6 +7,7 @@
 #include "fit/naming.h"
 #include "profile/format.h"
 #include "record-format.h"
+#include "store/beside.h"
 
 const char *input_default(void)
 {
@@ -18,6 +19,7 @@ struct profile *input_read_one(const char *path, struct symbol_sources *sources,
 	struct fold fold = { .sources = sources };
 	struct profile *profile;
 
+	beside_adopt_records(path);
 	if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
 		g_set_error(
 			error, HOTORDER_ERROR, ERROR_FAILED,

@@ -12,3 +12,6 @@ descriptor live_join(const struct folder *top);
  * recorder can join it until *claim is closed.
  */
 bool live_claim(const char *path, descriptor *claim);
+
+/* Tells the processes that are still running to finish the directory themselves. */
+void live_stop_awaiting(const char *path);

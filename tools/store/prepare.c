@@ -12,6 +12,7 @@
 #include "log/format.h"
 #include "output/order/order.h"
 #include "profile/format.h"
+#include "store/beside.h"
 #include "store/files.h"
 #include "store/live.h"
 #include "store/names.h"
@@ -204,6 +205,7 @@ bool prepare_directory(struct preparation *preparation, const char *path, bool a
 					     .presence = -1 };
 	if (!preparation->path)
 		return fail_errno(error, "cannot create %s", path);
+	beside_adopt_records(preparation->path);
 	content = append ? CONTENT_NOTHING : inspect(preparation->path, error);
 	if (content == CONTENT_REFUSED)
 		return false;
@@ -239,8 +241,11 @@ void prepare_undo(struct preparation *preparation)
 
 void prepare_release(struct preparation *preparation)
 {
+	if (preparation->recorder_lock < 0)
+		return;
 	descriptor_close(preparation->recorder_lock);
 	preparation->recorder_lock = -1;
+	live_stop_awaiting(preparation->path);
 }
 
 void prepare_clear(struct preparation *preparation)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/mappers.h"
 #include "log/names.h"
 #include "profile/format.h"
 #include "store/files.h"
@@ -124,35 +125,45 @@ static struct run_state refresh(struct snapshot_context *context, const char *id
 	return (struct run_state){ new.profile, is_dead &&new.complete, problem };
 }
 
-/* The runtime's shared lock lasts for as long as any process has the record mapped. */
-static bool has_ended(int fd)
+static bool has_ended(const struct folder *raw, const char *name, int fd)
 {
-	return !file_try_lock(fd);
+	return mappers_of_raw_file(raw, name, fd) == MAPPERS_NONE;
 }
 
-struct run_state snapshot_run(struct snapshot_context *context, const char *id, bool hurry)
+static struct run_state read_run(struct snapshot_context *context, const char *id, bool hurry,
+				 bool is_lost)
 {
 	g_autofree char *name = g_strconcat(id, RECORD_SUFFIX, NULL);
 	g_autofree char *path = folder_path(context->raw, name);
 	struct snapshot old = read_snapshot(context->raw, id);
 	g_autoptr(GError) error = NULL;
 	g_auto(descriptor) fd = file_open(context->raw, name, &error);
-	bool is_dead = fd >= 0 && has_ended(fd);
+	bool is_dead = fd >= 0 && has_ended(context->raw, name, fd);
 	g_autoptr(RawRecord) record = NULL;
 
-	if (error_is(error, ERROR_NOT_FOUND) && run_has_file(context->raw, id, RECORD_SUFFIX_LOST))
-		return with_loss(old.profile, "there was no room for a raw record", true);
 	if (error_is(error, ERROR_NOT_FOUND))
 		return (struct run_state){ old.profile, true, NULL };
 	if (fd >= 0 && !is_dead && hurry)
 		return (struct run_state){ old.profile, false, NULL };
 	record = fd >= 0 ? raw_record_read(fd, path, &error) : NULL;
 	if (!record)
-		return with_loss(old.profile, error->message, false);
+		return is_lost ? (struct run_state){ old.profile, is_dead, NULL } :
+				 with_loss(old.profile, error->message, false);
 	note_strategy(context, &record->header);
 	if (old.profile && old.progress == record->progress && (old.complete || hurry))
 		return (struct run_state){ old.profile, is_dead && old.complete, NULL };
 	return refresh(context, id, record, old, is_dead);
+}
+
+struct run_state snapshot_run(struct snapshot_context *context, const char *id, bool hurry)
+{
+	bool is_lost = run_has_file(context->raw, id, RECORD_SUFFIX_LOST);
+	const char *cause = run_has_file(context->raw, id, RECORD_SUFFIX) ?
+				    "a raw record was cut short, or the disk was full" :
+				    "there was no room for a raw record";
+	struct run_state state = read_run(context, id, hurry, is_lost);
+
+	return is_lost ? with_loss(state.profile, cause, state.is_final) : state;
 }
 
 bool snapshot_is_due(const struct folder *raw, const char *id)
@@ -160,7 +171,7 @@ bool snapshot_is_due(const struct folder *raw, const char *id)
 	g_autofree char *name = g_strconcat(id, RECORD_SUFFIX, NULL);
 	g_auto(descriptor) fd = file_open(raw, name, NULL);
 
-	return fd >= 0 && has_ended(fd) && !run_has_file(raw, id, SNAPSHOT_SUFFIX);
+	return fd >= 0 && !run_has_file(raw, id, SNAPSHOT_SUFFIX) && has_ended(raw, name, fd);
 }
 
 bool snapshot_remove_run(const struct folder *raw, const char *id)

@@ -10,15 +10,32 @@
 
 #define KEPT_CHUNKS 3
 
-static struct gap *gap_at(uint32_t number)
+/* A gap as it was when we checked it. Without one, it has no chunks and no room. */
+struct found_gap {
+	uint32_t number, chunks;
+	struct sized_gap sized;
+};
+
+static struct found_gap find_gap(const struct chunk *chunk)
 {
-	return (struct gap *)chunk_words(number);
+	struct found_gap found = { .number = pool_check(load(&chunk->gap)) };
+	const struct gap *shape = found.number ? chunk_row(found.number, 1) : NULL;
+
+	if (!shape)
+		return found;
+	found.chunks = load(&shape->chunks);
+	found.sized = (struct sized_gap){ NULL, load(&shape->codes), load(&shape->frames) };
+	if (found.chunks <= pool.capacity && pool_check(found.number + found.chunks - 1) &&
+	    gap_bytes(found.sized.codes, found.sized.frames) <=
+		    (uint64_t)found.chunks * CHUNK_BYTES)
+		found.sized.gap = chunk_row(found.number, found.chunks);
+	return found.sized.gap ? found : (struct found_gap){ 0 };
 }
 
 /* The tool may have taken it, and another thread may have it by now. */
 static bool is_own(uint32_t number, const struct chunk *last, uint32_t *tag)
 {
-	const struct chunk *chunk = number ? chunk_at(number) : NULL;
+	const struct chunk *chunk = pool_check(number) ? chunk_at(number) : NULL;
 
 	*tag = chunk ? load(&chunk->tag) : 0;
 	return CHUNK_STATE(*tag) == CHUNK_FULL && chunk->thread == last->thread && chunk->sequence;
@@ -32,7 +49,7 @@ static uint32_t find_oldest(const struct log_writer *writer)
 	if (is_own(writer->oldest, last, &tag))
 		return writer->oldest;
 	for (uint32_t sequence = last->sequence;; sequence--) {
-		uint32_t previous = chunk_at(oldest)->previous;
+		uint32_t previous = load(&chunk_at(oldest)->previous);
 
 		if (!is_own(previous, last, &tag) || chunk_at(previous)->sequence != sequence - 1)
 			return oldest;
@@ -40,52 +57,57 @@ static uint32_t find_oldest(const struct log_writer *writer)
 	}
 }
 
-static void replace_gap(struct chunk *chunk, uint32_t number, const struct gap *shape)
+static void replace_gap(struct chunk *chunk, struct found_gap old, uint32_t number,
+			const struct gap *shape)
 {
-	struct gap *gap = gap_at(number), *old = chunk->gap ? gap_at(chunk->gap) : NULL;
-	uint32_t old_number = chunk->gap;
+	struct gap *gap = chunk_row(number, shape->chunks);
+	uint32_t *stack = (uint32_t *)(gap->counts + shape->codes);
+	struct sized_gap from = old.sized;
 
 	*gap = *shape;
-	for (uint32_t i = 0; i < gap->codes; i++)
-		gap->counts[i] = old && i < old->codes ? old->counts[i] : 0;
-	for (uint32_t i = 0; i < gap->frames; i++)
-		gap_stack(gap)[i] = old && i < old->frames ? gap_stack(old)[i] : CODE_NONE;
-	for (uint32_t i = 0; i < gap->chunks; i++)
+	for (uint32_t i = 0; i < shape->codes; i++)
+		gap->counts[i] = i < from.codes ? from.gap->counts[i] : 0;
+	for (uint32_t i = 0; i < shape->frames; i++)
+		stack[i] = i < from.frames ? ((uint32_t *)(from.gap->counts + from.codes))[i] :
+					     CODE_NONE;
+	for (uint32_t i = 0; i < shape->chunks; i++)
 		chunk_at(number + i)->tag = CHUNK_GAP;
 	store(&chunk->gap, number);
-	for (uint32_t i = old ? old->chunks : 0; i--;)
-		stream_free_chunk(pool.header, old_number + i);
+	for (uint32_t i = old.chunks; i--;)
+		pool_free(old.number + i);
 }
 
 /* Without the room, only the number of lost calls is kept. */
 static void widen_gap(struct chunk *chunk)
 {
-	const struct gap *old = chunk->gap ? gap_at(chunk->gap) : NULL;
-	uint32_t codes = load(&record.run->edge_count) + CODE_FIRST_EDGE;
+	struct found_gap old = find_gap(chunk);
+	uint32_t codes = (load(&record.run->edge_count) + CODE_FIRST_EDGE) % WORD_CODES;
 	uint32_t frames = open_calls.capacity, number;
 	struct gap shape = { 0, codes + codes / 2, frames,
-			     old	 ? old->low :
-			     chunk->lost ? 0 :
-					   chunk->depth };
+			     old.sized.gap ? old.sized.gap->low :
+			     chunk->lost   ? 0 :
+					     chunk->depth };
 
-	if (old && old->codes >= codes && old->frames >= frames)
+	if (old.sized.gap && old.sized.codes >= codes && old.sized.frames >= frames)
 		return;
 	shape.chunks = (uint32_t)(gap_bytes(shape.codes, frames) / CHUNK_BYTES + 1);
 	number = pool_take_row(shape.chunks);
 	if (!number && shape.chunks == 1)
 		number = pool_take(true);
 	if (number)
-		replace_gap(chunk, number, &shape);
+		replace_gap(chunk, old, number, &shape);
 }
 
 static void add_to_gap(uint32_t number)
 {
 	struct chunk *chunk = chunk_at(number);
 	struct gap nowhere = { 0 };
+	struct sized_gap to;
 
 	widen_gap(chunk);
-	gap_add_chunk(chunk->gap ? gap_at(chunk->gap) : &nowhere, chunk, chunk_words(number),
-		      pool.timed);
+	to = find_gap(chunk).sized;
+	to.gap = to.gap ? to.gap : &nowhere;
+	gap_add_chunk(to, chunk, chunk_words(number), pool.timed);
 }
 
 static bool claim(uint32_t number, const struct chunk *last, enum chunk_state state)

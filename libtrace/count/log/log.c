@@ -10,9 +10,9 @@
 _Static_assert(sizeof(struct log_note) == sizeof(struct counter), "notes run beside counters");
 _Static_assert(MAX_COUNTER_SETS <= STREAM_MAX_WRITERS, "each set of counters has a current chunk");
 
-int log_start(void)
+int log_start(size_t fixed_bytes)
 {
-	int err = pool_create();
+	int err = pool_create(fixed_bytes);
 
 	if (err)
 		return err;
@@ -21,18 +21,12 @@ int log_start(void)
 	return 0;
 }
 
-void log_prepare_sandbox(void)
+void log_prepare_sandbox(size_t spare_bytes)
 {
 	if (!log_is_on())
 		return;
-	pool_keep_spare();
+	pool_keep_spare(spare_bytes);
 	writer_keep_spare();
-}
-
-void log_fit_address_space(void)
-{
-	if (log_is_on())
-		pool_fit_address_space();
 }
 
 void log_stop_clock(void)
@@ -192,7 +186,7 @@ void log_end_process(void)
 {
 	store(&process.has_exited, true);
 	for (uint32_t i = 0; log_is_on() && i < thread_counters_sets_used(); i++) {
-		uint32_t number = load(&pool.header->current[i]);
+		uint32_t number = pool_check_mapped(load(&pool.header->current[i]));
 
 		if (number && chunk_at(number)->process == process.first_logged_thread)
 			store(&chunk_at(number)->ended, true);

@@ -31,10 +31,9 @@ static inline uint32_t log_word_of(const struct edge_cell *edge)
 	return WORD_OF(edge->number + CODE_FIRST_EDGE);
 }
 
-/* The caller of these three is inside own_stack_run(). */
-int log_start(void);
-void log_prepare_sandbox(void);
-void log_fit_address_space(void);
+/* The caller of these two is inside own_stack_run(). */
+int log_start(size_t fixed_bytes); /* which is all that a sandbox gets */
+void log_prepare_sandbox(size_t spare_bytes);
 
 void log_stop_clock(void);
 
@@ -57,7 +56,7 @@ static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, struct posit
 	    unlikely(frame_as_parent(at.top, stack) != note->parent) ||
 	    unlikely(!position_is_current(at)))
 		return false;
-	frame->stack = stack + note->lift;
+	frame->stack = note->is_lifted ? at.top->stack : stack;
 	frame->function = function;
 	frame->marks = note->marks;
 	if (!timed)

@@ -187,7 +187,7 @@ uint32_t nesting_enter(const struct frame *frames, uint32_t depth, const struct 
 		switched_at = kept + 1;
 	/* Only the slow path may put a frame on another stack, since it has to note that. */
 	note->parent = stack > parent->stack ? 0 : frame_as_parent(parent, call->stack);
-	note->lift = (uint32_t)(stack - call->stack);
+	note->is_lifted = stack != call->stack;
 	note->marks = (struct frame_marks){ (uint32_t)call->caller, WORD_CODE(note->word), kind,
 					    starts_function(call) };
 	*frame = (struct frame){ stack, kind == FRAME_BY_ID ? call->site : call->function,

@@ -35,7 +35,7 @@ struct log_note {
 	shared64 deadline; /* its counter's own is 0, which sends the hook here */
 	uint64_t parent;
 	struct frame_marks marks;
-	uint32_t lift; /* from the call's stack to the frame's */
+	uint32_t is_lifted; /* the frame has its parent's stack; a distance could lead anywhere */
 	uint32_t word;
 };
 

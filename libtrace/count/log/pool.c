@@ -3,7 +3,6 @@
 
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -20,8 +19,6 @@
 #define MAX_BYTES_32 (128 << 20)
 #define MIN_CHUNKS 3
 #define DISK_SHARE 4
-#define MIN_SHRUNK_CHUNKS 128
-#define SPARE_CHUNKS 1024
 
 /* A longer backlog leaves the program's resident set, and makes it wait for `record`. */
 #define RESIDENT_CHUNKS ((16 << 20) / CHUNK_BYTES)
@@ -29,6 +26,7 @@
 #define PATIENCE_S 2
 
 struct pool pool;
+static uint32_t highest_mapped;
 
 static uint64_t least(uint64_t a, uint64_t b)
 {
@@ -36,14 +34,15 @@ static uint64_t least(uint64_t a, uint64_t b)
 }
 
 /* The counts and the program's own files come first, so the log never asks for the whole disk. */
-static uint32_t choose_capacity(int directory, enum record_loss *cause)
+static uint32_t choose_capacity(int directory, size_t fixed_bytes, enum record_loss *cause)
 {
-	uint64_t wanted = settings.log_limit + RESERVE_BYTES, size;
+	uint64_t wanted = pool.is_all_backed ? fixed_bytes : settings.log_limit + RESERVE_BYTES,
+		 size;
 	struct statvfs disk;
 
 	size = run_file_fit_limits(sizeof(void *) == 4 ? least(wanted, MAX_BYTES_32) : wanted,
 				   cause);
-	if (!fstatvfs(directory, &disk) && disk.f_blocks &&
+	if (!process_is_sandboxed() && !fstatvfs(directory, &disk) && disk.f_blocks &&
 	    (uint64_t)disk.f_bavail * disk.f_frsize / DISK_SHARE < size) {
 		size = (uint64_t)disk.f_bavail * disk.f_frsize / DISK_SHARE;
 		*cause = LOSS_DISK_FULL;
@@ -54,91 +53,99 @@ static uint32_t choose_capacity(int directory, enum record_loss *cause)
 
 static uint32_t gap_reserve(void)
 {
-	return load(&pool.header->usable) / 16 + 1;
+	return pool.capacity / 16 + 1;
 }
 
-static void set_usable(uint32_t usable)
-{
-	store(&pool.header->usable, usable);
-	store(&pool.header->limit,
-	      (uint32_t)least(settings.log_limit / CHUNK_BYTES, usable - 2 * gap_reserve()));
-}
-
-static void fill_header(uint32_t capacity, int directory)
+static void fill_header(void)
 {
 	struct stream_header *header = pool.header;
 
 	memcpy(header->magic, STREAM_MAGIC, sizeof(header->magic));
 	header->version = STREAM_VERSION;
 	header->timed = pool.timed;
-	header->id = record.header->id;
+	header->id = record.id;
 	header->start_ms = record.header->start_ms;
 	header->stalled_at = UINT64_MAX;
-	header->capacity = capacity;
-	header->drained = run_file_has_recorder(directory);
-	set_usable(capacity);
+	header->capacity = pool.capacity;
+	header->drained = pool.has_recorder;
+	header->limit = (uint32_t)least(settings.log_limit / CHUNK_BYTES,
+					pool.capacity - 2 * gap_reserve());
 	if (pool.timed)
 		ticks_start();
 }
 
-static int create_in(int directory)
+static int map_file(struct run_file *file)
 {
-	enum record_loss cause;
-	uint32_t capacity = choose_capacity(directory, &cause);
-	struct run_file file = { .directory = directory,
-				 .id = record.header->id,
-				 .size = (size_t)stream_slots_offset(capacity, capacity + 1) };
-	int err = capacity < MIN_CHUNKS ? run_file_errno(cause) :
-					  run_file_begin(&file, sizeof(struct stream_header));
+	size_t slots = (size_t)stream_slots_offset(pool.capacity, 1);
+	size_t size = (size_t)stream_slots_offset(pool.capacity, pool.capacity + 1);
+	int err = run_file_begin(file, size, sizeof(struct stream_header));
 
-	if (err)
-		return err;
-	pool = (struct pool){ file.start, (char *)file.start + stream_slots_offset(capacity, 1),
-			      file.size, settings.log == LOG_TIMED };
-	fill_header(capacity, directory);
-	err = run_file_publish(&file, STREAM_SUFFIX);
-	if (err)
-		pool.header = NULL;
-	return err;
+	/* A cursor stops at the first word that is no blank, and others can write blanks. */
+	pool.slots.is_fenced = true;
+	if (!err)
+		err = area_map(&pool.heads, file->fd, 0, slots);
+	return err ? err : area_map(&pool.slots, file->fd, slots, size - slots);
 }
 
-int pool_create(void)
+static int create_in(int directory, size_t fixed_bytes)
 {
-	int directory = run_file_open_directory(false);
+	struct run_file file = { directory, -1, record.id, STREAM_SUFFIX };
+	enum record_loss cause;
 	int err;
 
-	if (directory < 0)
-		return directory;
-	err = create_in(directory);
-	close(directory);
+	pool.is_all_backed = process_is_sandboxed();
+	pool.capacity = choose_capacity(directory, fixed_bytes, &cause);
+	pool.timed = settings.log == LOG_TIMED;
+	pool.has_recorder = !process_is_sandboxed() && run_file_has_recorder(directory);
+	err = pool.capacity < MIN_CHUNKS ? run_file_errno(cause) : map_file(&file);
+	if (!err) {
+		pool.header = area_at(&pool.heads, 0, sizeof(*pool.header));
+		fill_header();
+	}
+	err = run_file_end(&file, err);
+	if (err) {
+		pool.header = NULL;
+		area_unmap(&pool.heads);
+		area_unmap(&pool.slots);
+	}
 	return err;
 }
 
-/* Our forks' chunks must stay within our reach, so the whole run makes do with less. */
-void pool_fit_address_space(void)
+int pool_create(size_t fixed_bytes)
 {
-	uint32_t fitting = (uint32_t)(run_file_fit_address_space(pool.mapped_bytes) / CHUNK_BYTES);
-	/* Past any chunk that is being taken just now. */
-	uint32_t needed = 2 * load(&pool.header->used) + MIN_SHRUNK_CHUNKS;
-	uint32_t usable = fitting > needed ? fitting : needed;
-	size_t size = (stream_slots_offset(pool.header->capacity, usable + 1) + MAX_PAGE_SIZE - 1) &
-		      -(size_t)MAX_PAGE_SIZE;
+	return run_file_in_directory(create_in, fixed_bytes);
+}
 
-	if (size >= pool.mapped_bytes)
-		return;
-	if (usable < load(&pool.header->usable))
-		set_usable(usable);
-	munmap((char *)pool.header + size, pool.mapped_bytes - size);
-	pool.mapped_bytes = size;
+uint32_t pool_check(uint32_t number)
+{
+	if (!number || number > pool.capacity || !chunk_at(number) || !chunk_words(number))
+		return 0;
+	raise_to(&highest_mapped, number);
+	return number;
+}
+
+uint32_t pool_check_mapped(uint32_t number)
+{
+	return number <= load(&highest_mapped) ? number : 0;
+}
+
+void pool_free(uint32_t number)
+{
+	stream_free_chunk(pool.header, chunk_at(number), number);
 }
 
 static bool back(uint32_t number, uint32_t count)
 {
-	if (process_is_sandboxed() ||
-	    !run_file_back(chunk_words(number), (size_t)count * CHUNK_BYTES))
-		return false;
-	for (uint32_t i = 0; i < count; i++)
-		chunk_at(number + i)->backed = true;
+	for (; count--; number++) {
+		if (!pool_check(number))
+			return false;
+		if (!pool.is_all_backed &&
+		    (process_is_sandboxed() ||
+		     !run_file_back(chunk_at(number), sizeof(struct chunk)) ||
+		     !run_file_back(chunk_words(number), CHUNK_BYTES)))
+			return false;
+		chunk_at(number)->backed = true;
+	}
 	return true;
 }
 
@@ -147,9 +154,7 @@ uint32_t pool_take_row(uint32_t count)
 	for (;;) {
 		uint32_t used = load(&pool.header->used);
 
-		if (process_is_sandboxed() || used + count > load(&pool.header->usable) ||
-		    !run_file_back(chunk_at(used + 1), count * sizeof(struct chunk)) ||
-		    !back(used + 1, count))
+		if ((uint64_t)used + count > pool.capacity || !back(used + 1, count))
 			return 0;
 		if (compare_swap(&pool.header->used, used, used + count))
 			return used + 1;
@@ -163,18 +168,18 @@ static uint32_t take_free(void)
 
 	do {
 		old = load(&pool.header->free);
-		number = (uint32_t)old;
+		number = pool_check((uint32_t)old);
 	} while (number && !compare_swap(&pool.header->free, old,
 					 ((old >> 32) + 1) << 32 | load(&chunk_at(number)->next)));
 	if (!number || chunk_at(number)->backed || back(number, 1))
 		return number;
-	stream_free_chunk(pool.header, number);
+	pool_free(number);
 	return 0;
 }
 
 static bool recorder_is_working(void)
 {
-	return load(&pool.header->drained) &&
+	return pool.has_recorder && load(&pool.header->drained) &&
 	       load(&pool.header->stored_bytes) != load(&pool.header->stalled_at);
 }
 
@@ -184,18 +189,19 @@ uint32_t pool_take(bool needed)
 	uint32_t number = take_free();
 
 	needed |= recorder_is_working();
-	if (!number &&
-	    load(&pool.header->used) < (needed ? load(&pool.header->usable) - gap_reserve() :
-						 load(&pool.header->limit)))
+	if (!number && load(&pool.header->used) <
+			       (needed ? pool.capacity - gap_reserve() : load(&pool.header->limit)))
 		number = pool_take_row(1);
 	return number;
 }
 
-void pool_keep_spare(void)
+void pool_keep_spare(size_t bytes)
 {
-	for (uint32_t number; load(&pool.header->used) < least(SPARE_CHUNKS, pool.header->limit) &&
-			      (number = pool_take_row(1));)
-		stream_free_chunk(pool.header, number);
+	for (uint32_t number;
+	     load(&pool.header->used) < least(bytes / CHUNK_BYTES, pool.header->limit) &&
+	     (number = pool_take_row(1));)
+		pool_free(number);
+	pool_check(load(&pool.header->used)); /* maps what other processes have added */
 }
 
 void pool_seal(uint32_t number)

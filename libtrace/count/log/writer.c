@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "count/log/writer.h"
 
-#include <signal.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "count/log/drop.h"
 #include "count/log/pool.h"
 #include "count/log/ticks.h"
 #include "sys/process.h"
+#include "sys/turn.h"
 
 #define FIRST_FRAMES 1024
 #define FRAME_GROWTH 4
@@ -34,7 +33,7 @@ static struct frame *take_first_frames(void)
 {
 	uint32_t index;
 
-	if (!process_is_sandboxed())
+	if (process_may_use_files())
 		return process_map(FIRST_FRAMES * sizeof(struct frame));
 	index = fetch_add(&spare_taken, 1);
 	return spare_frames && index < SPARE_STACKS ? spare_frames + index * FIRST_FRAMES : NULL;
@@ -107,7 +106,7 @@ static void open_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t
 	writer->chunk = number;
 	writer->expected = blank;
 	writer->cursor = chunk_words(number);
-	before = exchange(&pool.header->current[counter_set - 1], number);
+	before = pool_check(exchange(&pool.header->current[counter_set - 1], number));
 	if (before && before != number && CHUNK_STATE(chunk_at(before)->tag) == CHUNK_WRITING)
 		pool_seal(before);
 }
@@ -174,16 +173,16 @@ static void find_end(struct log_writer *writer)
 {
 	uint32_t *cursor = chunk_words(writer->chunk);
 	const uint32_t *last = cursor + CHUNK_WORDS - 1;
-	uint32_t depth = chunk_at(writer->chunk)->depth;
+	uint32_t depth = load(&chunk_at(writer->chunk)->depth), word;
 
 	writer->ticks = chunk_at(writer->chunk)->ticks;
-	for (; cursor < last && !(*cursor & WORD_BLANK); cursor++) {
-		depth += word_enters(*cursor) - word_returns(*cursor, pool.timed);
-		writer->ticks += pool.timed ? word_ticks(*cursor) : 0;
+	for (; !((word = load(cursor)) & WORD_BLANK) && cursor < last; cursor++) {
+		depth += word_enters(word) - word_returns(word, pool.timed);
+		writer->ticks += pool.timed ? word_ticks(word) : 0;
 	}
-	depth -= WORD_LOW(*cursor);
+	depth -= WORD_LOW(word);
 	open_calls.top = open_calls.frames + (depth < open_calls.capacity ? depth : 0);
-	writer->expected = *cursor;
+	writer->expected = word | WORD_BLANK;
 	writer->cursor = cursor;
 }
 
@@ -207,21 +206,19 @@ static bool repair(struct log_writer *writer, uint32_t counter_set)
 /* A sandbox cannot hold signals off. A handler that comes in then has its calls counted as lost. */
 bool writer_repair(struct log_writer *writer, uint32_t counter_set)
 {
-	uint64_t all = UINT64_MAX, mask;
-	bool masked, repaired = false;
+	bool repaired = false;
+	struct turn turn;
 
 	if (writer->has_given_up)
 		return false;
 	pool_await_recorder();
-	masked = !process_is_sandboxed() &&
-		 !syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &mask, sizeof(mask));
+	turn = turn_take_alone();
 	if (!exchange(&writer->is_repairing, true)) {
 		repaired = repair(writer, counter_set);
 		writer->has_given_up = !repaired;
 		store(&writer->is_repairing, false);
 	}
-	if (masked)
-		syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof(mask));
+	turn_end(&turn);
 	return repaired;
 }
 

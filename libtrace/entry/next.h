@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* The definition that the program would have reached without our wrapper. */
+#pragma once
+
+#include "sys/imports.h"
+
+#define NEXT(name) NEXT_AS(name, #name)
+#define NEXT_AS(name, symbol)                                                   \
+	({                                                                      \
+		static __typeof__(name) *next;                                  \
+		if (!load(&next))                                               \
+			store(&next, (__typeof__(name) *)imports_next(symbol)); \
+		next;                                                           \
+	})
