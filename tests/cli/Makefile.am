@@ -24,6 +24,7 @@ cli_tests = \
 	tests/cli/modules.sh \
 	tests/cli/odd-names.sh \
 	tests/cli/output-mode.sh \
+	tests/cli/overlay.sh \
 	tests/cli/overwrite.sh \
 	tests/cli/preload.sh \
 	tests/cli/record-foreign.sh \

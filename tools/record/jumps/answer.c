@@ -26,6 +26,7 @@ static struct jump_run *find_run(struct jumper *jumper, struct board_request *re
 		return NULL;
 	run = jumper_add_run(jumper, request->run, request->work);
 	run->user = request->user;
+	run->origin = (struct run_origin){ request->process, (uint64_t)g_get_real_time() / 1000 };
 	/* This fails, and need not work, if the user is our own in another namespace. */
 	if (run->user != geteuid() && fchown(fd, run->user, (gid_t)-1))
 		g_debug("run %u stays ours", run->number);

@@ -2,6 +2,7 @@
 /* One exec'd image with its threads and forks, and the memory that its stubs share with us. */
 #pragma once
 
+#include "base/mappers.h"
 #include "record/jumps/jump-plan.h"
 #include "record/release/run-counts.h"
 
@@ -28,6 +29,7 @@ struct jump_run {
 	uint32_t pages;
 	struct run_page *page;
 	int first_file; /* the processes' lock is on this one */
+	struct run_origin origin;
 
 	uint32_t number, user; /* on the board */
 };
