@@ -17,6 +17,7 @@ BuildRequires:  pkgconfig(glib-2.0) >= 2.70
 BuildRequires:  pkgconfig(json-c) >= 0.14
 BuildRequires:  pkgconfig(libdw) >= 0.176
 BuildRequires:  pkgconfig(libelf)
+BuildRequires:  pkgconfig(liblzma)
 BuildRequires:  pkgconfig(liburcu-cds) >= 0.13
 BuildRequires:  pkgconfig(libzstd) >= 1.4
 BuildRequires:  pkgconfig(zlib)
@@ -29,6 +30,7 @@ BuildRequires:  jq
 BuildRequires:  pkgconfig(cmocka)
 %endif
 Requires:       %{name}-libs%{?_isa} = %{version}-%{release}
+Suggests:       elfutils-debuginfod-client
 Provides:       bundled(libiberty)
 
 # The .NET module and the agent are loaded by their paths, and are no libraries to link with.

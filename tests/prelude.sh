@@ -10,7 +10,7 @@ set -Eeuo pipefail
 shopt -s inherit_errexit
 
 : "${TOP_SRCDIR:?}" "${TOP_BUILDDIR:?}"
-unset "${!HOTORDER_@}" LD_PRELOAD
+unset "${!HOTORDER_@}" LD_PRELOAD DEBUGINFOD_URLS
 export LC_ALL=C.UTF-8 PATH=$TOP_BUILDDIR/tools:$PATH
 RUNTIME=$(hotorder config --preload)
 

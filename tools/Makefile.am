@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: MIT
 bin_PROGRAMS = tools/hotorder
 tool_cppflags = $(AM_CPPFLAGS) -iquote $(srcdir)/tools $(GLIB_CFLAGS) $(JSON_CFLAGS) $(DW_CFLAGS) \
-	$(ELF_CFLAGS) $(ZLIB_CFLAGS) $(ZSTD_CFLAGS)
+	$(ELF_CFLAGS) $(ZLIB_CFLAGS) $(ZSTD_CFLAGS) $(LZMA_CFLAGS)
 tool_libs = tools/libcore.a $(GLIB_LIBS) $(JSON_LIBS) $(DW_LIBS) $(ELF_LIBS) $(ZLIB_LIBS) $(IBERTY_LIBS) \
-	$(ZSTD_LIBS) $(ZYDIS_LIBS) -lm
+	$(ZSTD_LIBS) $(LZMA_LIBS) $(ZYDIS_LIBS) -lm
 tools_hotorder_SOURCES = tools/main.c
 tools_hotorder_CPPFLAGS = $(tool_cppflags)
 tools_hotorder_LDADD = $(tool_libs)

@@ -8,7 +8,10 @@ cli_tests = \
 	tests/cli/concurrent.sh \
 	tests/cli/daemon.sh \
 	tests/cli/debug-info.sh \
+	tests/cli/debuginfod.sh \
 	tests/cli/disk.sh \
+	tests/cli/dwarf-forms.sh \
+	tests/cli/embedded-symbols.sh \
 	tests/cli/exit-wait.sh \
 	tests/cli/faults.sh \
 	tests/cli/hits-long.sh \
@@ -22,6 +25,7 @@ cli_tests = \
 	tests/cli/manual.sh \
 	tests/cli/lost-file.sh \
 	tests/cli/modules.sh \
+	tests/cli/no-build-id.sh \
 	tests/cli/odd-names.sh \
 	tests/cli/output-mode.sh \
 	tests/cli/overlay.sh \

@@ -44,3 +44,18 @@ void say_more(const char *format, ...)
 	say_line("  ", format, arguments);
 	va_end(arguments);
 }
+
+void say_once(const char *format, ...)
+{
+	static GHashTable *said;
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	if (!said)
+		said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	if (g_hash_table_add(said, text))
+		say("%s", text);
+}

@@ -32,3 +32,6 @@ static inline bool error_is(const GError *error, enum error_code code)
 /* One line on standard error, starting "hotorder: ", or indented under such a line. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void say_more(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* As say(), but not if it has said that already: one command may read a file several times. */
+void say_once(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -3,10 +3,13 @@ tools_libcore_a_SOURCES += \
 	tools/elf/block-map.c tools/elf/block-map.h \
 	tools/elf/code-layout.c tools/elf/code-layout.h \
 	tools/elf/code-sections.c tools/elf/code-sections.h \
+	tools/elf/compression.c tools/elf/compression.h \
+	tools/elf/debuginfod.c tools/elf/debuginfod.h \
 	tools/elf/dwarf.c tools/elf/dwarf.h \
 	tools/elf/entries.c tools/elf/entries.h \
 	tools/elf/file.c tools/elf/file.h \
 	tools/elf/frames.c tools/elf/frames.h \
+	tools/elf/likeness.c tools/elf/likeness.h \
 	tools/elf/link-map.c tools/elf/link-map.h \
 	tools/elf/machine-code.c tools/elf/machine-code.h \
 	tools/elf/object.c tools/elf/object.h \

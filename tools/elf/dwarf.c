@@ -2,8 +2,10 @@
 #include "elf/dwarf.h"
 
 #include <dwarf.h>
+#include <elfutils/libdwelf.h>
 #include <string.h>
 
+#include "elf/compression.h"
 #include "elf/ranges.h"
 #include "elf/source-path.h"
 
@@ -11,14 +13,18 @@
 #define MAX_ORIGIN_LINKS 16
 
 struct dwarf_unit {
+	struct debug_info *info;
 	Dwarf_Die die;
 	GArray *ranges; /* of scopes; NULL until the unit is first needed */
-	GPtrArray *scopes; /* of all units */
 	GHashTable *copies_by_origin;
+	bool lacks_split_part;
 };
 
 struct debug_info {
-	Dwarf *dwarf;
+	const struct elf_file *file;
+	struct elf_file *supplement;
+	Dwarf *dwarf, *supplement_dwarf;
+	bool has_gap;
 	GPtrArray *units;
 	GPtrArray *scopes; /* of the units that were needed so far */
 	GArray *ranges; /* of units */
@@ -53,25 +59,31 @@ static void unit_free(void *pointer)
 }
 
 /* clang writes no .debug_aranges, so the units' own ranges are the index. */
-static void index_units(struct debug_info *info)
+static bool index_units(struct debug_info *info, GError **error)
 {
 	Dwarf_Die die, split;
 	uint8_t type;
+	int status;
 
 	for (Dwarf_CU *cu = NULL;
-	     !dwarf_get_units(info->dwarf, cu, &cu, NULL, &type, &die, &split);) {
+	     !(status = dwarf_get_units(info->dwarf, cu, &cu, NULL, &type, &die, &split));) {
 		struct dwarf_unit *unit;
 
+		if (!die.addr)
+			return fail(error, "it is of a version that libdw does not know");
 		if (type != DW_UT_compile && type != DW_UT_skeleton)
 			continue;
 		unit = g_new0(struct dwarf_unit, 1);
 		unit->die = type == DW_UT_skeleton && split.addr ? split : die;
-		unit->scopes = info->scopes;
+		unit->info = info;
+		/* clang's -fsplit-dwarf-inlining leaves all that we need in the skeleton. */
+		unit->lacks_split_part =
+			type == DW_UT_skeleton && !split.addr && dwarf_haschildren(&die) <= 0;
 		g_ptr_array_add(info->units, unit);
 		add_ranges(info->ranges, &die, unit, 0);
 		source_path_widen(&info->build_directory, string_attribute(&die, DW_AT_comp_dir));
 	}
-	ranges_sort(info->ranges);
+	return status > 0 || fail(error, "%s", dwarf_errmsg(-1));
 }
 
 /* libdw 0.188 would read past the end. It has decompressed the section by now. */
@@ -83,26 +95,83 @@ static bool has_unended_string(const struct elf_file *file, const char *name)
 	return data && data->d_buf && data->d_size && ((const char *)data->d_buf)[data->d_size - 1];
 }
 
-struct debug_info *debug_info_open(const struct elf_file *file)
+/* The others, which describe variables and macros, libdw expands or passes over by itself. */
+static bool expand_sections(const struct elf_file *file, GError **error)
 {
-	Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	static const char *const needed[] = { ".debug_abbrev",	    ".debug_addr",
+					      ".debug_info",	    ".debug_line",
+					      ".debug_line_str",    ".debug_ranges",
+					      ".debug_rnglists",    ".debug_str",
+					      ".debug_str_offsets", ".debug_types" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
+		if (!section_expand(file, elf_file_next_section(file, NULL, needed[i]), error))
+			return false;
+	return true;
+}
+
+static bool begin(const struct elf_file *file, Dwarf **dwarf, GError **error)
+{
+	if (!expand_sections(file, error))
+		return false;
+	*dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	if (!*dwarf)
+		return fail(error, "%s", dwarf_errmsg(-1));
+	if (has_unended_string(file, ".debug_str") || has_unended_string(file, ".debug_line_str"))
+		return fail(error, "its strings are cut short");
+	return true;
+}
+
+static bool add_supplement(struct debug_info *info, struct symbol_sources *sources, GError **error)
+{
+	const char *name;
+	const void *id_bytes;
+	ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(info->dwarf, &name, &id_bytes);
+	g_autofree char *id = id_size > 0 ? elf_format_id(id_bytes, (size_t)id_size) : NULL;
+
+	if (!id)
+		return true;
+	info->supplement = search_supplement(info->file, name, id, sources);
+	if (!info->supplement)
+		return fail(error, "part of it is in %s, which is missing", name);
+	if (begin(info->supplement, &info->supplement_dwarf, NULL))
+		dwarf_setalt(info->dwarf, info->supplement_dwarf);
+	return true;
+}
+
+static void warn_of_gap(struct debug_info *info, const char *cause)
+{
+	info->has_gap = true;
+	say_once("warning: cannot read the DWARF of %s, so inlined functions will be taken for "
+		 "those that hold them: %s",
+		 info->file->path, cause);
+}
+
+struct debug_info *debug_info_open(const struct elf_file *file, struct symbol_sources *sources)
+{
+	g_autoptr(GError) error = NULL;
 	struct debug_info *info;
 
-	if (!dwarf || has_unended_string(file, ".debug_str") ||
-	    has_unended_string(file, ".debug_line_str")) {
-		dwarf_end(dwarf);
+	if (!elf_file_has_dwarf(file))
 		return NULL;
-	}
 	info = g_new0(struct debug_info, 1);
-	info->dwarf = dwarf;
+	info->file = file;
 	info->units = g_ptr_array_new_with_free_func(unit_free);
 	info->scopes = g_ptr_array_new_with_free_func(g_free);
 	info->ranges = ranges_new();
 	info->relative_paths = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	index_units(info);
+	if (!begin(file, &info->dwarf, &error) || !add_supplement(info, sources, &error) ||
+	    !index_units(info, &error))
+		warn_of_gap(info, error->message);
+	ranges_sort(info->ranges);
 	if (!info->ranges->len)
 		g_clear_pointer(&info, debug_info_free);
 	return info;
+}
+
+bool debug_info_has_gap(const struct debug_info *info)
+{
+	return info->has_gap;
 }
 
 void debug_info_free(struct debug_info *info)
@@ -115,6 +184,8 @@ void debug_info_free(struct debug_info *info)
 	g_hash_table_unref(info->relative_paths);
 	g_free(info->build_directory);
 	dwarf_end(info->dwarf);
+	dwarf_end(info->supplement_dwarf);
+	elf_file_free(info->supplement);
 	g_free(info);
 }
 
@@ -156,8 +227,8 @@ static struct scope *add_scope(struct dwarf_unit *unit, Dwarf_Die *die, const st
 	}
 	*scope = (struct scope){ *die, parent, unit,
 				 g_array_index(unit->ranges, struct range, first).start,
-				 unit->scopes->len };
-	g_ptr_array_add(unit->scopes, scope);
+				 unit->info->scopes->len };
+	g_ptr_array_add(unit->info->scopes, scope);
 	if (!parent)
 		add_copy(unit, scope);
 	return scope;
@@ -203,6 +274,10 @@ static void index_unit(struct dwarf_unit *unit)
 {
 	if (unit->ranges)
 		return;
+	if (unit->lacks_split_part)
+		warn_of_gap(unit->info,
+			    "a .dwo file is missing or stale; one with zstd needs elfutils 0.189, "
+			    "and a .dwp file 0.191");
 	unit->ranges = ranges_new();
 	unit->copies_by_origin =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);

@@ -4,7 +4,7 @@
 
 #include <elfutils/libdw.h>
 
-#include "elf/file.h"
+#include "elf/search.h"
 
 /* The code of one function: out of line, or inlined into its parent. */
 struct scope {
@@ -25,9 +25,13 @@ struct declaration {
 
 struct debug_info;
 
-/* Returns NULL if the file has no usable DWARF. The file must outlive it. */
-struct debug_info *debug_info_open(const struct elf_file *file);
+/* Returns NULL if the file has no usable DWARF, and warns of any other. The file must outlive it.
+ */
+struct debug_info *debug_info_open(const struct elf_file *file, struct symbol_sources *sources);
 void debug_info_free(struct debug_info *info);
+
+/* Whether some of what was needed so far could not be read. */
+bool debug_info_has_gap(const struct debug_info *info);
 
 /* The innermost scope that holds the address, or NULL. info may be NULL. */
 const struct scope *debug_info_scope_at(struct debug_info *info, uint64_t address);

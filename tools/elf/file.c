@@ -28,13 +28,21 @@ static bool read_headers(struct elf_file *file, GError **error)
 	return true;
 }
 
-struct elf_file *elf_file_open(const char *path, GError **error)
+struct elf_file *elf_file_adopt(int fd, const char *path, GError **error)
 {
 	g_autoptr(ElfFile) file = g_new0(struct elf_file, 1);
 
 	file->path = g_strdup(path);
-	file->fd = file_open(NULL, path, error);
-	return file->fd >= 0 && read_headers(file, error) ? g_steal_pointer(&file) : NULL;
+	file->fd = fd;
+	file->expanded = g_ptr_array_new_with_free_func(g_free);
+	return read_headers(file, error) ? g_steal_pointer(&file) : NULL;
+}
+
+struct elf_file *elf_file_open(const char *path, GError **error)
+{
+	int fd = file_open(NULL, path, error);
+
+	return fd >= 0 ? elf_file_adopt(fd, path, error) : NULL;
 }
 
 void elf_file_free(struct elf_file *file)
@@ -42,6 +50,7 @@ void elf_file_free(struct elf_file *file)
 	if (!file)
 		return;
 	elf_end(file->elf);
+	g_ptr_array_unref(file->expanded);
 	descriptor_close(file->fd);
 	g_free(file->path);
 	g_free(file);
@@ -73,6 +82,12 @@ Elf_Scn *elf_file_next_section(const struct elf_file *file, Elf_Scn *section, co
 		    header.sh_type != SHT_NOBITS)
 			break;
 	return section;
+}
+
+bool elf_file_has_dwarf(const struct elf_file *file)
+{
+	return elf_file_next_section(file, NULL, ".debug_info") ||
+	       elf_file_next_section(file, NULL, ".zdebug_info");
 }
 
 bool elf_file_segment(const struct elf_file *file, GElf_Word type, GElf_Phdr *segment)

@@ -7,6 +7,7 @@
 #include "base/error.h"
 
 #define GO_SECTION ".go.buildinfo" /* which only Go's linker makes, and stripping leaves */
+#define EMBEDDED_SYMBOLS_SECTION ".gnu_debugdata"
 
 struct elf_file {
 	char *path;
@@ -14,6 +15,8 @@ struct elf_file {
 	uint64_t size;
 	Elf *elf;
 	GElf_Ehdr header;
+	GPtrArray *expanded; /* the contents of sections that we decompressed for libelf */
+	const struct elf_file *host; /* the module that this one is embedded in, or NULL */
 };
 
 struct build {
@@ -24,6 +27,8 @@ struct build {
 };
 
 struct elf_file *elf_file_open(const char *path, GError **error);
+/* Takes the descriptor, even if it fails. */
+struct elf_file *elf_file_adopt(int fd, const char *path, GError **error);
 void elf_file_free(struct elf_file *file);
 typedef struct elf_file ElfFile;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfFile, elf_file_free)
@@ -32,6 +37,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ElfFile, elf_file_free)
 Elf_Scn *elf_file_section(const struct elf_file *file, GElf_Word type, GElf_Shdr *header);
 Elf_Scn *elf_file_next_section(const struct elf_file *file, Elf_Scn *after, const char *name);
 const char *elf_section_name(Elf *elf, Elf_Scn *section, GElf_Shdr *header);
+bool elf_file_has_dwarf(const struct elf_file *file);
 bool elf_file_segment(const struct elf_file *file, GElf_Word type, GElf_Phdr *segment);
 
 /* The last of those that hold code. Leaves *segment alone if there is none. */

@@ -6,6 +6,8 @@
 #include <elfutils/libdw.h>
 #include <string.h>
 
+#include "elf/compression.h"
+
 #define FORMAT_BITS 0x0f
 #define BASE_BITS 0x70
 
@@ -167,10 +169,8 @@ GArray *frames_read(const struct elf_file *file)
 void frames_add_debugging(GArray *entries, const struct elf_file *file)
 {
 	Elf_Scn *section = elf_file_next_section(file, NULL, ".debug_frame");
-	GElf_Shdr header;
 
-	if (gelf_getshdr(section, &header) &&
-	    (!(header.sh_flags & SHF_COMPRESSED) || elf_compress(section, 0, 0) > 0))
+	if (section && section_expand(file, section, NULL))
 		add_entries(entries, file, section, false);
 }
 

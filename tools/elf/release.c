@@ -208,17 +208,19 @@ static void identify(struct release *release, const struct elf_file *file,
 {
 	g_autofree char *name = elf_file_module_name(file, file->path);
 	struct build build = elf_file_build(file);
+	/* A link has no sources, and no server has what it has just made. */
+	const enum search_effort effort = sources ? SEARCH_EVERYWHERE : SEARCH_AT_HAND;
 
 	release->path = string_pool_add(&release->pool, file->path);
 	release->id = string_pool_share(&release->pool, build.id);
 	release->name = string_pool_add(&release->pool, name);
-	release->files = build.id ? search_build(&build, sources, NULL) : g_ptr_array_new();
+	release->files = build.id ? search_build(&build, sources, effort, NULL) : g_ptr_array_new();
 	g_free(build.id);
 	for (guint i = 0; i < release->files->len; i++) {
 		if (!release->has_local_symbols)
 			take_fuller_symbols(release, release->files->pdata[i]);
 		if (!release->debug_info)
-			release->debug_info = debug_info_open(release->files->pdata[i]);
+			release->debug_info = debug_info_open(release->files->pdata[i], sources);
 	}
 }
 

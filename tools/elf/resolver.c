@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/obstack.h"
+#include "base/arena.h"
 #include "base/text.h"
 #include "elf/dwarf.h"
 #include "elf/symbols.h"
@@ -14,16 +14,17 @@ struct resolver {
 	GPtrArray *files;
 	struct symbol_table *symbols, *dynamic_symbols;
 	struct debug_info *debug_info;
+	bool has_dwarf, has_sources;
 	GHashTable *names; /* by symbol, or by origin for inlined code */
-	struct obstack name_memory;
+	struct arena name_memory;
 	struct string_pool pool;
 };
 
 struct resolver *resolver_open(const struct build *build, struct symbol_sources *sources,
-			       GError **error)
+			       enum search_effort effort, GError **error)
 {
 	g_autoptr(GError) missing = NULL;
-	g_autoptr(GPtrArray) files = search_build(build, sources, &missing);
+	g_autoptr(GPtrArray) files = search_build(build, sources, effort, &missing);
 	struct resolver *resolver;
 
 	if (!files->len) {
@@ -37,12 +38,13 @@ struct resolver *resolver_open(const struct build *build, struct symbol_sources 
 		if (!resolver->dynamic_symbols)
 			resolver->dynamic_symbols = symbol_table_read(files->pdata[i], SHT_DYNSYM);
 		if (!resolver->debug_info)
-			resolver->debug_info = debug_info_open(files->pdata[i]);
+			resolver->debug_info = debug_info_open(files->pdata[i], sources);
+		resolver->has_dwarf |= elf_file_has_dwarf(files->pdata[i]);
 	}
 	resolver->path = g_strdup(((struct elf_file *)files->pdata[0])->path);
+	resolver->has_sources = symbol_sources_are_given(sources);
 	resolver->files = g_steal_pointer(&files);
 	resolver->names = g_hash_table_new(NULL, NULL);
-	obstack_init(&resolver->name_memory);
 	string_pool_init(&resolver->pool);
 	return resolver;
 }
@@ -52,7 +54,7 @@ void resolver_free(struct resolver *resolver)
 	if (!resolver)
 		return;
 	g_hash_table_unref(resolver->names);
-	obstack_free(&resolver->name_memory, NULL);
+	arena_clear(&resolver->name_memory);
 	string_pool_clear(&resolver->pool);
 	debug_info_free(resolver->debug_info);
 	symbol_table_free(resolver->symbols);
@@ -74,10 +76,17 @@ const struct symbol_table *resolver_symbols(const struct resolver *resolver)
 
 char *resolver_explain_gap(const struct resolver *resolver)
 {
-	return g_strdup_printf(resolver->symbols ?
-				       "%s is partly stripped, or its symbols are damaged" :
-				       "%s is stripped",
-			       resolver->path);
+	if (resolver->symbols)
+		return g_strdup_printf("%s is partly stripped, or its symbols are damaged",
+				       resolver->path);
+	return g_strdup_printf("%s is stripped%s", resolver->path,
+			       resolver->has_sources ? ", and " NOT_AMONG_SOURCES : "");
+}
+
+bool resolver_has_read_all(const struct resolver *resolver)
+{
+	return resolver->debug_info ? !debug_info_has_gap(resolver->debug_info) :
+				      !resolver->has_dwarf;
 }
 
 static const struct scope *outermost(const struct scope *scope)
@@ -105,7 +114,7 @@ static const char *const *aliases_of(struct resolver *resolver, const struct sym
 static const struct function_name *remember(struct resolver *resolver, const void *key,
 					    struct function_name name)
 {
-	struct function_name *kept = obstack_take(&resolver->name_memory, sizeof(name));
+	struct function_name *kept = arena_take(&resolver->name_memory, sizeof(name));
 
 	*kept = name;
 	g_hash_table_insert(resolver->names, (void *)key, kept);

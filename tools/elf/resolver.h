@@ -10,7 +10,7 @@ struct resolver;
 
 /* Fails if no file of this build is left. */
 struct resolver *resolver_open(const struct build *build, struct symbol_sources *sources,
-			       GError **error);
+			       enum search_effort effort, GError **error);
 void resolver_free(struct resolver *resolver);
 
 /* The files of the build, the module first, and its full symbol table or NULL. */
@@ -19,6 +19,9 @@ const struct symbol_table *resolver_symbols(const struct resolver *resolver);
 
 /* Why an address in the module may have no name. */
 char *resolver_explain_gap(const struct resolver *resolver);
+
+/* False if the answers so far lack DWARF that is there, but could not be read. */
+bool resolver_has_read_all(const struct resolver *resolver);
 
 /* The function that a pointer names, which may be through a PLT stub. NULL if none is known. */
 const struct function_name *resolver_function(struct resolver *resolver, uint64_t address);

@@ -62,9 +62,10 @@ static int compare_variables(const void *a, const void *b)
 		       ((const struct variable *)b)->address);
 }
 
-static void add_symbols(struct symbol_table *table, Elf *elf, Elf_Data *data, size_t strings)
+static void add_symbols(struct symbol_table *table, Elf *elf, Elf_Scn *section, size_t strings)
 {
 	g_autoptr(GHashTable) files_seen = g_hash_table_new(g_str_hash, g_str_equal);
+	Elf_Data *data = elf_getdata(section, NULL);
 	const char *file = NULL;
 	GElf_Sym entry;
 
@@ -123,10 +124,9 @@ struct symbol_table *symbol_table_read(const struct elf_file *file, GElf_Word ty
 {
 	GElf_Shdr header;
 	Elf_Scn *section = elf_file_section(file, type, &header);
-	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
 	struct symbol_table *table;
 
-	if (!data)
+	if (!elf_getdata(section, NULL))
 		return NULL;
 	table = g_new(struct symbol_table, 1);
 	table->symbols = g_array_new(false, false, sizeof(struct symbol));
@@ -134,7 +134,10 @@ struct symbol_table *symbol_table_read(const struct elf_file *file, GElf_Word ty
 	table->files = g_ptr_array_new();
 	table->bounded_sections = g_ptr_array_new();
 	string_pool_init(&table->pool);
-	add_symbols(table, file->elf, data, header.sh_link);
+	add_symbols(table, file->elf, section, header.sh_link);
+	/* An embedded table leaves out what its host exports. */
+	if (file->host && (section = elf_file_section(file->host, SHT_DYNSYM, &header)))
+		add_symbols(table, file->host->elf, section, header.sh_link);
 	g_array_sort(table->symbols, compare_symbols);
 	drop_labels_in_functions(table->symbols);
 	g_array_sort(table->variables, compare_variables);

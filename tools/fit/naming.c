@@ -8,10 +8,10 @@ static struct resolver *open_build(const char *id, const char *binary,
 				   struct symbol_sources *sources)
 {
 	struct build build = { (char *)(binary ? binary : ""), (char *)id, false, 0 };
-	struct resolver *resolver = resolver_open(&build, sources, NULL);
+	struct resolver *resolver = resolver_open(&build, sources, SEARCH_EVERYWHERE, NULL);
 
 	build.id_is_code_hash = true;
-	return resolver ? resolver : resolver_open(&build, sources, NULL);
+	return resolver ? resolver : resolver_open(&build, sources, SEARCH_EVERYWHERE, NULL);
 }
 
 void profile_name_stripped(struct profile **profile, const char *binary,

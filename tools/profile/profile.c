@@ -67,7 +67,6 @@ struct profile *profile_new(void)
 
 	profile->modules = g_ptr_array_new_with_free_func(module_free);
 	profile->functions = g_ptr_array_new();
-	obstack_init(&profile->function_memory);
 	profile->runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
 	profile->edges = g_array_new(false, false, sizeof(struct call_edge));
 	profile->losses = g_array_new(false, false, sizeof(struct loss));
@@ -96,7 +95,7 @@ void profile_free(struct profile *profile)
 	g_tree_unref(profile->marks);
 	g_ptr_array_unref(profile->other_lines);
 	string_pool_clear(&profile->pool);
-	obstack_free(&profile->function_memory, NULL);
+	arena_clear(&profile->function_memory);
 	g_free(profile);
 }
 
@@ -130,7 +129,7 @@ struct function *profile_function(struct profile *profile, struct module *module
 
 	if (function)
 		return function;
-	function = obstack_take(&profile->function_memory, sizeof(*function));
+	function = arena_take(&profile->function_memory, sizeof(*function));
 	*function = (struct function){ .module = module,
 				       .name = function_name_copy(name, &profile->pool),
 				       .calls = ABSENT,

@@ -5,8 +5,8 @@
  */
 #pragma once
 
+#include "base/arena.h"
 #include "base/error.h"
-#include "base/obstack.h"
 #include "base/symbol.h"
 #include "base/text.h"
 
@@ -119,7 +119,7 @@ struct profile {
 	uint64_t run_count, attached_count; /* of all runs, not of those kept */
 
 	struct string_pool pool;
-	struct obstack function_memory;
+	struct arena function_memory;
 	GHashTable *modules_by_name, *function_index;
 	guint edges_when_normalised;
 };

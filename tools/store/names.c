@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/obstack.h"
+#include "base/arena.h"
 #include "base/text.h"
 #include "elf/resolver.h"
 #include "profile/fields.h"
@@ -36,13 +36,14 @@ struct build_names {
 	GHashTable *answers; /* by key */
 	const struct answer *last_answer;
 	GPtrArray *names; /* of kept_name */
-	struct obstack memory; /* of both */
+	struct arena memory; /* of both */
 	GPtrArray *found; /* scratch */
 	struct string_pool pool;
 	struct resolver *resolver;
 	GHashTable *kept_by_resolved;
 	char *gap; /* set once opening the resolver has been tried */
 	bool changed;
+	bool is_doubtful; /* so the next command is to look again, and to warn again */
 };
 
 struct name_store {
@@ -67,7 +68,7 @@ static void build_names_free(void *pointer)
 	g_hash_table_unref(names->answers);
 	g_ptr_array_unref(names->names);
 	g_ptr_array_unref(names->found);
-	obstack_free(&names->memory, NULL);
+	arena_clear(&names->memory);
 	string_pool_clear(&names->pool);
 	g_free(names->build.path);
 	g_free(names->build.id);
@@ -94,7 +95,7 @@ void name_store_free(struct name_store *store)
 
 static struct kept_name *keep_name(struct build_names *names, const struct function_name *name)
 {
-	struct kept_name *kept = obstack_take(&names->memory, sizeof(*kept));
+	struct kept_name *kept = arena_take(&names->memory, sizeof(*kept));
 
 	*kept = (struct kept_name){ function_name_copy(name, &names->pool), names->names->len };
 	g_ptr_array_add(names->names, kept);
@@ -104,7 +105,7 @@ static struct kept_name *keep_name(struct build_names *names, const struct funct
 static struct answer *add_answer(struct build_names *names, uint64_t key, const GPtrArray *kept)
 {
 	struct answer *answer =
-		obstack_take(&names->memory, sizeof(*answer) + (kept->len + 1) * sizeof(void *));
+		arena_take(&names->memory, sizeof(*answer) + (kept->len + 1) * sizeof(void *));
 
 	*answer = (struct answer){ key, names->last_answer };
 	names->last_answer = answer;
@@ -183,7 +184,6 @@ struct build_names *name_store_build(struct name_store *store, const struct buil
 	names->answers = g_hash_table_new(g_int64_hash, g_int64_equal);
 	names->names = g_ptr_array_new();
 	names->found = g_ptr_array_new();
-	obstack_init(&names->memory);
 	names->kept_by_resolved = g_hash_table_new(NULL, NULL);
 	string_pool_init(&names->pool);
 	content = store->folder ? file_read(store->folder, file, MAX_PROFILE_BYTES, NULL) : NULL;
@@ -207,7 +207,7 @@ static struct resolver *resolver_of(struct build_names *names)
 		close_resolver(oldest);
 		g_clear_pointer(&oldest->gap, g_free);
 	}
-	names->resolver = resolver_open(&names->build, store->sources, &error);
+	names->resolver = resolver_open(&names->build, store->sources, SEARCH_EVERYWHERE, &error);
 	names->gap =
 		names->resolver ? resolver_explain_gap(names->resolver) : g_strdup(error->message);
 	if (names->resolver)
@@ -242,6 +242,7 @@ static const struct function_name *const *answer_for(struct build_names *names, 
 		found->pdata[i] = kept;
 	}
 	names->changed = true;
+	names->is_doubtful |= !resolver_has_read_all(names->resolver);
 	return add_answer(names, key, found)->names;
 }
 
@@ -317,7 +318,7 @@ void name_store_save(struct name_store *store)
 
 	g_hash_table_iter_init(&builds, store->builds);
 	while (g_hash_table_iter_next(&builds, NULL, (void **)&names)) {
-		if (names->changed)
+		if (names->changed && !names->is_doubtful)
 			save_build(names, store->folder);
 		saved |= names->changed;
 		names->changed = false;

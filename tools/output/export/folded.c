@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Folded stacks, for flame graphs: "main;parse;read 120", with self time or else with calls. */
-#include "base/obstack.h"
+#include "base/arena.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "output/export/export.h"
@@ -21,7 +21,7 @@ struct flame {
 	struct log_run *run;
 	const char **names; /* by function */
 	GStringChunk *strings;
-	struct obstack memory;
+	struct arena memory;
 	GHashTable *index;
 	GPtrArray *stacks; /* by first call */
 	GPtrArray *open;
@@ -69,7 +69,7 @@ static void pass_time(struct flame *flame, uint64_t now_ns)
 
 static struct stack *add_stack(struct flame *flame, struct stack key)
 {
-	struct stack *stack = obstack_take(&flame->memory, sizeof(*stack));
+	struct stack *stack = arena_take(&flame->memory, sizeof(*stack));
 
 	*stack = key;
 	g_hash_table_add(flame->index, stack);
@@ -152,7 +152,6 @@ bool output_folded(FILE *stream, const struct export_job *job, GError **error)
 	bool is_whole;
 
 	log_set_warn_of_untimed(job->logs, "all weights are calls");
-	obstack_init(&flame.memory);
 	progress_begin("reading the log", job->logs->calls);
 	is_whole = log_set_visit(job->logs, fold_run, &flame, error);
 	progress_end();
@@ -164,7 +163,7 @@ bool output_folded(FILE *stream, const struct export_job *job, GError **error)
 		put_stack(stream, stack);
 		fprintf(stream, " %" PRIu64 "\n", stack->weight);
 	}
-	obstack_free(&flame.memory, NULL);
+	arena_clear(&flame.memory);
 	if (flame.folded_calls)
 		say("%s past %d levels, or %s, went to their callers",
 		    COUNTED(flame.folded_calls, "call"), MAX_DEPTH, COUNTED(MAX_STACKS, "stack"));

@@ -174,6 +174,9 @@ static bool add_functions(struct module_select *selector, struct watched_module 
 			  const struct elf_file *file, const char *path, bool is_executable)
 {
 	const char *build_id = selector->selection.build_id;
+	/* Some distributions have symbols for all their programs, which would then all be taken. */
+	const enum search_effort effort =
+		!build_id && is_expected_skip(selector, path) ? SEARCH_AT_HAND : SEARCH_EVERYWHERE;
 	g_autoptr(GError) error = NULL;
 
 	if (build_id && !is_of_build(file, build_id))
@@ -183,7 +186,7 @@ static bool add_functions(struct module_select *selector, struct watched_module 
 		skip_system_library(selector, path);
 	else if (!is_selected(selector, module->name, path))
 		add_name(selector->passed_over, module->name, "no match for --module");
-	else if (!watched_module_add_functions(module, file, &selector->selection, &error))
+	else if (!watched_module_add_functions(module, file, &selector->selection, effort, &error))
 		add_name(is_expected_skip(selector, path) ? selector->passed_over :
 							    selector->skipped,
 			 module->name, error->message);

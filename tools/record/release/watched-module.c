@@ -89,7 +89,8 @@ static void leave_some(const struct survey *survey, const struct symbol_table *s
 }
 
 bool watched_module_add_functions(struct watched_module *module, const struct elf_file *file,
-				  const struct selection *selection, GError **error)
+				  const struct selection *selection, enum search_effort effort,
+				  GError **error)
 {
 	const struct symbol_table *symbols;
 	g_autoptr(Survey) survey = NULL;
@@ -98,10 +99,12 @@ bool watched_module_add_functions(struct watched_module *module, const struct el
 	module->build.path = g_strdup(file->path);
 	if (!module->build.id)
 		return fail(error, "a malformed ELF file");
-	module->resolver = resolver_open(&module->build, selection->sources, error);
+	module->resolver = resolver_open(&module->build, selection->sources, effort, error);
 	if (!module->resolver)
 		return false;
 	symbols = resolver_symbols(module->resolver);
+	if (!symbols && !selection->modules && symbol_sources_are_given(selection->sources))
+		return fail(error, "stripped, and " NOT_AMONG_SOURCES);
 	if (!symbols && !selection->modules)
 		return fail(error, "stripped, with no debug file; --symbols can name one, "
 				   "and --module records it without names");

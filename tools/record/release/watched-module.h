@@ -67,7 +67,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WatchedModule, watched_module_release)
 
 /* A stripped module is taken only if the selection names modules. */
 bool watched_module_add_functions(struct watched_module *module, const struct elf_file *file,
-				  const struct selection *selection, GError **error);
+				  const struct selection *selection, enum search_effort effort,
+				  GError **error);
 
 /* What to add to its addresses, in a process that has this mapping of its code. */
 static inline uint64_t watched_module_bias(const struct watched_module *module,
