@@ -113,7 +113,7 @@ print_flags() {
 	instrument:*__clang__*) echo -g -finstrument-functions-after-inlining ;;
 	instrument:*) echo -g -finstrument-functions ;;
 	blocks:*__clang__*) echo -ffunction-sections -fbasic-block-address-map ;;
-	blocks:*) fail 1 "the mode \"blocks\" needs clang 19, and the compiler is ${command[*]}" ;;
+	blocks:*) fail 1 "the mode \"blocks\" needs clang 19 or later, and the compiler is ${command[*]}" ;;
 	no-rebuild:*) echo -ffunction-sections ;;
 	esac
 }

@@ -6,6 +6,7 @@ release_tests = \
 	tests/release/attach-relay.sh \
 	tests/release/attach-stubborn.sh \
 	tests/release/attach.sh \
+	tests/release/block-versions.sh \
 	tests/release/blocks.sh \
 	tests/release/calls.sh \
 	tests/release/commands.sh \

@@ -1,16 +1,25 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Version 2, which clang 19 writes, has for each function: the version and a byte of
- * features; then stretches of code, each with its address and its blocks. A block
- * is its ID, the gap before it, its size and its flags, as ULEB128 numbers.
+ * The map has for each function its version and features; then stretches of code, each with its
+ * address and its blocks. A block is its ID, the gap before it, its size and its flags, as ULEB128
+ * numbers. LLVM defines this in docs/Extensions.rst. Later versions add to it:
+ *
+ *   2  clang 19 and 20
+ *   3  clang 21: a block may list its calls, and its size then counts from the last of them
+ *   4  a block may have a hash
+ *   5  clang 22 and 23: the features take two bytes, and there may be counts from an earlier run
  */
 #include "elf/block-map.h"
 
 #include "base/text.h"
+#include "elf/compression.h"
 #include "record-format.h"
 
 #define SECTION_NAME ".llvm_bb_addr_map"
-#define KNOWN_VERSION 2
+#define FIRST_VERSION 2
+#define LAST_VERSION 5
+#define FIRST_WIDE_VERSION 5
+#define KNOWN_CLANGS "clang 19 to 23"
 #define BLOCK_RETURNS 1
 #define BLOCK_HAS_TAIL_CALL 2
 #define BLOCK_FALLS_THROUGH 8
@@ -20,7 +29,17 @@ enum feature {
 	HAS_FREQUENCIES = 2,
 	HAS_PROBABILITIES = 4,
 	HAS_STRETCHES = 8,
-	KNOWN_FEATURES = 15,
+	OMITS_BLOCKS = 16,
+	HAS_CALLS = 32,
+	HAS_HASHES = 64,
+	HAS_EARLIER_COUNTS = 128,
+};
+
+static const uint64_t known_features[LAST_VERSION + 1] = {
+	[2] = 2 * OMITS_BLOCKS - 1,
+	[3] = 2 * HAS_CALLS - 1,
+	[4] = 2 * HAS_HASHES - 1,
+	[5] = 2 * HAS_EARLIER_COUNTS - 1,
 };
 
 struct cursor {
@@ -51,7 +70,16 @@ static uint64_t take_number(struct cursor *cursor, uint64_t most)
 	return cursor->is_damaged ? 0 : value;
 }
 
-static void take_stretch(struct cursor *cursor, GArray *blocks)
+static uint64_t take_size(struct cursor *cursor, uint64_t features)
+{
+	uint64_t calls = features & HAS_CALLS ? take_number(cursor, UINT32_MAX) : 0, size = 0;
+
+	for (uint64_t i = 0; i <= calls && !cursor->is_damaged; i++)
+		size += take_number(cursor, UINT32_MAX);
+	return size;
+}
+
+static void take_stretch(struct cursor *cursor, uint64_t features, GArray *blocks)
 {
 	uint64_t end = take_bytes(cursor, cursor->address_size);
 
@@ -59,8 +87,10 @@ static void take_stretch(struct cursor *cursor, GArray *blocks)
 		struct mapped_block block = { .id = (uint32_t)take_number(cursor, UINT32_MAX) };
 
 		block.address = end + take_number(cursor, UINT32_MAX);
-		block.size = take_number(cursor, UINT32_MAX);
+		block.size = take_size(cursor, features);
 		block.flags = (uint32_t)take_number(cursor, UINT32_MAX);
+		if (features & HAS_HASHES)
+			take_bytes(cursor, sizeof(uint64_t));
 		end = block.address + block.size;
 		g_array_append_val(blocks, block);
 	}
@@ -69,37 +99,56 @@ static void take_stretch(struct cursor *cursor, GArray *blocks)
 /* What -mllvm -pgo-analysis-map adds. */
 static void skip_estimates(struct cursor *cursor, uint64_t features, uint32_t block_count)
 {
+	const uint64_t successor_numbers = features & HAS_EARLIER_COUNTS ? 3 : 2;
+
 	if (features & HAS_ENTRY_COUNT)
 		take_number(cursor, UINT64_MAX);
+	if (!(features & (HAS_FREQUENCIES | HAS_PROBABILITIES)))
+		return;
 	for (uint32_t i = 0; i < block_count; i++) {
 		uint64_t successors;
 
 		if (features & HAS_FREQUENCIES)
 			take_number(cursor, UINT64_MAX);
+		if (features & HAS_EARLIER_COUNTS)
+			take_number(cursor, UINT64_MAX);
 		successors = features & HAS_PROBABILITIES ? take_number(cursor, UINT32_MAX) : 0;
-		for (uint64_t j = 0; j < 2 * successors && !cursor->is_damaged; j++)
-			take_number(cursor, UINT32_MAX);
+		for (uint64_t j = 0; j < successor_numbers * successors && !cursor->is_damaged; j++)
+			take_number(cursor, UINT64_MAX);
 	}
+}
+
+static bool take_features(struct cursor *cursor, uint64_t *features, GError **error)
+{
+	const uint64_t version = take_bytes(cursor, 1);
+
+	if (version < FIRST_VERSION || version > LAST_VERSION)
+		return fail(error,
+			    "the block map has version %" PRIu64
+			    ", and this hotorder knows versions %d to %d; build with " KNOWN_CLANGS,
+			    version, FIRST_VERSION, LAST_VERSION);
+	*features = take_bytes(cursor, version < FIRST_WIDE_VERSION ? 1 : 2);
+	if (*features & ~known_features[version])
+		return fail(error,
+			    "the block map has features (%#" PRIx64
+			    ") that this hotorder does not know in version %" PRIu64
+			    "; build with " KNOWN_CLANGS,
+			    *features & ~known_features[version], version);
+	return !(*features & OMITS_BLOCKS) ||
+	       fail(error, "the block map leaves out the blocks; "
+			   "build without -basic-block-address-map-skip-bb-entries");
 }
 
 static bool take_function(struct cursor *cursor, struct block_map *map, GError **error)
 {
-	uint64_t version = take_bytes(cursor, 1), features = take_bytes(cursor, 1);
 	struct mapped_function function = { .first_block = map->blocks->len };
+	uint64_t features;
 
-	if (version != KNOWN_VERSION)
-		return fail(error,
-			    "the block map has version %" PRIu64
-			    ", and this hotorder knows only version %d; build with clang 19",
-			    version, KNOWN_VERSION);
-	if (features & ~(uint64_t)KNOWN_FEATURES)
-		return fail(error,
-			    "the block map has features (%#" PRIx64
-			    ") that this hotorder does not know; build with clang 19",
-			    features);
+	if (!take_features(cursor, &features, error))
+		return false;
 	for (uint64_t left = features & HAS_STRETCHES ? take_number(cursor, UINT32_MAX) : 1;
 	     left && !cursor->is_damaged; left--)
-		take_stretch(cursor, map->blocks);
+		take_stretch(cursor, features, map->blocks);
 	function.block_count = map->blocks->len - function.first_block;
 	skip_estimates(cursor, features, function.block_count);
 	if (cursor->is_damaged)
@@ -133,15 +182,19 @@ struct block_map *block_map_parse(const uint8_t *bytes, size_t size, size_t addr
 }
 
 /* A linker may leave several, one for each output section with code. */
-static void append_sections(GByteArray *bytes, const struct elf_file *file)
+static bool append_sections(GByteArray *bytes, const struct elf_file *file, GError **error)
 {
 	for (Elf_Scn *section = NULL;
 	     (section = elf_file_next_section(file, section, SECTION_NAME));) {
-		const Elf_Data *data = elf_rawdata(section, NULL);
+		const Elf_Data *data;
 
+		if (!section_expand(file, section, error))
+			return false;
+		data = elf_getdata(section, NULL);
 		if (data && data->d_buf && data->d_size < (size_t)G_MAXINT - bytes->len)
 			g_byte_array_append(bytes, data->d_buf, (guint)data->d_size);
 	}
+	return true;
 }
 
 struct block_map *block_map_read(const GPtrArray *files, GError **error)
@@ -151,14 +204,15 @@ struct block_map *block_map_read(const GPtrArray *files, GError **error)
 	for (guint i = 0; i < files->len; i++) {
 		const struct elf_file *file = files->pdata[i];
 
-		append_sections(bytes, file);
+		if (!append_sections(bytes, file, error))
+			return NULL;
 		if (bytes->len)
 			return block_map_parse(bytes->data, bytes->len,
 					       gelf_getclass(file->elf) == ELFCLASS64 ? 8 : 4,
 					       error);
 	}
 	g_set_error(error, HOTORDER_ERROR, ERROR_NOT_FOUND,
-		    "no block map; build with clang 19 and -fbasic-block-address-map");
+		    "no block map; build with clang 19 or later and -fbasic-block-address-map");
 	return NULL;
 }
 

@@ -29,7 +29,7 @@ bool splitting_of_modules(struct splitting *splitting, const struct profile *pro
 		}
 	}
 	return splitting->splits->len ||
-	       fail(error, "the profile has no blocks; build with clang 19 and "
+	       fail(error, "the profile has no blocks; build with clang 19 or later and "
 			   "-fbasic-block-address-map, and use `hotorder record --blocks`");
 }
 

@@ -20,7 +20,7 @@ static bool check_compiler(char *const *compiler, GError **error)
 				"/dev/null", NULL);
 	command = g_strv_builder_end(builder);
 	return (step_run(&step, command, environ, true, NULL) && !step.status) ||
-	       fail(error, "that needs clang 19, and the compiler is %s", shown);
+	       fail(error, "that needs clang 19 or later, and the compiler is %s", shown);
 }
 
 static bool write_list(const struct link_request *request, const char *path, GError **error)
