@@ -152,8 +152,15 @@ static bool list_modules(void)
 	return any;
 }
 
-/* A filter that lets programs start is broad. One that a program gives itself may kill for our
- * calls. */
+/* The recorder lives under its own filters. Any other may kill for our calls. */
+static bool is_safe_to_start(void)
+{
+	const char *trust = loader_variable("HOTORDER_TRUST_SECCOMP=");
+
+	return !first_filters || first_filters == UINT32_MAX ||
+	       (trust && *trust && *trust != '0') || ask_if_filters_are_shared(first_filters);
+}
+
 static bool is_safe_to_act(void)
 {
 	return proc_count_filters() == first_filters;
@@ -202,6 +209,8 @@ static void start(void)
 	if (!directory || !ask_set_directory(directory))
 		return;
 	first_filters = proc_count_filters();
+	if (!is_safe_to_start())
+		return;
 	work = loader_work();
 	list_modules();
 	memory = system_open("/proc/self/mem", true);

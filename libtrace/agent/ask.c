@@ -81,14 +81,33 @@ static bool exchange(struct board *board, struct board_request *request, size_t 
 	return true;
 }
 
-bool ask_recorder(struct board_request *request, size_t text_bytes)
+static struct board *map_board(void)
 {
 	int fd = ask_open(BOARD_FILE, true);
 	struct board *board =
 		fd < 0 ? NULL : system_map_file(NULL, sizeof(*board), MAY_READ | MAY_WRITE, fd, 0);
+
+	system_close(fd);
+	return board;
+}
+
+bool ask_recorder(struct board_request *request, size_t text_bytes)
+{
+	struct board *board = map_board();
 	bool is_answered = board && exchange(board, request, text_bytes);
 
 	system_unmap(board, sizeof(*board));
-	system_close(fd);
 	return is_answered;
+}
+
+bool ask_if_filters_are_shared(uint32_t filters)
+{
+	struct board *board = map_board();
+	bool are_shared = board && filters <= board->filters;
+
+	if (are_shared)
+		system_unmap(board, sizeof(*board));
+	else if (board)
+		store(&board->doubted, true);
+	return are_shared;
 }

@@ -13,3 +13,6 @@ int ask_open(uint32_t number, bool for_writing);
 
 /* Replaces the request with its answer. Fails if there is no recorder any more. */
 bool ask_recorder(struct board_request *request, size_t text_bytes);
+
+/* If the recorder lacks some of them, this tells it so, by calls that the loader has made too. */
+bool ask_if_filters_are_shared(uint32_t filters);

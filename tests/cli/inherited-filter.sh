@@ -109,3 +109,14 @@ done
 # Under `record`, nothing lies between the program's last call and its exit.
 hotorder record -q -- strace -o trace ./prog >/dev/null
 equal "$(tail -n 3 trace | cut -d'(' -f1 | head -n 2 | xargs)" 'write exit_group'
+
+# A release cannot be given its jumps with so few calls, so it is left alone, and the summary says so.
+exits 0 hotorder record --no-rebuild -- ./confine exec allow "${own[@]}" "${with_dollar[@]}" -- ./idle
+contains err 'under a seccomp filter are not recorded'
+for way in './confine exec deny 9999 -- /usr/bin/env hotorder record --no-rebuild' \
+	'env HOTORDER_TRUST_SECCOMP=1 hotorder record --no-rebuild ./confine exec deny 9999 --'; do
+	read -ra launch <<<"$way"
+	exits 0 "${launch[@]}" ./idle
+	lacks err seccomp
+	equal "$(field main hits --module idle)" 1
+done

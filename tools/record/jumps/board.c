@@ -13,6 +13,7 @@
 
 #include <linux/futex.h>
 
+#include "process/process-info.h"
 #include "record/jumps/jump-run.h"
 
 #define SHARED_MEMORY "/dev/shm"
@@ -154,6 +155,7 @@ bool board_has_room(const struct board_server *server, uint64_t size)
 bool board_open(struct board_server *server, const char *path, GError **error)
 {
 	g_auto(descriptor) fd = -1;
+	struct thread_status status;
 	pthread_mutexattr_t shared;
 	void *board = MAP_FAILED;
 
@@ -167,6 +169,8 @@ bool board_open(struct board_server *server, const char *path, GError **error)
 	if (board == MAP_FAILED)
 		return fail_errno(error, "cannot make a file in %s", parent_directory());
 	server->board = board;
+	if (thread_status_read(getpid(), &status))
+		server->board->filters = (uint32_t)(status.seccomp_mode + status.seccomp_filters);
 	pthread_mutexattr_init(&shared);
 	pthread_mutexattr_setpshared(&shared, PTHREAD_PROCESS_SHARED);
 	pthread_mutexattr_setrobust(&shared, PTHREAD_MUTEX_ROBUST);
