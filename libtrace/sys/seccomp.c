@@ -104,7 +104,7 @@ static void make_every_call(void)
 	long sum = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(bare); i++)
-		syscall(bare[i], 0L, 0L, 0L, 0L);
+		syscall(bare[i], -1L, 0L, 0L, 0L);
 	for (size_t i = 0; i < ARRAY_SIZE(advice); i++)
 		madvise(&process, 0, advice[i]);
 	sum += syscall(SYS_futex, &sum, FUTEX_WAKE_PRIVATE, 1);

@@ -12,8 +12,11 @@
 
 #include "record-format.h"
 
-#define STAT_START_FIELD 19 /* from the state */
+#define HAS_NOT_EXECED 0x40 /* PF_FORKNOEXEC */
 #define CLOCK_SLACK_MS 50
+
+/* Of /proc/PID/stat, counted from the state. */
+enum { STAT_PARENT = 1, STAT_FLAGS = 6, STAT_START = 19 };
 
 struct search {
 	char *line_end; /* of the file in /proc/PID/maps */
@@ -74,16 +77,33 @@ static enum mappers look_at(const struct search *search, const char *process)
 	return found;
 }
 
-static bool began_since(const struct search *search, const char *process)
+static const char *stat_field(const char *stat, int number)
 {
-	g_autofree char *stat = read_proc(process, "stat", NULL);
 	const char *field = stat ? strrchr(stat, ')') : NULL;
 
-	for (int i = 0; field && i <= STAT_START_FIELD; i++)
+	for (int i = 0; field && i <= number; i++)
 		field = strchr(field + 1, ' ');
-	return field && search->boot_ms + strtoll(field, NULL, 10) * 1000 / sysconf(_SC_CLK_TCK) +
-					CLOCK_SLACK_MS >=
-				(int64_t)search->origin.start_ms;
+	return field ? field + 1 : "";
+}
+
+static bool is_fork_since_start(const struct search *search, const char *stat)
+{
+	int64_t ticks = strtoll(stat_field(stat, STAT_START), NULL, 10);
+
+	return strtoul(stat_field(stat, STAT_FLAGS), NULL, 10) & HAS_NOT_EXECED &&
+	       search->boot_ms + ticks * 1000 / sysconf(_SC_CLK_TCK) + CLOCK_SLACK_MS >=
+		       (int64_t)search->origin.start_ms;
+}
+
+/* Such a fork is of the run only if its parent is, which is looked at for itself. */
+static bool has_parents_name(const char *process, const char *stat)
+{
+	const char *field = stat_field(stat, STAT_PARENT);
+	g_autofree char *parent = g_strndup(field, strcspn(field, " "));
+	g_autofree char *own = read_proc(process, "comm", NULL);
+	g_autofree char *parents = read_proc(parent, "comm", NULL);
+
+	return !g_strcmp0(own, parents);
 }
 
 /* The last number on a line of a status file. */
@@ -97,17 +117,19 @@ static uint64_t last_number(const char *status, const char *label)
 static enum mappers look_if_of_run(const struct search *search, const char *process)
 {
 	g_autofree char *status = read_proc(process, "status", NULL);
-	bool is_of_run = status && (last_number(status, "\nNSpid:\t") == search->origin.pid ||
-				    began_since(search, process));
-	enum mappers found = is_of_run || (status && !search->origin.pid) ?
+	g_autofree char *stat = read_proc(process, "stat", NULL);
+	bool is_first = status && last_number(status, "\nNSpid:\t") == search->origin.pid;
+	bool is_fork = is_fork_since_start(search, stat);
+	enum mappers found = status && (is_first || is_fork || !search->origin.pid) ?
 				     look_at(search, process) :
 				     MAPPERS_NONE;
 
+	if (found != MAPPERS_PERHAPS)
+		return found;
 	/* Only root can have begun as us, and be another user now. */
-	if (found == MAPPERS_PERHAPS &&
-	    (!is_of_run || (geteuid() && last_number(status, "\nUid:\t") != geteuid())))
+	if (geteuid() && last_number(status, "\nUid:\t") != geteuid())
 		return MAPPERS_NONE;
-	return found;
+	return is_first || (is_fork && !has_parents_name(process, stat)) ? found : MAPPERS_NONE;
 }
 
 static int64_t boot_time_ms(void)
