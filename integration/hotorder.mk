@@ -6,6 +6,7 @@
 #   HOTORDER_TRAIN_FLAGS  options for hotorder-train, such as --traps
 #   HOTORDER_PROFILE      the profile to commit
 #   HOTORDER_MODE         no-rebuild (the default on x86-64), instrument or blocks
+#   HOTORDER_PACK         yes, to pack relocations too; the targets then need glibc 2.36
 #   HOTORDER_TOP          the directory to copy for a variant, if the build reaches above this one
 
 HOTORDER_PROFILE ?= hotorder.profile
@@ -13,6 +14,10 @@ HOTORDER_TOP ?= .
 
 ifndef HOTORDER_TARGETS
 $(error set HOTORDER_TARGETS before including hotorder.mk)
+endif
+
+ifneq ($(filter-out yes no,$(HOTORDER_PACK)),)
+$(error HOTORDER_PACK is "$(HOTORDER_PACK)"; use yes or no)
 endif
 
 hotorder_goal := $(.DEFAULT_GOAL)
@@ -31,6 +36,7 @@ else
 
 hotorder_flags := -ffunction-sections
 hotorder_link = hotorder-link --input=$(call hotorder_quote,$(abspath $(HOTORDER_PROFILE)))
+hotorder_link += $(if $(filter yes,$(HOTORDER_PACK)),--pack-relocations)
 $(HOTORDER_TARGETS): private override CC := $(hotorder_link) $(CC)
 $(HOTORDER_TARGETS): private override CXX := $(hotorder_link) $(CXX)
 # This keeps the profile out of $^.

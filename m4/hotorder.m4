@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: MIT
-# serial 2
+# serial 3
 
 # HOTORDER_INIT(PROFILE, OUTPUTS, [MODE])
 #
 # Links OUTPUTS in the order of PROFILE, a file under the top source directory. OUTPUTS are
 # programs and libtool libraries, as Makefile.am names them. MODE is no-rebuild (the default on
-# x86-64), instrument or blocks. It adds --disable-hotorder, and sets for Makefile.am:
+# x86-64), instrument or blocks. It adds --disable-hotorder and the variables HOTORDER_MODE and
+# HOTORDER_PACK, and sets for Makefile.am:
 #
 #   HOTORDER_DEPS    for each output's EXTRA_..._DEPENDENCIES, so that a new profile relinks it
 #   HOTORDER_LINK    put before the compiler in a link rule that automake did not write
@@ -14,6 +15,7 @@ AC_DEFUN([HOTORDER_INIT], [
 	AC_ARG_ENABLE([hotorder],
 		[AS_HELP_STRING([--disable-hotorder], [link without ordering the functions])])
 	AC_ARG_VAR([HOTORDER_MODE], [how to train: no-rebuild, instrument or blocks])
+	AC_ARG_VAR([HOTORDER_PACK], [yes, to pack relocations; the outputs then need glibc 2.36])
 	AC_PATH_PROG([HOTORDER], [hotorder])
 	: "${HOTORDER_MODE:=$3}"
 	hotorder_profile=$(cd "$srcdir" && pwd)/$1
@@ -63,6 +65,8 @@ AC_DEFUN([_HOTORDER_RELEASE], [
 	done
 	HOTORDER_LINK="$HOTORDER-link --input='$hotorder_profile'"
 	HOTORDER_LINK=$HOTORDER_LINK$(echo "$hotorder_globs" | sed 's/ / --only=/g')
+	AS_CASE([${HOTORDER_PACK:-no}], [yes], [HOTORDER_LINK="$HOTORDER_LINK --pack-relocations"],
+		[no], [], [AC_MSG_ERROR([HOTORDER_PACK is "$HOTORDER_PACK"; use yes or no])])
 	AS_IF([test "$HOTORDER_MODE" = blocks], [_HOTORDER_BLOCKS])
 	CCLD='$(HOTORDER_LINK) '$CCLD
 	CXXLD='$(HOTORDER_LINK) '$CXXLD

@@ -6,6 +6,7 @@ fs = import('fs')
 hotorder = find_program('hotorder', required: false)
 profile = meson.current_source_dir() / 'hotorder.profile'
 mode = get_option('hotorder_mode')
+pack = get_option('hotorder_pack') ? ['--pack-relocations'] : []
 flags = ['-ffunction-sections']
 ordered = false
 ordering = {}
@@ -24,15 +25,16 @@ elif not fs.exists(profile)
 else
   ordered = true
 endif
-if ordered
+if ordered or (pack != [] and hotorder.found())
   # Meson has no launcher for links, so the compiler is given a script in its linker's name.
+  # Its path changes with its options, and so relinks.
   linker = cc.get_linker_id()
-  scripts = meson.current_build_dir() / 'hotorder-linker'
+  scripts = meson.current_build_dir() / 'hotorder-linker' + ''.join(pack)
   real_linker = run_command(cc.cmd_array(), '-print-prog-name=' + linker, check: true).stdout().strip()
   run_command('bash', '-c', '''mkdir -p "${0%/*}" &&
       printf '#!/bin/bash\nexec %s "$@"\n' "${*@Q}" >"$0" && chmod +x "$0"''',
-    scripts / linker, hotorder.full_path(), 'link', '--input', profile, real_linker, check: true)
-  ordering = {'link_depends': files('hotorder.profile'),
+    scripts / linker, hotorder.full_path(), 'link', '--input', profile, pack, real_linker, check: true)
+  ordering = {'link_depends': ordered ? files('hotorder.profile') : [],
               'link_args': ['-B' + scripts, '-fuse-ld=' + linker.split('.')[1]]}
 endif
 if ordered and mode == 'blocks'

@@ -13,5 +13,6 @@ integration_tests = \
 	tests/integration/meson.sh \
 	tests/integration/mode-blocks.sh \
 	tests/integration/mode-instrument.sh \
+	tests/integration/packing.sh \
 	tests/integration/pkg-config.sh \
 	tests/integration/train.sh

@@ -10,6 +10,7 @@ link_tests = \
 	tests/link/markers.sh \
 	tests/link/namesakes.sh \
 	tests/link/output-sections.sh \
+	tests/link/packing.sh \
 	tests/link/rebuilds.sh \
 	tests/link/resolution.sh \
 	tests/link/scripts.sh \

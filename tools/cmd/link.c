@@ -47,7 +47,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 {
 	g_autofree char *input = NULL, *strategy = NULL, *block_list = NULL;
 	g_auto(GStrv) only = NULL;
-	gboolean strict = false, quiet = false;
+	gboolean strict = false, quiet = false, packs = false;
 	const GOptionEntry options[] = {
 		OPTION_TEXT("input", 'i', &input, "INPUT",
 			    "Read this profile or data directory (default: hotorder.data)"),
@@ -57,6 +57,8 @@ static int run(const struct command *command, char **arguments, GError **error)
 			    "working-set (the default), startup, callgraph, hits or calls"),
 		OPTION_FLAG("strict", 0, &strict,
 			    "Fail where the ordered link fails or differs, and not link plainly"),
+		OPTION_FLAG("pack-relocations", 0, &packs,
+			    "Also save memory on relocations; the output needs glibc 2.36"),
 		OPTION_TEXT("block-list", 0, &block_list, "FILE",
 			    "Only write the list that COMPILER needs to split functions"),
 		OPTION_FLAG("quiet", 'q', &quiet, "Print only notices, warnings and errors"),
@@ -66,7 +68,8 @@ static int run(const struct command *command, char **arguments, GError **error)
 	g_auto(GStrv) rest = all ? command_parse(command, all, options, NULL, error) : NULL;
 	struct link_request request = { rest,	input ? input : input_default(),
 					only,	rest ? strategy_find(strategy, error) : NULL,
-					strict, quiet };
+					strict, quiet,
+					packs };
 
 	if (!rest || !request.strategy)
 		return -1;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "elf/relocations.h"
 
+#include <string.h>
+
 static bool is_relative(const struct elf_file *file, const GElf_Rela *relocation)
 {
 	const uint64_t type = GELF_R_TYPE(relocation->r_info);
@@ -60,4 +62,14 @@ struct relocations relocations_find(const struct elf_file *file)
 	}
 	return start < end ? (struct relocations){ start, end - start, saving } :
 			     (struct relocations){ 0 };
+}
+
+/* It says so by defining a symbol version. */
+bool relocations_can_be_unpacked_by(const struct elf_file *glibc)
+{
+	static const char version[] = "GLIBC_ABI_DT_RELR";
+	Elf_Data *names = elf_getdata(elf_file_next_section(glibc, NULL, ".dynstr"), NULL);
+
+	return names && names->d_buf &&
+	       memmem(names->d_buf, names->d_size, version, sizeof(version));
 }

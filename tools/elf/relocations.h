@@ -4,7 +4,8 @@
 
 #include "elf/file.h"
 
-#define PACKING_OPTION "-Wl,-z,pack-relative-relocs"
+#define PACKING_KEYWORD "pack-relative-relocs"
+#define PACKING_OPTION "-Wl,-z," PACKING_KEYWORD
 #define WORTHWHILE_KIB 256 /* a smaller saving is not worth a change to a build */
 
 struct relocations {
@@ -13,3 +14,6 @@ struct relocations {
 };
 
 struct relocations relocations_find(const struct elf_file *file);
+
+/* Whether this glibc loads a program whose relocations are packed. */
+bool relocations_can_be_unpacked_by(const struct elf_file *glibc);

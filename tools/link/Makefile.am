@@ -13,6 +13,7 @@ tools_libcore_a_SOURCES += \
 	tools/link/link.c tools/link/link.h \
 	tools/link/linker.c tools/link/linker.h \
 	tools/link/markers.c tools/link/markers.h \
+	tools/link/packing.c tools/link/packing.h \
 	tools/link/plan.c tools/link/plan.h \
 	tools/link/script.c tools/link/script.h \
 	tools/link/stand-in.c \

@@ -124,16 +124,7 @@ static char *find_library(const struct linker_line *line, const char *name)
 	g_autofree char *file =
 		*name == ':' ? g_strdup(name + 1) : g_strdup_printf("lib%s.a", name);
 
-	for (guint i = 0; i < line->arguments->len; i++) {
-		const struct argument *argument = line_argument(line, i);
-		g_autofree char *path = argument->kind == ARGUMENT_LIBRARY_PATH ?
-						g_build_filename(argument->value, file, NULL) :
-						NULL;
-
-		if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-			return g_steal_pointer(&path);
-	}
-	return NULL;
+	return line_find_file(line, file);
 }
 
 static bool replace_input(struct copier *copier, struct linker_line *line,

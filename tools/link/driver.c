@@ -6,8 +6,10 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "elf/relocations.h"
 #include "link/step.h"
 
+#define PROGRAM_PATH "COMPILER_PATH" /* where gcc has collect2 look for the linker */
 #define LINKER_NAME "(^|[-/])(ld(\\.(bfd|gold|lld|mold))?|mold)(-[0-9]+)?$"
 
 static bool is_pipe(const char *path)
@@ -81,6 +83,12 @@ static void take_link(struct driver *driver, char *const *words)
 	driver->links = !line_value(&driver->line, ARGUMENT_NO_PROGRAM);
 }
 
+static void take_program_path(struct driver *driver, const char *path)
+{
+	driver->linker_environment =
+		g_environ_setenv(driver->linker_environment, PROGRAM_PATH, path, true);
+}
+
 static void read_answer(struct driver *driver, const char *answer)
 {
 	g_auto(GStrv) lines = g_strsplit(answer, "\n", 0);
@@ -92,6 +100,8 @@ static void read_answer(struct driver *driver, const char *answer)
 			driver->kind = DRIVER_GCC;
 		else if (g_str_has_prefix(*line, "InstalledDir:"))
 			driver->kind = DRIVER_CLANG;
+		else if (g_str_has_prefix(*line, PROGRAM_PATH "="))
+			take_program_path(driver, strchr(*line, '=') + 1);
 		if (driver->kind && **line == ' ' &&
 		    g_shell_parse_argv(*line, NULL, &words, NULL) && words[1] &&
 		    find_link(driver, words))
@@ -106,6 +116,8 @@ bool driver_ask(struct driver *driver, char *const *command, char *const *enviro
 	g_auto(Step) step = { 0 };
 	const char *answer;
 
+	driver->linker_environment =
+		g_environ_setenv(g_strdupv((char **)environment), "LC_ALL", "C", true);
 	driver->reads_a_pipe = reads_a_pipe(question);
 	if (g_regex_match_simple(LINKER_NAME, *command, G_REGEX_RAW, 0) &&
 	    !g_str_has_suffix(question[1], "-run")) {
@@ -146,7 +158,20 @@ char **driver_command_with(const struct driver *driver, char *const *command, co
 	return g_strv_builder_end(builder);
 }
 
+char **driver_command_packing(const struct driver *driver, char *const *command)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	g_strv_builder_addv(builder, (const char **)command);
+	if (driver->kind == DRIVER_NONE)
+		g_strv_builder_add_many(builder, "-z", PACKING_KEYWORD, NULL);
+	else
+		g_strv_builder_add(builder, PACKING_OPTION);
+	return g_strv_builder_end(builder);
+}
+
 void driver_clear(struct driver *driver)
 {
+	g_strfreev(driver->linker_environment);
 	line_clear(&driver->line);
 }

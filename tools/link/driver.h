@@ -15,6 +15,7 @@ struct driver {
 	enum driver_kind kind;
 	bool links;
 	struct linker_line line; /* if it links; most objects are left out */
+	char **linker_environment; /* for asking the line's program which linker it is */
 	bool reads_a_pipe; /* so it can run only once */
 	bool takes_function_sections; /* it may generate code, and says nothing of that flag */
 	bool records_options; /* in the code that it compiles */
@@ -32,6 +33,9 @@ bool driver_ask(struct driver *driver, char *const *command, char *const *enviro
 /* The command, changed to run `stand_in`, a file with the base name of its linker. */
 char **driver_command_with(const struct driver *driver, char *const *command, const char *stand_in,
 			   bool add_function_sections);
+
+/* The command, changed to pack relocations. */
+char **driver_command_packing(const struct driver *driver, char *const *command);
 
 void driver_clear(struct driver *driver);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Driver, driver_clear)

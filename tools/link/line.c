@@ -132,6 +132,20 @@ const char *line_output(const struct linker_line *line)
 	return output ? output : "a.out";
 }
 
+char *line_find_file(const struct linker_line *line, const char *name)
+{
+	for (guint i = 0; i < line->arguments->len; i++) {
+		const struct argument *argument = line_argument(line, i);
+		g_autofree char *path = argument->kind == ARGUMENT_LIBRARY_PATH ?
+						g_build_filename(argument->value, name, NULL) :
+						NULL;
+
+		if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+			return g_steal_pointer(&path);
+	}
+	return NULL;
+}
+
 void line_add(struct linker_line *line, const char *option, const char *value)
 {
 	struct argument argument = { ARGUMENT_OTHER,

@@ -56,6 +56,9 @@ const struct argument *line_last(const struct linker_line *line, enum argument_k
 const char *line_value(const struct linker_line *line, enum argument_kind kind);
 const char *line_output(const struct linker_line *line);
 
+/* In the first of its -L directories that has one. Or NULL. */
+char *line_find_file(const struct linker_line *line, const char *name);
+
 /* Adds an option, and after it a value unless that is NULL. */
 void line_add(struct linker_line *line, const char *option, const char *value);
 

@@ -17,6 +17,7 @@
 #include "link/dependencies.h"
 #include "link/driver.h"
 #include "link/handover.h"
+#include "link/packing.h"
 #include "link/script.h"
 #include "link/step.h"
 #include "process/child.h"
@@ -153,6 +154,27 @@ static int link_wanted(const struct link_request *request, const struct driver *
 			    has_profile ? nested_environment : environ, error);
 }
 
+/* The option goes into the command itself, so a plain link has it too. */
+static int link_packed(const struct link_request *request, const struct driver *driver,
+		       char *const *nested_environment, GError **error)
+{
+	g_auto(GStrv) command = driver_command_packing(driver, request->command);
+	g_autoptr(GError) obstacle = NULL;
+	g_autofree char *version = NULL;
+	const struct linker *linker =
+		linker_identify(&driver->line, driver->linker_environment, &version, &obstacle);
+	struct link_request packed = *request;
+	int status;
+
+	if (linker && packing_is_possible(&driver->line, linker, version, &obstacle))
+		packed.command = command;
+	status = link_wanted(&packed, driver, nested_environment, error);
+	if (obstacle && !status)
+		say("warning: the relocations of %s are not packed: %s", line_output(&driver->line),
+		    obstacle->message);
+	return status;
+}
+
 static int run_unknown(const struct link_request *request, GError **error)
 {
 	g_auto(Step) step = { 0 };
@@ -201,7 +223,8 @@ int link_run(const struct link_request *request, GError **error)
 	else if (driver.kind == DRIVER_UNKNOWN)
 		status = run_unknown(request, error);
 	else if (is_wanted(request, &driver))
-		status = link_wanted(request, &driver, nested, error);
+		status = (request->packs_relocations ? link_packed : link_wanted)(request, &driver,
+										  nested, error);
 	else
 		status = replace_us(request, error);
 	die_if_interrupted();

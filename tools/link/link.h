@@ -9,7 +9,7 @@ struct link_request {
 	const char *input;
 	char *const *only; /* globs for the output's name, or NULL */
 	const struct strategy *strategy;
-	bool strict, quiet;
+	bool strict, quiet, packs_relocations;
 };
 
 /* Returns the command's exit status. */

@@ -305,26 +305,24 @@ static bool instruct_mold(const struct briefing *briefing, GError **error)
 }
 
 static const struct linker linkers[] = {
-	{ "mold", instruct_mold, NULL,
-	  NULL }, /* 1.10 packs them so that glibc refuses the program */
+	{ "mold", instruct_mold, NULL, "2.1" }, /* glibc refuses what earlier ones pack */
 	{ "LLD", instruct_lld, NULL, "15" },
 	{ "GNU gold", instruct_gold, NULL, NULL },
 	{ "GNU ld", instruct_ld, "--verbose", "2.38" },
 };
 
 /* The version is the first number after the name, and outside parentheses. */
-static bool can_pack(const struct linker *linker, const char *banner)
+static char *version_in(const char *banner, const struct linker *linker)
 {
 	g_autofree char *pattern =
 		g_strdup_printf("%s (?:\\(.*?\\) )?(?:version )?([0-9.]+)", linker->name);
 	g_auto(GStrv) parts = g_regex_split_simple(pattern, banner, G_REGEX_RAW, 0);
 
-	return linker->packs_since && g_strv_length(parts) > 1 &&
-	       strverscmp(parts[1], linker->packs_since) >= 0;
+	return g_strdup(g_strv_length(parts) > 1 ? parts[1] : "0");
 }
 
 const struct linker *linker_identify(const struct linker_line *line, char *const *environment,
-				     bool *packs_relocations, GError **error)
+				     char **version, GError **error)
 {
 	const char *command[] = { line->program, "--version", NULL, NULL };
 	g_auto(Step) step = { 0 };
@@ -340,7 +338,7 @@ const struct linker *linker_identify(const struct linker_line *line, char *const
 
 		if (!g_regex_match_simple(pattern, step.output->str, G_REGEX_RAW, 0))
 			continue;
-		*packs_relocations = can_pack(&linkers[i], step.output->str);
+		*version = version_in(step.output->str, &linkers[i]);
 		return &linkers[i];
 	}
 	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED,

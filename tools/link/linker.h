@@ -23,6 +23,6 @@ struct linker {
 	const char *packs_since; /* the first version that can pack relocations, or NULL */
 };
 
-/* Asks the line's linker which it is. */
+/* Asks the line's linker which it is. The caller frees the version. */
 const struct linker *linker_identify(const struct linker_line *line, char *const *environment,
-				     bool *packs_relocations, GError **error);
+				     char **version, GError **error);

@@ -27,6 +27,7 @@
 #include "link/link.h"
 #include "link/linker.h"
 #include "link/markers.h"
+#include "link/packing.h"
 #include "link/step.h"
 #include "store/input.h"
 
@@ -40,7 +41,7 @@ struct attempt {
 	struct draft draft;
 	char **c_environment; /* for what we read of the linker's words */
 	const struct linker *linker;
-	bool can_pack;
+	char *linker_version;
 	struct fitting fitting;
 	struct arrangement arrangement;
 	struct outline *plain;
@@ -247,7 +248,8 @@ static bool link_in_order(struct attempt *attempt, GError **error)
 	step_replay(&step);
 	if (!attempt->assignment.quiet)
 		fitting_say_gain(&attempt->fitting, &attempt->arrangement, account.achieved);
-	if (!attempt->assignment.quiet && attempt->can_pack)
+	if (!attempt->assignment.quiet &&
+	    packing_is_possible(&attempt->line, attempt->linker, attempt->linker_version, NULL))
 		account_suggest_packing(attempt->draft.output);
 	account_warn(&account);
 	fitting_warn(&attempt->fitting);
@@ -263,8 +265,8 @@ static enum outcome_kind try_linking(struct attempt *attempt, GError **error)
 		has_no_order(error, "the command has an ordering file of its own", "");
 		return OUTCOME_NOTHING_TO_DO;
 	}
-	attempt->linker =
-		linker_identify(&attempt->line, attempt->c_environment, &attempt->can_pack, error);
+	attempt->linker = linker_identify(&attempt->line, attempt->c_environment,
+					  &attempt->linker_version, error);
 	if (attempt->linker && draft_create(&attempt->draft, &attempt->line, error) &&
 	    link_plainly(attempt, error) && link_in_order(attempt, error))
 		return OUTCOME_ORDERED;
