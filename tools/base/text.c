@@ -159,9 +159,11 @@ void text_print_line(const char *format, ...)
 	puts(printable);
 }
 
-const char *text_after_mark(const char *text)
+char *text_after_mark(const char *text)
 {
-	return g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
+	static const char mark[] = "\xef\xbb\xbf";
+
+	return (char *)text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0);
 }
 
 char *text_for_shell_command(char *const *words)

@@ -13,10 +13,8 @@ char *text_printable(const char *text);
 /* Prints a line so, on standard output. */
 void text_print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-/* Some editors begin a file with one. */
-const char *text_after_mark(const char *text);
+/* Skips the byte order mark that some editors begin a file with. As in strchr(), const is lost. */
+char *text_after_mark(const char *text);
 
 void text_append_number(GString *out, uint64_t number);
 

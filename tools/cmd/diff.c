@@ -1,17 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "output/report/diff.h"
 
-#include "base/choice.h"
 #include "cmd/command.h"
 #include "cmd/input.h"
-
-static const struct format {
-	const char *name;
-	void (*print)(const struct difference *difference);
-} formats[] = {
-	{ "table", output_diff_table },
-	{ "json", output_diff_json },
-};
 
 static bool read_side(struct fitting *side, char *path, char **symbols,
 		      const struct fit_options *fit, GError **error)
@@ -29,7 +20,7 @@ static bool read_side(struct fitting *side, char *path, char **symbols,
 static int run(const struct command *command, char **arguments, GError **error)
 {
 	g_auto(FitOptions) fit = { 0 };
-	g_autofree char *binary = NULL, *format_name = NULL;
+	g_autofree char *binary = NULL, *format = NULL;
 	g_auto(GStrv) symbols = NULL;
 	gboolean checks = false;
 	const GOptionEntry options[] = {
@@ -38,16 +29,16 @@ static int run(const struct command *command, char **arguments, GError **error)
 		FIT_OPTION_ENTRIES(fit),
 		OPTION_LIST("symbols", 0, &symbols, "FILE|DIR",
 			    "Look here for binaries that were moved, stripped or rebuilt"),
-		OPTION_TEXT("format", 0, &format_name, "FORMAT", "table (the default) or json"),
+		OPTION_TEXT("format", 0, &format, "FORMAT", "table (the default) or json"),
 		OPTION_FLAG("check", 0, &checks, "Exit 1 if retraining would improve the order"),
 		G_OPTION_ENTRY_NULL,
 	};
 	g_auto(GStrv) paths = command_parse(command, arguments, options, NULL, error);
-	const struct format *format = paths ? CHOOSE(formats, "format", format_name, error) : NULL;
+	bool is_json = false;
 	g_auto(Fitting) old = { 0 }, new = { 0 };
 	g_auto(Difference) difference = { 0 };
 
-	if (!format)
+	if (!paths || !parse_format(format, &is_json, error))
 		return -1;
 	if (g_strv_length(paths) != 2)
 		return fail_usage(error, "name two profiles: hotorder diff OLD NEW");
@@ -60,7 +51,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 	difference_find(&difference, old.profile, new.profile);
 	if (binary)
 		difference_weigh(&difference, &old, &new);
-	format->print(&difference);
+	(is_json ? output_diff_json : output_diff_table)(&difference);
 	return checks && difference.improves;
 }
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 #include "arch/registers.h"
-#include "base/choice.h"
 #include "cmd/command.h"
 #include "cmd/input.h"
 #include "cmd/record-release.h"
@@ -9,14 +8,6 @@
 
 #define DEFAULT_THRESHOLD 10
 #define DEFAULT_BUDGET 25
-
-static const struct format {
-	const char *name;
-	void (*print)(const struct judgement *judgement);
-} formats[] = {
-	{ "table", output_verdict_table },
-	{ "json", output_verdict_json },
-};
 
 /* Ends the arguments at "--", and returns those after it. */
 static char **split_off_command(char **arguments)
@@ -51,12 +42,12 @@ static int run(const struct command *command, char **arguments, GError **error)
 	g_auto(InputOptions) input = { 0 };
 	g_auto(FitOptions) fit = { 0 };
 	g_auto(ReleaseOptions) release = { 0 };
-	g_autofree char *threshold_text = NULL, *budget = NULL, *format_name = NULL, *output = NULL;
+	g_autofree char *threshold_text = NULL, *budget = NULL, *format = NULL, *output = NULL;
 	const GOptionEntry options[] = {
 		FIT_OPTION_ENTRIES(fit),
 		OPTION_TEXT("threshold", 0, &threshold_text, "PERCENT",
 			    "Fail if the best order would save more than this (default: 10)"),
-		OPTION_TEXT("format", 0, &format_name, "FORMAT", "table (the default) or json"),
+		OPTION_TEXT("format", 0, &format, "FORMAT", "table (the default) or json"),
 		OPTION_TEXT(
 			"budget", 0, &budget, "PERCENT",
 			"Fail if a run needs this many more windows than predicted (default: 25)"),
@@ -73,13 +64,14 @@ static int run(const struct command *command, char **arguments, GError **error)
 	struct trial_request request = { .command = split_off_command(arguments), .input = &input };
 	g_auto(GStrv) rest =
 		command_parse(command, arguments, options, input_option_entries(&input), error);
-	const struct format *format = rest ? CHOOSE(formats, "format", format_name, error) : NULL;
+	bool is_json = false;
 	g_auto(Fitting) fitting = { 0 };
 	g_auto(Trial) trial = { .budget = DEFAULT_BUDGET };
 	g_auto(Judgement) judgement = { 0 };
 	double threshold = DEFAULT_THRESHOLD;
 
-	if (!format || !parse_percent(threshold_text, "--threshold", 100, &threshold, error) ||
+	if (!rest || !parse_format(format, &is_json, error) ||
+	    !parse_percent(threshold_text, "--threshold", 100, &threshold, error) ||
 	    !parse_percent(budget, "--budget", MAX_BUDGET, &trial.budget, error))
 		return -1;
 	/* "--" may also come before a binary whose name begins with a dash. */
@@ -88,13 +80,13 @@ static int run(const struct command *command, char **arguments, GError **error)
 		return fail_usage(
 			error, "name one binary to check: hotorder verify BINARY [-- COMMAND...]");
 	request.output = output;
-	request.reserves_output = format->print == output_verdict_json;
+	request.reserves_output = is_json;
 	if (!check_trial(&request, &release, budget, error) ||
 	    !input_fit(&fitting, &input, &fit, error) ||
 	    ((*request.command || release.pid) && !trial_run(&trial, &fitting, &request, error)))
 		return -1;
 	judgement_make(&judgement, &fitting, threshold, trial.strays ? &trial : NULL);
-	format->print(&judgement);
+	(is_json ? output_verdict_json : output_verdict_table)(&judgement);
 	return judgement.passed ? 0 : 1;
 }
 

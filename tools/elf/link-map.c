@@ -151,9 +151,7 @@ static bool parse_stream(struct parser *parser, FILE *stream, const char *path, 
 
 	for (ssize_t length; (length = getline(&buffer, &room, stream)) > 0;
 	     total += (size_t)length) {
-		char *rest = buffer + (!total && g_str_has_prefix(buffer, BYTE_ORDER_MARK) ?
-					       strlen(BYTE_ORDER_MARK) :
-					       0);
+		char *rest = total ? buffer : text_after_mark(buffer);
 
 		if (total > MAX_LINK_MAP_BYTES)
 			return fail(error, "%s is larger than the limit of %s", path,

@@ -45,23 +45,37 @@ static uint64_t saving_in(const struct elf_file *file, Elf_Scn *section, const G
 	return before - after;
 }
 
+static Elf_Scn *next_table(const struct elf_file *file, Elf_Scn *section, GElf_Shdr *header)
+{
+	while ((section = elf_nextscn(file->elf, section)))
+		if (gelf_getshdr(section, header) && header->sh_flags & SHF_ALLOC &&
+		    (header->sh_type == SHT_RELA || header->sh_type == SHT_REL ||
+		     header->sh_type == SHT_RELR) &&
+		    header->sh_offset <= file->size && header->sh_size <= file->size)
+			break;
+	return section;
+}
+
 struct relocations relocations_find(const struct elf_file *file)
 {
-	uint64_t start = UINT64_MAX, end = 0, saving = 0;
+	uint64_t start = UINT64_MAX, end = 0;
 	GElf_Shdr header;
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-		if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC) ||
-		    (header.sh_type != SHT_RELA && header.sh_type != SHT_REL &&
-		     header.sh_type != SHT_RELR) ||
-		    header.sh_offset > file->size || header.sh_size > file->size)
-			continue;
+	for (Elf_Scn *table = NULL; (table = next_table(file, table, &header));) {
 		start = MIN(start, header.sh_offset);
 		end = MAX(end, header.sh_offset + header.sh_size);
-		saving += header.sh_type == SHT_RELR ? 0 : saving_in(file, section, &header);
 	}
-	return start < end ? (struct relocations){ start, end - start, saving } :
-			     (struct relocations){ 0 };
+	return start < end ? (struct relocations){ start, end - start } : (struct relocations){ 0 };
+}
+
+uint64_t relocations_packing_saves(const struct elf_file *file)
+{
+	uint64_t saving = 0;
+	GElf_Shdr header;
+
+	for (Elf_Scn *table = NULL; (table = next_table(file, table, &header));)
+		saving += header.sh_type == SHT_RELR ? 0 : saving_in(file, table, &header);
+	return saving;
 }
 
 /* It says so by defining a symbol version. */

@@ -10,10 +10,12 @@
 
 struct relocations {
 	uint64_t offset, size; /* their stretch of the file */
-	uint64_t packing_saves; /* the bytes that -z pack-relative-relocs would take off that */
 };
 
 struct relocations relocations_find(const struct elf_file *file);
+
+/* The bytes that packing would take off that. This reads them all. */
+uint64_t relocations_packing_saves(const struct elf_file *file);
 
 /* Whether this glibc loads a program whose relocations are packed. */
 bool relocations_can_be_unpacked_by(const struct elf_file *glibc);

@@ -182,7 +182,7 @@ struct footprint account_footprint(const struct fit_units *units, const struct o
 void account_suggest_packing(const char *output)
 {
 	g_autoptr(ElfFile) file = elf_file_open(output, NULL);
-	const uint64_t kib = file ? relocations_find(file).packing_saves / 1024 : 0;
+	const uint64_t kib = file ? relocations_packing_saves(file) / 1024 : 0;
 
 	if (kib > WORTHWHILE_KIB)
 		say_more("Also:      " PACKING_OPTION

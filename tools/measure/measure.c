@@ -149,9 +149,8 @@ static bool count_pages(const struct measure_request *request, struct measured_b
 		struct measured_module row = { module->path,	    module_name(module->path),
 					       figures.pages,	    figures.windows,
 					       figures.total_pages, figures.rss_kib };
-		GArray *rows = build->measurement.modules;
 
-		g_array_insert_vals(rows, module == count->executable ? 0 : rows->len, &row, 1);
+		g_array_append_val(build->measurement.modules, row);
 		restore_code(memory_find(&build->breakdown.memory, module->path), figures.rss_kib);
 		if (module->problem)
 			say("%s is not counted: %s", module->path, module->problem);

@@ -18,7 +18,7 @@ struct measured_build {
 	int status;
 
 	struct invocation invocation;
-	struct page_count count;
+	struct page_count count; /* its modules are the measurement's, in the same order */
 	struct breakdown breakdown;
 	struct measured_build *baseline;
 };

@@ -198,9 +198,10 @@ void page_count_note_executable(struct page_count *count, pid_t process)
 	for (guint i = 0; i < count->modules->len; i++)
 		if (!g_strcmp0(((struct counted_module *)count->modules->pdata[i])->path, path))
 			count->executable = count->modules->pdata[i];
+	if (g_ptr_array_remove(count->modules, count->executable))
+		g_ptr_array_insert(count->modules, 0, count->executable);
 }
 
-/* Returns the page table's mapped, or NULL. */
 void page_count_collect(struct page_count *count, pid_t thread)
 {
 	g_auto(descriptor) pagemap = residency_open(thread);

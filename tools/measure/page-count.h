@@ -17,7 +17,7 @@ struct counted_module {
 };
 
 struct page_count {
-	GPtrArray *modules; /* by first appearance */
+	GPtrArray *modules; /* the executable, then by first appearance */
 	GHashTable *by_file;
 	GTree *addresses; /* at which any process has had code start */
 	struct counted_module *executable; /* the last that the command itself ran */

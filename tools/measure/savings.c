@@ -33,17 +33,10 @@ static uint64_t order_saving(const struct counted_module *module, const struct e
 	return code_kib - MIN(code_kib, after_kib);
 }
 
-static const struct counted_module *find_counted(const struct page_count *count, const char *path)
+static struct estimated_module estimate_module(const struct measured_build *build, guint index)
 {
-	for (guint i = 0; i < count->modules->len; i++)
-		if (((const struct counted_module *)count->modules->pdata[i])->path == path)
-			return count->modules->pdata[i];
-	return NULL;
-}
-
-static struct estimated_module estimate_module(const struct measured_build *build,
-					       const struct measured_module *measured)
-{
+	const struct measured_module *measured =
+		&g_array_index(build->measurement.modules, struct measured_module, index);
 	const struct module_memory *memory = memory_find(&build->breakdown.memory, measured->path);
 	g_autoptr(ElfFile) file = elf_file_open(measured->path, NULL);
 	struct estimated_module module = { .path = measured->path,
@@ -58,9 +51,9 @@ static struct estimated_module estimate_module(const struct measured_build *buil
 	module.is_go = elf_file_next_section(file, NULL, GO_SECTION);
 	if (module.is_go)
 		return module;
-	module.relocations_kib = relocations_find(file).packing_saves / 1024;
+	module.relocations_kib = relocations_packing_saves(file) / 1024;
 	module.order_kib =
-		order_saving(find_counted(&build->count, measured->path), file, measured->rss_kib);
+		order_saving(build->count.modules->pdata[index], file, measured->rss_kib);
 	return module;
 }
 
@@ -71,17 +64,15 @@ static int compare_savings(const void *a, const void *b)
 
 struct estimate savings_estimate(const struct measured_build *build)
 {
-	const GArray *measured = build->measurement.modules;
 	GArray *modules = g_array_new(false, false, sizeof(struct estimated_module));
 	struct estimated_module module;
 
-	for (guint i = 1; i < measured->len; i++) {
-		module =
-			estimate_module(build, &g_array_index(measured, struct measured_module, i));
+	for (guint i = 1; i < build->count.modules->len; i++) {
+		module = estimate_module(build, i);
 		g_array_append_val(modules, module);
 	}
 	g_array_sort(modules, compare_savings);
-	module = estimate_module(build, &g_array_index(measured, struct measured_module, 0));
+	module = estimate_module(build, 0);
 	/* It is what the user asks about, and other copies of it would gain as much. */
 	module.is_shared = false;
 	g_array_prepend_val(modules, module);

@@ -40,12 +40,12 @@ void field_put_name(GString *out, const struct function_name *name)
 
 void reader_init(struct reader *reader, const char *path, GString *content)
 {
-	*reader = (struct reader){
-		path, content->str, content->str + content->len, content->str + content->len,
-		0,    NULL
-	};
-	if (g_str_has_prefix(content->str, BYTE_ORDER_MARK))
-		reader->next_line += strlen(BYTE_ORDER_MARK);
+	*reader = (struct reader){ path,
+				   text_after_mark(content->str),
+				   content->str + content->len,
+				   content->str + content->len,
+				   0,
+				   NULL };
 }
 
 void reader_fail(struct reader *reader, const char *format, ...)
