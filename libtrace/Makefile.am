@@ -120,6 +120,7 @@ runtime_sources = \
 	libtrace/count/log/log.c libtrace/count/log/log.h \
 	libtrace/count/log/nesting.c libtrace/count/log/nesting.h \
 	libtrace/count/log/pool.c libtrace/count/log/pool.h \
+	libtrace/count/log/thread-name.c libtrace/count/log/thread-name.h \
 	libtrace/count/log/ticks.c libtrace/count/log/ticks.h \
 	libtrace/count/log/writer.c libtrace/count/log/writer.h \
 	libtrace/api/clients.c libtrace/api/clients.h \

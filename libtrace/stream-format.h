@@ -15,7 +15,7 @@
 #include "record-format.h"
 
 #define STREAM_MAGIC "hotorder stream"
-#define STREAM_VERSION 1
+#define STREAM_VERSION 2
 #define STREAM_SUFFIX ".stream"
 
 #define STREAM_DEFAULT_LIMIT (UINT64_C(1) << 30)
@@ -24,6 +24,7 @@
 #define STREAM_LIMIT_RANGE "a size from 64K to 64G"
 #define STREAM_MAX_WRITERS 2048
 #define STREAM_MAX_DEPTH (1u << 20)
+#define THREAD_NAME_BYTES 16
 #define CHUNK_BYTES 16384
 #define CHUNK_WORDS (CHUNK_BYTES / 4)
 
@@ -103,6 +104,7 @@ struct chunk {
 	shared64 ticks; /* at its start */
 	shared64 lost; /* the calls between it and the chunk before */
 	shared64 stored_at; /* while taken: where in the log it is going */
+	char name[THREAD_NAME_BYTES]; /* if its thread has been given one; from version 2 */
 };
 
 /* What dropped chunks leave behind. It takes the slots of some chunks in a row. */
@@ -132,16 +134,22 @@ struct stream_header {
 	struct chunk chunks[];
 };
 
-_Static_assert(sizeof(struct chunk) == 72 &&
+_Static_assert(sizeof(struct chunk) == 88 &&
 		       sizeof(struct stream_header) == 128 + 4 * STREAM_MAX_WRITERS,
 	       "no padding that depends on the ABI");
 
 /* Where the slots of a chunk start. One past the last gives the size of the file. */
-static inline uint64_t stream_slots_offset(uint32_t capacity, uint64_t chunk)
+static inline uint64_t stream_slots_offset_with(size_t head_bytes, uint32_t capacity,
+						uint64_t chunk)
 {
-	uint64_t heads = sizeof(struct stream_header) + (uint64_t)capacity * sizeof(struct chunk);
+	uint64_t heads = sizeof(struct stream_header) + (uint64_t)capacity * head_bytes;
 
 	return ((heads + CHUNK_BYTES - 1) / CHUNK_BYTES + chunk - 1) * CHUNK_BYTES;
+}
+
+static inline uint64_t stream_slots_offset(uint32_t capacity, uint64_t chunk)
+{
+	return stream_slots_offset_with(sizeof(struct chunk), capacity, chunk);
 }
 
 /* A gap whose sizes were checked. Those in a shared one may have changed since. */

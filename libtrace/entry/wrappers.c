@@ -14,6 +14,7 @@
 #include "api/modules.h"
 #include "count/early-calls.h"
 #include "count/log/log.h"
+#include "count/log/thread-name.h"
 #include "count/module.h"
 #include "count/run.h"
 #include "count/thread-counters.h"
@@ -172,6 +173,8 @@ static long watch_for_filter(long number, const long a[], long (*forward)(long, 
 	result = forward(number, a);
 	if (result == -1 && installs_filter(number, a))
 		sandbox_cancel();
+	if (!result && number == SYS_prctl && (int)a[0] == PR_SET_NAME)
+		thread_name_note(pthread_self(), (const char *)a[1]);
 	return result;
 }
 
@@ -199,4 +202,13 @@ EXPORT int prctl(int option, ...)
 	va_end(more);
 	a[SYSCALL_ARGUMENTS - 1] = 0;
 	return (int)watch_for_filter(SYS_prctl, a, forward_prctl);
+}
+
+EXPORT int pthread_setname_np(pthread_t thread, const char *name)
+{
+	int result = NEXT(pthread_setname_np)(thread, name);
+
+	if (!result)
+		thread_name_note(thread, name);
+	return result;
 }

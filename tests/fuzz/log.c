@@ -84,6 +84,22 @@ static void print(struct log_run *run, bool as_tree, struct log_selection select
 	fclose(stream);
 }
 
+static void print_timeline(struct log_run *run)
+{
+	static char room[1 << 12];
+	g_autoptr(GString) out = g_string_new(NULL);
+	g_autoptr(GPtrArray) threads = g_ptr_array_new();
+	FILE *stream = fmemopen(room, sizeof(room), "w");
+	struct printer *printer = timeline_printer_new(run, stream, out);
+
+	for (guint i = 0; i < run->threads->len; i++)
+		g_ptr_array_add(threads, (void *)log_thread_at(run, i));
+	if (threads->len)
+		timeline_print(printer, threads, &(struct log_selection){ 0 });
+	printer_free(printer);
+	fclose(stream);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	g_autoptr(GString) input = g_string_new_len((const char *)data, (gssize)size);
@@ -97,6 +113,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	write_last(input, LOG_NAMES_MAGIC, seal_names, LOGS_DIRECTORY "/" STEM LOG_NAMES_SUFFIX);
 	run = log_run_open(top, STEM, 1);
 	print(run, false, (struct log_selection){ 0 });
+	print_timeline(run);
 	print(run, true, (struct log_selection){ .has_tail = true, .tail = 5 });
 	print(run, true, (struct log_selection){ .depth = 3, .least_ns = 100 });
 	output_log_excerpt(g_string_truncate(input, 0), top, 4096);

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 log_tests = \
 	tests/log/classic.sh \
+	tests/log/crash-thread.sh \
 	tests/log/crash.sh \
 	tests/log/damage.sh \
 	tests/log/disk.sh \
@@ -10,7 +11,10 @@ log_tests = \
 	tests/log/signals.sh \
 	tests/log/sources.sh \
 	tests/log/threads.sh \
+	tests/log/timeline.sh \
 	tests/log/tree.sh \
 	tests/log/version-1.sh \
+	tests/log/version-2.sh \
 	tests/log/views.sh
-EXTRA_DIST += tests/log/common.bash tests/log/programs/jumps.c
+EXTRA_DIST += tests/log/common.bash tests/log/programs/jumps.c \
+	tests/log/programs/turns.c

@@ -3,7 +3,7 @@
 # What the tests of logs share.
 # shellcheck source=tests/prelude.sh
 . "$TOP_SRCDIR/tests/prelude.sh"
-ulimit -c 0
+ulimit -Sc 0
 
 # nested [LOG-OPTION...]: the log with names alone.
 nested() {
@@ -29,6 +29,10 @@ rounds_program() {
 		int main(int argc, char **argv) { run(atol(argv[1]), argc > 2 ? atoi(argv[2]) : 0); }
 	END
 	instrument gcc -fno-ipa-icf -D__NO_INLINE__ -fno-inline rounds.c -o rounds "$@"
+}
+
+turns_program() {
+	instrument gcc -D_GNU_SOURCE -pthread "$TOP_SRCDIR/tests/log/programs/turns.c" -o turns "$@"
 }
 
 # check_rounds FILE N: every call of that program is in the log or accounted for, in its place, and

@@ -10,7 +10,9 @@ for mode in 1 timed; do
 	contains err 'signal 11 \(Segmentation fault\)'
 	contains err 'hotorder log.*--tail'
 	check_rounds hotorder.data/calls.log 5000
-	equal "$(grep '^#' hotorder.data/calls.log)" "$ending"
+	equal "$(grep '^#' hotorder.data/calls.log)" \
+		"# the process was ended by signal 11 (Segmentation fault), which this thread took
+$ending"
 
 	exits 137 env HOTORDER_DIR=killed-$mode HOTORDER_LOG=$mode LD_PRELOAD="$RUNTIME" ./rounds 5000 9
 	hotorder log -i killed-$mode >log.txt

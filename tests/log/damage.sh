@@ -41,9 +41,9 @@ for _ in {1..20}; do
 	done
 done
 
-put_byte "$log" 16 2
+put_byte "$log" 16 3
 exits 1 hotorder log
-contains err 'format version 2, newer than .*upgrade'
+contains err 'format version 3, newer than .*upgrade'
 equal "$(field leaf calls)" 7
 
 # A block in the middle: its calls are counted as lost, and the lines after it are still true.

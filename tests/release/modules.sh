@@ -53,6 +53,13 @@ contains err 'no module matches --module absent'
 alike --exits 3 --module '*' -- ./wrapper
 equal "$(ran plug)" plug
 
+# Libraries are recorded or named though the program ends by exec.
+echo 'int main(void) { return execl("/bin/true", "true", NULL); }' >leaver.c
+gcc -include unistd.h leaver.c -o leaver -Wl,--no-as-needed,-rpath,"$PWD" -lz ./liblinked.so.1
+alike -- ./leaver
+contains err 'skipped libz.*--module'
+equal "$(modules)" 'leaver liblinked.so.1'
+
 # A debug file: named, then beside the binary.
 mkdir debug
 objcopy --only-keep-debug prog debug/prog.debug

@@ -80,8 +80,12 @@ static int run(const struct command *command, char **arguments, GError **error)
 	g_auto(GStrv) functions = NULL, modules = NULL, under = NULL, runs = NULL, threads = NULL;
 	g_autoptr(GArray) run_numbers = g_array_new(false, false, sizeof(uint64_t));
 	g_autoptr(GArray) thread_numbers = g_array_new(false, false, sizeof(uint64_t));
+	gboolean has_timestamps = false;
 	const GOptionEntry options[] = {
-		OPTION_TEXT("format", 0, &format, "FORMAT", "classic (the default) or tree"),
+		OPTION_TEXT("format", 0, &format, "FORMAT",
+			    "classic (the default), tree, or timeline, which merges the threads"),
+		OPTION_FLAG("timestamps", 0, &has_timestamps,
+			    "Start each line with the time of its call"),
 		OPTION_TEXT("tail", 0, &tail, "N", "Show only the last N calls of each thread"),
 		OPTION_LIST("run", 0, &runs, "N", "Show only these runs"),
 		OPTION_LIST("thread", 0, &threads, "N",
@@ -105,6 +109,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 		.selection = { .functions = functions, .modules = modules, .under = under },
 		.runs = run_numbers,
 		.threads = thread_numbers,
+		.has_timestamps = has_timestamps,
 	};
 	if (!parse_request(&request,
 			   &(struct option_texts){ format, tail, depth, least, runs, threads },

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 tools_libcore_a_SOURCES += \
 	tools/log/costs.c tools/log/costs.h \
+	tools/log/death.c tools/log/death.h \
 	tools/log/encode.c tools/log/encode.h \
 	tools/log/files.c tools/log/files.h \
 	tools/log/filter.c tools/log/filter.h \

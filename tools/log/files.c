@@ -27,6 +27,7 @@ char *log_stem_of(const char *name)
 {
 	if (strspn(name, G_CSET_DIGITS "abcdef-") != STEM_LENGTH ||
 	    (strcmp(name + STEM_LENGTH, LOG_SUFFIX) != 0 &&
+	     strcmp(name + STEM_LENGTH, LOG_DEATH_SUFFIX) != 0 &&
 	     strcmp(name + STEM_LENGTH, LOG_NAMES_SUFFIX) != 0))
 		return NULL;
 	return g_strndup(name, STEM_LENGTH);

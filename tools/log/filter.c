@@ -134,14 +134,13 @@ void log_filter_free(struct log_filter *filter)
 	g_free(filter);
 }
 
-static uint64_t play(struct log_filter *filter, const struct log_thread *thread, uint64_t skip,
-		     struct log_sink *sink)
+static struct replay *start(struct log_filter *filter, const struct log_thread *thread,
+			    uint64_t skip, struct log_sink *sink)
 {
 	filter->next = sink;
 	filter->skip = skip;
 	filter->passed = 0;
-	log_replay(filter->run, thread, 0, &filter->sink);
-	return filter->passed;
+	return replay_new(filter->run, thread, 0, &filter->sink);
 }
 
 static uint64_t before_tail(const struct log_selection *selection, uint64_t calls)
@@ -149,17 +148,32 @@ static uint64_t before_tail(const struct log_selection *selection, uint64_t call
 	return selection->has_tail && calls > selection->tail ? calls - selection->tail : 0;
 }
 
-bool log_filter_replay(struct log_filter *filter, const struct log_thread *thread,
-		       struct log_sink *sink)
+static bool lets_all_through(const struct log_selection *selection)
+{
+	return !selection->functions && !selection->modules && !selection->under &&
+	       !selection->depth && !selection->least_ns;
+}
+
+struct replay *log_filter_start(struct log_filter *filter, const struct log_thread *thread,
+				struct log_sink *sink)
 {
 	const struct log_selection *selection = filter->selection;
 
-	if (selection->functions || selection->modules || selection->under || selection->depth ||
-	    selection->least_ns) {
-		uint64_t passing = selection->has_tail ? play(filter, thread, 0, NULL) : 0;
+	if (lets_all_through(selection))
+		return replay_new(filter->run, thread, before_tail(selection, thread->calls), sink);
+	if (selection->has_tail)
+		replay_finish(start(filter, thread, 0, NULL));
+	return start(filter, thread, before_tail(selection, filter->passed), sink);
+}
 
-		return play(filter, thread, before_tail(selection, passing), sink) > 0;
-	}
-	log_replay(filter->run, thread, before_tail(selection, thread->calls), sink);
-	return true;
+bool log_filter_has_passed_any(const struct log_filter *filter)
+{
+	return filter->passed || lets_all_through(filter->selection);
+}
+
+bool log_filter_replay(struct log_filter *filter, const struct log_thread *thread,
+		       struct log_sink *sink)
+{
+	replay_finish(log_filter_start(filter, thread, sink));
+	return log_filter_has_passed_any(filter);
 }

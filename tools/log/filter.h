@@ -22,3 +22,8 @@ void log_filter_free(struct log_filter *filter);
 /* As log_replay(). Calls keep their true depths. Returns whether any passed, --tail aside. */
 bool log_filter_replay(struct log_filter *filter, const struct log_thread *thread,
 		       struct log_sink *sink);
+
+/* The same in steps, as replay_new(). A filter serves one replay at a time. */
+struct replay *log_filter_start(struct log_filter *filter, const struct log_thread *thread,
+				struct log_sink *sink);
+bool log_filter_has_passed_any(const struct log_filter *filter);

@@ -9,9 +9,11 @@
 #define LOGS_DIRECTORY "logs"
 #define LOG_SUFFIX ".log"
 #define LOG_NAMES_SUFFIX ".names"
+#define LOG_DEATH_SUFFIX ".death"
 #define LOG_MAGIC "hotorder log"
 #define LOG_NAMES_MAGIC "hotorder names"
-#define LOG_VERSION 1
+#define LOG_DEATH_MAGIC "hotorder death"
+#define LOG_VERSION 2
 
 /* No part of a block is larger than this once it is expanded. */
 #define LOG_MAX_PART_BYTES (64u << 20)
@@ -38,6 +40,7 @@ enum block_flag {
 	BLOCK_GAP = 1 << 0, /* its calls were lost, and it has a summary at most */
 	BLOCK_ENDED = 1 << 1, /* its thread or process came to a normal end */
 	BLOCK_RUNNING = 1 << 2, /* never stored: the thread may still add to it */
+	BLOCK_NAME = 1 << 3, /* it has only a thread and that one's name; from version 2 */
 };
 
 /* The summary lets a reader pass over a block without expanding its events. */
@@ -51,8 +54,13 @@ struct log_block {
 	uint32_t sequence; /* of its first chunk; a gap has that of the chunk after it */
 	uint32_t chunks;
 	uint32_t depth, low, end_depth;
-	uint64_t calls;
-	uint64_t ticks; /* from which the steps count */
+	union {
+		struct {
+			uint64_t calls;
+			uint64_t ticks; /* from which the steps count */
+		};
+		char name[THREAD_NAME_BYTES];
+	};
 	uint64_t tick_length, unlogged; /* of the run, so far */
 	uint32_t sizes[BLOCK_PARTS], checksums[BLOCK_PARTS];
 };

@@ -24,13 +24,21 @@ struct replay {
 	uint64_t ticks, now_ns;
 	const uint8_t *step, *steps_end;
 	GString *parts[BLOCK_PARTS];
+	const struct placed_block *block, *blocks_end; /* those that are not begun */
+	uint32_t sequence; /* that the next should have */
+	const uint16_t *phrase, *phrases_end; /* what is left of the one that is */
 };
 
-static struct replay *replay_new(struct log_run *run, uint64_t skip, struct log_sink *sink)
+struct replay *replay_new(struct log_run *run, const struct log_thread *thread, uint64_t skip,
+			  struct log_sink *sink)
 {
 	struct replay *replay = g_new(struct replay, 1);
 
-	*replay = (struct replay){ .run = run, .wanted_sink = sink, .skip = skip };
+	*replay = (struct replay){
+		.run = run, .sink = skip ? NULL : sink, .wanted_sink = sink, .skip = skip
+	};
+	replay->block = &g_array_index(run->blocks, struct placed_block, thread->first_block);
+	replay->blocks_end = replay->block + thread->block_count;
 	if (!run->counts)
 		run->counts = g_new0(struct function_count, run->names.functions->len);
 	run->pass++;
@@ -39,7 +47,7 @@ static struct replay *replay_new(struct log_run *run, uint64_t skip, struct log_
 	return replay;
 }
 
-static void replay_free(struct replay *replay)
+void replay_free(struct replay *replay)
 {
 	for (enum block_part part = 0; part < BLOCK_PARTS; part++)
 		g_string_free(replay->parts[part], true);
@@ -64,13 +72,25 @@ static uint64_t add_calls(struct replay *replay, uint32_t function, uint64_t cal
 	return count->calls += calls;
 }
 
+static inline uint64_t ns_at(const struct log_run *run, uint64_t ticks)
+{
+	uint64_t origin = run->header.origin_ticks, length = run->tick_length;
+	uint64_t since = ticks > origin ? ticks - origin : 0, low = since & UINT32_MAX;
+
+	/* since * length / 2^32, in halves that do not overflow. */
+	return (since >> 32) * length + low * (length >> 32) + (low * (length & UINT32_MAX) >> 32);
+}
+
+uint64_t log_thread_start_ns(const struct log_run *run, const struct log_thread *thread)
+{
+	return ns_at(
+		run,
+		g_array_index(run->blocks, struct placed_block, thread->first_block).head.ticks);
+}
+
 static void set_ticks(struct replay *replay, uint64_t ticks)
 {
-	uint64_t origin = replay->run->header.origin_ticks, length = replay->run->tick_length;
-	uint64_t since = ticks > origin ? ticks - origin : 0, low = since & UINT32_MAX;
-	/* since * length / 2^32, in halves that do not overflow. */
-	uint64_t ns =
-		(since >> 32) * length + low * (length >> 32) + (low * (length & UINT32_MAX) >> 32);
+	uint64_t ns = ns_at(replay->run, ticks);
 
 	replay->ticks = ticks;
 	replay->now_ns = MAX(replay->now_ns, ns);
@@ -204,18 +224,23 @@ static bool read_events(struct replay *replay, const struct placed_block *block)
 	return is_sound;
 }
 
-static void play_events(struct replay *replay, const struct log_block *head)
+static void begin_events(struct replay *replay, const struct log_block *head)
 {
-	const struct phrase *phrases = (const void *)replay->parts[PART_PHRASES]->str;
-	const uint16_t *sequence = (const void *)replay->parts[PART_SEQUENCE]->str;
-	size_t words = replay->parts[PART_SEQUENCE]->len / sizeof(*sequence) * PHRASE_WORDS;
-
+	replay->phrase = (const void *)replay->parts[PART_SEQUENCE]->str;
+	replay->phrases_end = replay->phrase + replay->parts[PART_SEQUENCE]->len / sizeof(uint16_t);
 	replay->step = (const uint8_t *)replay->parts[PART_STEPS]->str;
 	replay->steps_end = replay->step + replay->parts[PART_STEPS]->len;
 	set_ticks(replay, head->ticks);
 	set_depth(replay, head->depth);
-	for (size_t i = 0; i < words && !replay->wanted_sink->is_done; i++)
-		play_word(replay, phrases[sequence[i / PHRASE_WORDS]].words[i % PHRASE_WORDS]);
+}
+
+static void play_phrase(struct replay *replay)
+{
+	const struct phrase *phrases = (const void *)replay->parts[PART_PHRASES]->str;
+	const uint32_t *words = phrases[*replay->phrase++].words;
+
+	for (size_t i = 0; i < PHRASE_WORDS && !replay->wanted_sink->is_done; i++)
+		play_word(replay, words[i]);
 }
 
 /* Returns how many calls it counted. */
@@ -260,10 +285,16 @@ static void play_summary(struct replay *replay, const struct placed_block *block
 		open_call(replay, ((const uint32_t *)(const void *)summary->str)[i], true);
 }
 
-static void play_block(struct replay *replay, const struct placed_block *block, uint64_t next_ticks)
+static void begin_block(struct replay *replay)
 {
+	const struct placed_block *block = replay->block++;
 	const struct log_block *head = &block->head;
+	uint64_t next_ticks = replay->block < replay->blocks_end ? replay->block->head.ticks : 0;
 
+	/* Only a reader that raced with the thread, or damage, leaves such a hole. */
+	if (head->sequence != replay->sequence && !(head->flags & BLOCK_GAP))
+		lose(replay, (struct log_loss){ .is_damage = true }, head->ticks);
+	replay->sequence = head->sequence + head->chunks;
 	if (head->flags & BLOCK_GAP) {
 		play_summary(replay, block, next_ticks, true);
 		return;
@@ -272,7 +303,7 @@ static void play_block(struct replay *replay, const struct placed_block *block, 
 		replay->skip -= head->calls;
 		play_summary(replay, block, next_ticks, false);
 	} else if (read_events(replay, block)) {
-		play_events(replay, head);
+		begin_events(replay, head);
 	} else {
 		play_summary(replay, block, next_ticks, true);
 	}
@@ -295,26 +326,29 @@ static void finish_thread(struct replay *replay, struct log_sink *sink)
 	close_to(replay, 0);
 }
 
+bool replay_step(struct replay *replay)
+{
+	if (replay->wanted_sink->is_done ||
+	    (replay->phrase == replay->phrases_end && replay->block == replay->blocks_end)) {
+		finish_thread(replay, replay->wanted_sink);
+		return false;
+	}
+	if (replay->phrase == replay->phrases_end)
+		begin_block(replay);
+	else
+		play_phrase(replay);
+	return true;
+}
+
+void replay_finish(struct replay *replay)
+{
+	while (replay_step(replay))
+		continue;
+	replay_free(replay);
+}
+
 void log_replay(struct log_run *run, const struct log_thread *thread, uint64_t skip,
 		struct log_sink *sink)
 {
-	const struct placed_block *blocks =
-		&g_array_index(run->blocks, struct placed_block, thread->first_block);
-	struct replay *replay = replay_new(run, skip, sink);
-	uint32_t sequence = 0;
-
-	if (!skip)
-		stop_skipping(replay);
-	for (guint i = 0; i < thread->block_count && !sink->is_done; i++) {
-		const struct log_block *head = &blocks[i].head;
-
-		/* Only a reader that raced with the thread, or damage, leaves such a hole. */
-		if (head->sequence != sequence && !(head->flags & BLOCK_GAP))
-			lose(replay, (struct log_loss){ .is_damage = true }, head->ticks);
-		sequence = head->sequence + head->chunks;
-		play_block(replay, &blocks[i],
-			   i + 1 < thread->block_count ? blocks[i + 1].head.ticks : 0);
-	}
-	finish_thread(replay, sink);
-	replay_free(replay);
+	replay_finish(replay_new(run, thread, skip, sink));
 }

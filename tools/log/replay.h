@@ -34,3 +34,18 @@ struct log_sink {
 /* Starts after `skip` of the thread's calls. Damage is left in the run, and shown as a loss. */
 void log_replay(struct log_run *run, const struct log_thread *thread, uint64_t skip,
 		struct log_sink *sink) __attribute__((nonnull));
+
+/*
+ * The same in steps of a few calls; the last step returns false. Replays of one run that
+ * take turns have true times and depths, but not counts.
+ */
+struct replay *replay_new(struct log_run *run, const struct log_thread *thread, uint64_t skip,
+			  struct log_sink *sink) __attribute__((nonnull));
+bool replay_step(struct replay *replay);
+void replay_free(struct replay *replay);
+
+/* Takes all the steps that are left, and frees it. */
+void replay_finish(struct replay *replay);
+
+/* None of its calls is earlier. */
+uint64_t log_thread_start_ns(const struct log_run *run, const struct log_thread *thread);

@@ -57,6 +57,12 @@ static bool index_blocks(struct log_run *run, int fd, off_t offset, off_t end)
 			set_damaged_at(run, offset);
 			return false;
 		}
+		if (block.head.flags & BLOCK_NAME) {
+			g_hash_table_insert(run->thread_names, GUINT_TO_POINTER(block.head.thread),
+					    g_strndup(block.head.name, sizeof(block.head.name)));
+			offset = block.offset;
+			continue;
+		}
 		run->tick_length = block.head.tick_length;
 		run->unlogged = block.head.unlogged;
 		is_closed = !block.head.thread;
@@ -135,6 +141,8 @@ static void list_threads(struct log_run *run)
 						run->threads->len - 1);
 			*thread = (struct log_thread){ head->thread, head->pid, head->tid,
 						       .first_block = i };
+			thread->name = g_hash_table_lookup(run->thread_names,
+							   GUINT_TO_POINTER(head->thread));
 		}
 		thread->block_count++;
 		*(head->flags & BLOCK_GAP ? &thread->lost : &thread->calls) += head->calls;
@@ -157,11 +165,14 @@ struct log_run *log_run_open(const struct folder *top, const char *stem, guint n
 	run->path = g_build_filename(top->path, LOGS_DIRECTORY, name, NULL);
 	run->threads = g_array_new(false, false, sizeof(struct log_thread));
 	run->blocks = g_array_new(false, false, sizeof(struct placed_block));
+	run->thread_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	run->stored_fd = run->copy_fd = -1;
 	index_stored(run, logs ? logs : top, name, stream);
 	if (stream)
 		index_copy(run, stream);
 	log_names_read(&run->names, logs ? logs : top, names_file, first_damage(run));
+	if (logs)
+		log_death_read(&run->death, logs, stem, first_damage(run));
 	list_threads(run);
 	return run;
 }
@@ -174,6 +185,7 @@ void log_run_free(struct log_run *run)
 	g_clear_error(&run->damage);
 	g_array_unref(run->blocks);
 	g_array_unref(run->threads);
+	g_hash_table_unref(run->thread_names);
 	log_names_clear(&run->names);
 	g_free(run->path);
 	g_free(run);

@@ -2,6 +2,7 @@
 /* One run's log, open for reading: what is stored, and a copy of what is still raw. */
 #pragma once
 
+#include "log/death.h"
 #include "log/format.h"
 #include "log/names.h"
 
@@ -17,6 +18,7 @@ struct log_thread {
 	uint64_t calls, lost;
 	enum { THREAD_ENDED, THREAD_CUT_OFF, THREAD_RUNNING } end;
 	guint first_block, block_count;
+	const char *name; /* the last that it was given, or NULL */
 };
 
 struct function_count {
@@ -30,6 +32,8 @@ struct log_run {
 	struct log_header header;
 	struct log_names names;
 	GArray *threads, *blocks;
+	GHashTable *thread_names; /* by number */
+	struct log_death death; /* its signal is 0 if none is known */
 	uint64_t tick_length, unlogged;
 	GError *damage; /* the first; all else is readable */
 	int stored_fd, copy_fd;

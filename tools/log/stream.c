@@ -34,7 +34,7 @@ struct stream {
 	int fd;
 	bool writable;
 	struct stream_header *header;
-	size_t mapped_bytes;
+	size_t mapped_bytes, head_bytes; /* the second is a chunk's */
 	uint32_t capacity, mapped_chunks;
 	struct encoder *encoder;
 };
@@ -69,10 +69,15 @@ void stream_free(struct stream *stream)
 	g_free(stream);
 }
 
+static uint64_t slots_offset(const struct stream *stream, uint64_t chunk)
+{
+	return stream_slots_offset_with(stream->head_bytes, stream->capacity, chunk);
+}
+
 /* Only what is in use is mapped: we may be running under the program's address space limit. */
 static bool map_chunks(struct stream *stream, uint32_t count, GError **error)
 {
-	size_t size = stream_slots_offset(stream->capacity, (uint64_t)count + 1);
+	size_t size = slots_offset(stream, (uint64_t)count + 1);
 	void *start = stream->header ?
 			      mremap(stream->header, stream->mapped_bytes, size, MREMAP_MAYMOVE) :
 			      mmap(NULL, size, PROT_READ | (stream->writable ? PROT_WRITE : 0),
@@ -104,8 +109,9 @@ static bool check_header(struct stream *stream, GError **error)
 	if (!log_check_version(header.magic, STREAM_MAGIC, header.version, stream->path, error))
 		return false;
 	stream->capacity = header.capacity;
-	return (uint64_t)status.st_size >=
-		       stream_slots_offset(header.capacity, (uint64_t)header.capacity + 1) ||
+	stream->head_bytes =
+		header.version > 1 ? sizeof(struct chunk) : offsetof(struct chunk, name);
+	return (uint64_t)status.st_size >= slots_offset(stream, (uint64_t)header.capacity + 1) ||
 	       fail(error, "%s is cut short", stream->path);
 }
 
@@ -169,12 +175,12 @@ uint64_t stream_stored_bytes(const struct stream *stream)
 
 static struct chunk *chunk_at(const struct stream *stream, uint32_t number)
 {
-	return &stream->header->chunks[number - 1];
+	return (void *)((char *)stream->header->chunks + (number - 1) * stream->head_bytes);
 }
 
 static uint32_t *words_of(const struct stream *stream, uint32_t number)
 {
-	return (uint32_t *)((char *)stream->header + stream_slots_offset(stream->capacity, number));
+	return (uint32_t *)((char *)stream->header + slots_offset(stream, number));
 }
 
 static int compare_pieces(const void *left, const void *right)
@@ -258,7 +264,7 @@ static bool find_pieces(struct pass *pass, GError **error)
 
 		if (!claim(pass, number, tag))
 			continue;
-		piece.chunk = *chunk_at(stream, number);
+		memcpy(&piece.chunk, chunk_at(stream, number), stream->head_bytes);
 		piece.chunk.tag = tag;
 		g_array_append_val(pass->pieces, piece);
 	}
@@ -292,7 +298,7 @@ static void give_space_back(const struct pass *pass, guint from, guint to)
 		     next < to && piece_at(pass, next)->number == number + next - from;)
 			chunk_at(pass->stream, piece_at(pass, next++)->number)->backed = false;
 		fallocate(pass->stream->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-			  (off_t)stream_slots_offset(pass->stream->capacity, number),
+			  (off_t)slots_offset(pass->stream, number),
 			  (off_t)(next - from) * CHUNK_BYTES);
 	}
 }
@@ -381,6 +387,17 @@ static void add_piece(struct pass *pass, const struct piece *piece, bool has_gap
 	}
 }
 
+static void put_new_name(struct pass *pass, const struct chunk *before, const struct chunk *chunk)
+{
+	struct log_block head = { .flags = BLOCK_NAME, .thread = chunk->thread };
+
+	if (!*chunk->name ||
+	    (follows(before, chunk) && !strncmp(before->name, chunk->name, sizeof(head.name))))
+		return;
+	memcpy(head.name, chunk->name, sizeof(head.name) - 1);
+	encoder_put_head(head, pass->out);
+}
+
 static bool write_pieces(struct pass *pass, GError **error)
 {
 	const struct chunk *before = NULL;
@@ -396,6 +413,7 @@ static bool write_pieces(struct pass *pass, GError **error)
 		     encoder_is_full(pass->stream->encoder)) &&
 		    !flush(pass, i, error))
 			return false;
+		put_new_name(pass, before, chunk);
 		add_piece(pass, piece_at(pass, i), has_gap);
 		before = chunk;
 	}

@@ -17,6 +17,7 @@ tools_libcore_a_SOURCES += \
 	tools/output/log/excerpt.c tools/output/log/excerpt.h \
 	tools/output/log/printer.c tools/output/log/printer.h \
 	tools/output/log/request.c tools/output/log/request.h \
+	tools/output/log/timeline.c \
 	tools/output/log/tree.c \
 	tools/output/order/clang-blocks.c tools/output/order/clang-blocks.h \
 	tools/output/order/gold.c \

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "process/process-info.h"
 
 #define WITNESS_PATIENCE_NS 10000000
 
@@ -166,7 +167,7 @@ static bool start_held(struct child *child, char *const arguments[], char *const
 {
 	int ends[2];
 
-	*child = (struct child){ 0 };
+	*child = (struct child){ .start_real_us = g_get_real_time() };
 	fill_awaited(&child->awaited);
 	child_block_signals();
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
@@ -270,11 +271,25 @@ bool child_await_signal(struct child *child, gint64 timeout_us)
 	return number > 0 || errno != EAGAIN;
 }
 
+/* /proc tells this only until the child is reaped. */
+static void examine_killed(struct child *child)
+{
+	g_autofree char *name = process_name(child->pid);
+
+	g_strlcpy(child->last_name, name ? name : "", sizeof(child->last_name));
+	child->main_thread_crashed = process_main_thread_crashed(child->pid);
+}
+
 bool child_poll(struct child *child)
 {
-	if (waitpid(child->pid, &child->status, WNOHANG) != child->pid)
+	siginfo_t end = { 0 };
+
+	if (waitid(P_PID, (id_t)child->pid, &end, WEXITED | WNOHANG | WNOWAIT) || !end.si_pid)
 		return false;
 	child->end_us = g_get_monotonic_time();
+	if (end.si_code != CLD_EXITED)
+		examine_killed(child);
+	waitpid(child->pid, &child->status, 0);
 	stop_witness(child);
 	return true;
 }

@@ -16,6 +16,10 @@ struct child {
 	int exec_socket; /* lets a held child go on, and brings back why its exec failed */
 	int stop_signal; /* the last that we got of those that ask a program to end, or 0 */
 	gint64 end_us; /* when child_wait() saw it end */
+	gint64 start_real_us;
+	/* If a signal has ended it: */
+	bool main_thread_crashed;
+	char last_name[16];
 };
 
 /* Notes the signal mask and dispositions that we were started with, before changing any. */

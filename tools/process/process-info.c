@@ -10,6 +10,8 @@
 #include "base/file.h"
 #include "record-format.h"
 
+#define STAT_FLAGS_FIELD 7 /* counting from the end of the name */
+#define PF_DUMPCORE 0x200
 #define MAX_TRIES 1000 /* to look through a thread before it ends */
 
 static char *read_entry(pid_t thread, const char *name, GError **error)
@@ -193,6 +195,16 @@ char *process_name(pid_t process)
 	char *name = read_entry(process, "comm", NULL);
 
 	return name ? g_strchomp(name) : NULL;
+}
+
+bool process_main_thread_crashed(pid_t process)
+{
+	g_autofree char *text = read_entry(process, "stat", NULL);
+	const char *name_end = text ? strrchr(text, ')') : NULL;
+	g_auto(GStrv) fields = g_strsplit(name_end ? name_end : "", " ", 0);
+
+	return g_strv_length(fields) > STAT_FLAGS_FIELD &&
+	       g_ascii_strtoull(fields[STAT_FLAGS_FIELD], NULL, 10) & PF_DUMPCORE;
 }
 
 uint64_t process_entry_point(pid_t thread, size_t word_bytes)

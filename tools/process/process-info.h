@@ -54,6 +54,12 @@ char *process_executable(pid_t thread);
 /* Its name, as ps shows it, or NULL. */
 char *process_name(pid_t process);
 
+/*
+ * Whether its main thread took a signal that dumps core, even if no core was then written.
+ * The process has ended, and is not reaped yet.
+ */
+bool process_main_thread_crashed(pid_t process);
+
 /* Where its program began, or 0. */
 uint64_t process_entry_point(pid_t thread, size_t word_bytes);
 

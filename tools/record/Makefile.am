@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 tools_libcore_a_SOURCES += \
+	tools/record/crash.c tools/record/crash.h \
 	tools/record/drain.c tools/record/drain.h \
 	tools/record/instrumented.c tools/record/instrumented.h \
 	tools/record/jumps/answer.c \

@@ -7,6 +7,7 @@
 #include "base/variable.h"
 #include "elf/program.h"
 #include "process/child.h"
+#include "record/crash.h"
 #include "record/drain.h"
 #include "record/preload.h"
 #include "record/summary.h"
@@ -112,6 +113,7 @@ static int record(struct launch *launch, GError **error)
 		if (child_start(&child, recording->command, launch->environment, NULL, error)) {
 			prepare_confirm(&preparation);
 			drain_until_exit(&child, preparation.path);
+			crash_note(&child, *recording->command, preparation.path);
 			prepare_release(&preparation);
 			summary_tell_signal(*recording->command, child.status);
 			finish(launch, preparation.path);

@@ -5,6 +5,7 @@
 
 #include "count/log/drop.h"
 #include "count/log/pool.h"
+#include "count/log/thread-name.h"
 #include "count/log/ticks.h"
 #include "sys/process.h"
 #include "sys/turn.h"
@@ -109,6 +110,7 @@ static void open_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t
 	before = pool_check(exchange(&pool.header->current[counter_set - 1], number));
 	if (before && before != number && CHUNK_STATE(chunk_at(before)->tag) == CHUNK_WRITING)
 		pool_seal(before);
+	thread_name_copy(chunk_at(number));
 }
 
 static void open_next_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t depth)

@@ -112,9 +112,19 @@ static void lose(struct log_sink *sink, const struct log_loss *loss)
 	g_string_append_printf(tracer->out, ",\"args\":{\"calls\":%" PRIu64 "}}", loss->calls);
 }
 
+static char *title_of(const struct log_run *run, const struct log_thread *thread)
+{
+	g_autofree char *title =
+		g_strdup_printf("run %u, thread %u%s%s", run->number, thread->number,
+				thread->name ? ": " : "", thread->name ? thread->name : "");
+
+	return as_json_string(title);
+}
+
 static void trace_thread(struct tracer *tracer, const struct log_thread *thread)
 {
 	g_autofree char *program = as_json_string(tracer->run->names.program);
+	g_autofree char *title = title_of(tracer->run, thread);
 	g_autofree char *place = g_strdup_printf(",\"pid\":%u,\"tid\":%u",
 						 thread->tid ? thread->pid : tracer->run->number,
 						 thread->tid ? thread->tid : thread->number);
@@ -123,8 +133,7 @@ static void trace_thread(struct tracer *tracer, const struct log_thread *thread)
 	begin_event(tracer, "\"ph\":\"M\",\"name\":\"process_name\"");
 	g_string_append_printf(tracer->out, ",\"args\":{\"name\":%s}}", program);
 	begin_event(tracer, "\"ph\":\"M\",\"name\":\"thread_name\"");
-	g_string_append_printf(tracer->out, ",\"args\":{\"name\":\"run %u, thread %u\"}}",
-			       tracer->run->number, thread->number);
+	g_string_append_printf(tracer->out, ",\"args\":{\"name\":%s}}", title);
 	log_replay(tracer->run, thread, 0, &tracer->sink);
 }
 

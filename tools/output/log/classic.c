@@ -32,6 +32,8 @@ static void enter(struct log_sink *sink, const struct log_call *call)
 	if (call->is_resumed)
 		return;
 	label = label_of(printer, call->function);
+	if (printer->has_timestamps)
+		printer_put_timestamp(printer, call->start_ns, true);
 	printer_put_spaces(printer, 2 * (size_t)call->depth);
 	g_string_append_len(printer->out, label->str, (gssize)label->len);
 	text_append_number(printer->out, call->count);

@@ -7,6 +7,8 @@
 #include "base/text.h"
 
 #define FLUSH_BYTES (64 << 10)
+#define SECONDS_WIDTH 4
+#define FRACTION_WIDTH 9
 
 static void keep_open_calls(struct log_sink *sink, const GArray *functions)
 {
@@ -63,6 +65,23 @@ void printer_put_spaces(struct printer *printer, size_t count)
 	memset(printer->out->str + start, ' ', count);
 }
 
+void printer_put_timestamp(struct printer *printer, uint64_t ns, bool is_known)
+{
+	char text[32], *end = text + sizeof(text), *start = end;
+	const size_t width = SECONDS_WIDTH + 1 + FRACTION_WIDTH;
+
+	/* printf would take longer than all else that a line needs. */
+	while (is_known && printer->run->header.timed && (ns || end - start < FRACTION_WIDTH + 2)) {
+		if (end - start == FRACTION_WIDTH)
+			*--start = '.';
+		*--start = (char)('0' + ns % 10);
+		ns /= 10;
+	}
+	printer_put_spaces(printer, width - MIN(width, (size_t)(end - start)));
+	g_string_append_len(printer->out, start, end - start);
+	printer_put_spaces(printer, 2);
+}
+
 void printer_put_name(const struct printer *printer, GString *out, uint32_t function)
 {
 	text_append_printable(out, log_function_display(&printer->run->names, function));
@@ -81,6 +100,10 @@ void printer_put_heading(struct printer *printer)
 	}
 	if (thread->tid)
 		g_string_append_printf(out, " (pid %u, tid %u)", thread->pid, thread->tid);
+	if (thread->name) {
+		g_string_append(out, ", named ");
+		text_append_printable(out, thread->name);
+	}
 	g_string_append_c(out, '\n');
 }
 
@@ -117,11 +140,65 @@ static GArray *fold_recursion(const GArray *functions)
 	return repeats;
 }
 
+/* A name that neither the program nor its main thread had shows an exec that was not logged. */
+static bool died_as_another(const struct log_run *run)
+{
+	const char *name = run->death.other_name;
+
+	for (guint i = 0; i < run->threads->len; i++)
+		if (log_thread_at(run, i)->tid == run->death.pid &&
+		    !g_strcmp0(log_thread_at(run, i)->name, name))
+			return false;
+	return *name && strncmp(name, run->names.program, THREAD_NAME_BYTES - 1) != 0;
+}
+
+/* A thread that had begun to exit may be the one that crashed. */
+static bool was_killed(const struct printer *printer)
+{
+	const struct log_death *death = &printer->run->death;
+	const struct log_thread *thread = printer->thread;
+
+	return death->signal && thread->pid == death->pid &&
+	       (thread->end != THREAD_ENDED || thread->tid == death->tid ||
+		thread->tid == death->pid);
+}
+
+static void put_signal(struct printer *printer)
+{
+	const struct log_death *death = &printer->run->death;
+	GString *out = printer->out;
+
+	g_string_append_printf(out, "# the process was ended by signal %u (%s)", death->signal,
+			       strsignal((int)death->signal));
+	if (died_as_another(printer->run)) {
+		g_string_append(out, ", and was called ");
+		text_append_printable(out, death->other_name);
+		g_string_append(out, " by then");
+	} else if (death->tid == printer->thread->tid) {
+		g_string_append(out, ", which this thread took");
+	} else if (death->tid) {
+		g_string_append_printf(out, ", which another thread took (tid %u)", death->tid);
+	}
+	g_string_append_c(out, '\n');
+}
+
+static bool has_open_calls(const struct printer *printer)
+{
+	return printer->thread->end != THREAD_ENDED && printer->open_at_end->len;
+}
+
+bool printer_has_ending(const struct printer *printer)
+{
+	return was_killed(printer) || has_open_calls(printer);
+}
+
 void printer_put_ending(struct printer *printer, guint most)
 {
 	g_autoptr(GArray) repeats = fold_recursion(printer->open_at_end);
 
-	if (printer->thread->end == THREAD_ENDED || !repeats->len)
+	if (was_killed(printer))
+		put_signal(printer);
+	if (!has_open_calls(printer))
 		return;
 	g_string_append_printf(printer->out, "# %s with %s, outermost first:\n",
 			       printer->thread->end == THREAD_RUNNING ? "still running," :

@@ -14,7 +14,10 @@
 static const struct log_format {
 	const char *name;
 	struct printer *(*new_printer)(struct log_run *run, FILE *stream, GString *out);
-} formats[] = { { "classic", classic_printer_new }, { "tree", tree_printer_new } };
+	bool merges_threads;
+} formats[] = { { "classic", classic_printer_new, false },
+		{ "tree", tree_printer_new, false },
+		{ "timeline", timeline_printer_new, true } };
 
 /* The numbers of --run or of --thread, and which of them have been met. */
 struct wish {
@@ -56,18 +59,35 @@ static void warn_of_unmet(const struct wish *wish)
 			    g_array_index(wish->numbers, uint64_t, i));
 }
 
-static void print_thread(struct printing *printing, struct printer *printer,
-			 struct log_filter *filter)
+static void print_in_turn(struct printing *printing, struct printer *printer,
+			  const GPtrArray *threads)
 {
-	if (!is_wished(&printing->threads, printer->thread->number, printer->thread->tid))
-		return;
-	printing->has_matched = true;
-	if (printing->has_headings)
-		printer_put_heading(printer);
-	printing->has_calls |= log_filter_replay(filter, printer->thread, &printer->sink);
-	if (printer->finish)
-		printer->finish(printer);
-	printer_put_ending(printer, G_MAXUINT);
+	struct log_filter *filter = log_filter_new(printer->run, &printing->request->selection);
+
+	for (guint i = 0; i < threads->len && !printer->sink.is_done; i++) {
+		printer->thread = threads->pdata[i];
+		if (printing->has_headings)
+			printer_put_heading(printer);
+		printing->has_calls |= log_filter_replay(filter, printer->thread, &printer->sink);
+		if (printer->finish)
+			printer->finish(printer);
+		printer_put_ending(printer, G_MAXUINT);
+	}
+	log_filter_free(filter);
+}
+
+static GPtrArray *choose_threads(struct printing *printing, const struct log_run *run)
+{
+	GPtrArray *threads = g_ptr_array_new();
+
+	for (guint i = 0; i < run->threads->len; i++) {
+		const struct log_thread *thread = log_thread_at(run, i);
+
+		if (is_wished(&printing->threads, thread->number, thread->tid))
+			g_ptr_array_add(threads, (void *)thread);
+	}
+	printing->has_matched |= threads->len > 0;
+	return threads;
 }
 
 static bool print_run(struct log_run *run, void *context)
@@ -75,23 +95,43 @@ static bool print_run(struct log_run *run, void *context)
 	struct printing *printing = context;
 	const struct log_request *request = printing->request;
 	g_autoptr(GString) out = g_string_new(NULL);
-	struct log_filter *filter;
+	g_autoptr(GPtrArray) threads = NULL;
 	struct printer *printer;
 
 	if (!is_wished(&printing->runs, run->number, 0))
 		return true;
 	printer = request->format->new_printer(run, stdout, out);
-	filter = log_filter_new(run, &request->selection);
-	for (guint i = 0; i < run->threads->len && !printer->sink.is_done; i++) {
-		printer->thread = log_thread_at(run, i);
-		print_thread(printing, printer, filter);
-	}
+	printer->has_timestamps = request->has_timestamps;
+	threads = choose_threads(printing, run);
+	if (!request->format->merges_threads)
+		print_in_turn(printing, printer, threads);
+	else if (threads->len)
+		printing->has_calls |= timeline_print(printer, threads, &request->selection);
 	printer_put_unlogged(printer);
 	printer_flush(printer);
 	printing->write_errno = printer->write_errno;
-	log_filter_free(filter);
 	printer_free(printer);
 	return !printing->write_errno;
+}
+
+static bool require_times(const struct log_set *set, const char *option, const char *otherwise,
+			  GError **error)
+{
+	log_set_warn_of_untimed(set, otherwise);
+	return set->timed_runs || fail(error, "%s needs times; record with --log=timed", option);
+}
+
+static bool check_times(const struct log_request *request, const struct log_set *set,
+			GError **error)
+{
+	if (request->selection.least_ns)
+		return require_times(set, "--min-duration", "no call there passes --min-duration",
+				     error);
+	if (request->format->merges_threads)
+		return require_times(set, "--format timeline",
+				     "their threads come one after another", error);
+	return !request->has_timestamps ||
+	       require_times(set, "--timestamps", "their timestamps are blank", error);
 }
 
 static bool print_logs(const struct log_request *request, const struct log_set *set, GError **error)
@@ -104,10 +144,6 @@ static bool print_logs(const struct log_request *request, const struct log_set *
 	struct stat status;
 	bool is_whole;
 
-	if (request->selection.least_ns && !set->timed_runs)
-		return fail(error, "--min-duration needs times; record with --log=timed");
-	if (request->selection.least_ns)
-		log_set_warn_of_untimed(set, "no call there passes --min-duration");
 	signal(SIGPIPE, SIG_IGN);
 	setvbuf(stdout, NULL, _IONBF, 0);
 	printing.has_headings = set->threads > 1 || set->runs > 1 ||
@@ -137,5 +173,6 @@ bool log_print(const struct log_request *request, const char *const *inputs, GEr
 	g_auto(LogSet) set = { 0 };
 
 	log_set_init(&set, inputs);
-	return log_set_require(&set, "`hotorder log`", error) && print_logs(request, &set, error);
+	return log_set_require(&set, "`hotorder log`", error) &&
+	       check_times(request, &set, error) && print_logs(request, &set, error);
 }

@@ -8,6 +8,7 @@ struct log_request {
 	const struct log_format *format;
 	struct log_selection selection;
 	GArray *runs, *threads; /* of uint64_t; empty for all */
+	bool has_timestamps;
 };
 
 /* NULL gives the default. */

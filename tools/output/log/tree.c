@@ -29,6 +29,7 @@ struct line {
 	uint32_t round_items; /* of a group */
 	bool has_ended;
 	bool is_resumed;
+	uint64_t start_ns; /* of the first; on the second line of a call, its end */
 };
 
 struct tree {
@@ -55,6 +56,8 @@ static void put_line(struct tree *tree, const struct line *line, const char *rem
 	struct printer *printer = &tree->printer;
 	GString **name = line->function == GROUP ? NULL : &printer->labels[line->function];
 
+	if (printer->has_timestamps)
+		printer_put_timestamp(printer, line->start_ns, !line->is_resumed);
 	if (printer->run->header.timed)
 		g_string_append_printf(
 			printer->out, "%*s  ", TIME_WIDTH,
@@ -142,7 +145,8 @@ static bool join_group(struct tree *tree, guint count)
 static bool start_group(struct tree *tree, guint count)
 {
 	guint round = tree->items->len - count, first = start_of(tree, round - count);
-	struct line group = { GROUP, tree->level, 2, 0, count, true, false };
+	struct line group = { GROUP, tree->level, 2,	 0,
+			      count, true,	  false, line_at(tree, first)->start_ns };
 
 	if (!repeats(tree, first, start_of(tree, round), 0, false))
 		return false;
@@ -176,7 +180,8 @@ static void fold_last_item(struct tree *tree)
 static void enter(struct log_sink *sink, const struct log_call *call)
 {
 	struct tree *tree = (struct tree *)sink;
-	struct line line = { call->function, tree->level++, 1, 0, 0, false, call->is_resumed };
+	struct line line = { call->function,   tree->level++, 1, 0, 0, false,
+			     call->is_resumed, call->start_ns };
 
 	if (tree->lines->len >= WINDOW_LINES)
 		print_window(tree);
@@ -188,12 +193,13 @@ static void enter(struct log_sink *sink, const struct log_call *call)
 static void leave(struct log_sink *sink, const struct log_call *call, uint64_t end_ns)
 {
 	struct tree *tree = (struct tree *)sink;
-	struct line ended = { call->function, --tree->level,   1, end_ns - call->start_ns, 0,
-			      true,	      call->is_resumed };
+	struct line ended = { call->function,	--tree->level, 1, end_ns - call->start_ns, 0, true,
+			      call->is_resumed, call->start_ns };
 	guint item;
 
 	if (!tree->open->len) {
 		print_window(tree);
+		ended.start_ns = end_ns;
 		if (tree->printer.run->header.timed && !call->is_resumed)
 			put_line(tree, &ended, call->is_unfinished ? " (so far)" : " (returns)");
 		return;
