@@ -4,8 +4,8 @@ tools_libcore_a_SOURCES += \
 	tools/elf/code-layout.c tools/elf/code-layout.h \
 	tools/elf/code-sections.c tools/elf/code-sections.h \
 	tools/elf/compression.c tools/elf/compression.h \
-	tools/elf/debuginfod.c tools/elf/debuginfod.h \
 	tools/elf/core.c tools/elf/core.h \
+	tools/elf/debuginfod.c tools/elf/debuginfod.h \
 	tools/elf/dwarf.c tools/elf/dwarf.h \
 	tools/elf/entries.c tools/elf/entries.h \
 	tools/elf/file.c tools/elf/file.h \
