@@ -29,8 +29,9 @@ include tools/link/Makefile.am
 include tools/cmd/Makefile.am
 
 # The web page's files, as C strings. Its scripts are joined in this order.
-page_scripts = tools/output/page/common.js tools/output/page/map.js tools/output/page/chart.js \
-	tools/output/page/table.js tools/output/page/main.js
+page_scripts = tools/output/page/common.js tools/output/page/map.js tools/output/page/readout.js \
+	tools/output/page/memory.js tools/output/page/chart.js tools/output/page/table.js \
+	tools/output/page/main.js
 page_files = tools/output/page/page.html tools/output/page/page.css $(page_scripts)
 BUILT_SOURCES += page-files.h
 CLEANFILES += page-files.h

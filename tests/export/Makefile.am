@@ -13,6 +13,7 @@ export_tests = \
 	tests/export/page-large.sh \
 	tests/export/page-list.sh \
 	tests/export/page-map.sh \
+	tests/export/page-memory.sh \
 	tests/export/page-screens.sh \
 	tests/export/page-scrolling.sh \
 	tests/export/page-search.sh \

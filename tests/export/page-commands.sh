@@ -9,9 +9,13 @@ record_spread_program 20
 mv hotorder.data "$recording"
 release gcc -c prog.c
 gcc prog.o -o "$binary"
-hotorder export -i "$recording" --format html -o page.html
+mkdir 'old builds'
+mv prog 'old builds'
+hotorder export -i "$recording" --symbols 'old builds' --format html -o page.html
 start_browser
 open_page page.html
+texts '#map-command' >shown
+contains shown " --symbols 'old builds' "
 eval "$(texts '#map-command' | sed "s/RELEASE/'$binary'/")"
 
 open_page report.html

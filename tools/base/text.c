@@ -177,3 +177,17 @@ char *text_for_shell_command(char *const *words)
 	}
 	return g_string_free(text, false);
 }
+
+void text_append_option(GString *command, const char *option, const char *value)
+{
+	g_autofree char *word = value ? text_for_shell(value) : NULL;
+
+	if (word)
+		g_string_append_printf(command, " %s %s", option, word);
+}
+
+void text_append_options(GString *command, const char *option, char *const *values)
+{
+	for (; values && *values; values++)
+		text_append_option(command, option, *values);
+}

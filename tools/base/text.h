@@ -34,6 +34,10 @@ struct short_text text_duration(uint64_t ns); /* three digits and a unit: "1.25 
 char *text_for_shell(const char *word);
 char *text_for_shell_command(char *const *words);
 
+/* Adds the option to a shell command once for each value. NULL is none. */
+void text_append_option(GString *command, const char *option, const char *value);
+void text_append_options(GString *command, const char *option, char *const *values);
+
 /* True if there are no globs, or one matches. A name always matches itself. */
 bool text_matches_any(const char *name, char *const *globs);
 

@@ -73,7 +73,7 @@ static int run(const struct command *command, char **arguments, GError **error)
 	request.fit.binary = binary;
 	request.job.inputs = input_paths(&input);
 	request.inputs = input.paths;
-	request.symbols = input.symbols;
+	request.job.symbols = input.symbols;
 	if (!export_choose_format(&request, format, error) ||
 	    !parse_limit(&request, nodes, "--nodes", &request.job.most_nodes, error) ||
 	    !parse_limit(&request, edges, "--edges", &request.job.most_edges, error) ||

@@ -22,6 +22,7 @@ tools_libcore_a_SOURCES += \
 	tools/elf/relocations.c tools/elf/relocations.h \
 	tools/elf/resolver.c tools/elf/resolver.h \
 	tools/elf/search.c tools/elf/search.h \
+	tools/elf/sizes.c tools/elf/sizes.h \
 	tools/elf/source-path.c tools/elf/source-path.h \
 	tools/elf/survey.c tools/elf/survey.h \
 	tools/elf/symbols.c tools/elf/symbols.h \

@@ -45,12 +45,17 @@ static uint64_t saving_in(const struct elf_file *file, Elf_Scn *section, const G
 	return before - after;
 }
 
+bool relocations_are_in(const GElf_Shdr *header)
+{
+	return header->sh_flags & SHF_ALLOC &&
+	       (header->sh_type == SHT_RELA || header->sh_type == SHT_REL ||
+		header->sh_type == SHT_RELR);
+}
+
 static Elf_Scn *next_table(const struct elf_file *file, Elf_Scn *section, GElf_Shdr *header)
 {
 	while ((section = elf_nextscn(file->elf, section)))
-		if (gelf_getshdr(section, header) && header->sh_flags & SHF_ALLOC &&
-		    (header->sh_type == SHT_RELA || header->sh_type == SHT_REL ||
-		     header->sh_type == SHT_RELR) &&
+		if (gelf_getshdr(section, header) && relocations_are_in(header) &&
 		    header->sh_offset <= file->size && header->sh_size <= file->size)
 			break;
 	return section;

@@ -12,6 +12,7 @@ struct relocations {
 	uint64_t offset, size; /* their stretch of the file */
 };
 
+bool relocations_are_in(const GElf_Shdr *header);
 struct relocations relocations_find(const struct elf_file *file);
 
 /* The bytes that packing would take off that. This reads them all. */

@@ -9,6 +9,7 @@
 struct export_job {
 	const struct profile *profile; /* of all the inputs */
 	const char *const *inputs; /* their paths, up to a NULL; at least one */
+	char *const *symbols; /* as the user gave them, or NULL */
 	const struct log_set *logs;
 	const struct log_costs *costs; /* for callgrind; NULL unless every call is in a log */
 	uint64_t most_nodes, most_edges; /* for dot; 0 is no limit */

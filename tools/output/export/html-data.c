@@ -8,6 +8,7 @@
 
 #include "base/bitset.h"
 #include "base/text.h"
+#include "elf/relocations.h"
 #include "output/export/relinking.h"
 #include "output/json-value.h"
 
@@ -234,6 +235,20 @@ static void put_map(FILE *stream, const struct relinking *relinking, const struc
 	fputc(']', stream);
 }
 
+static json_object *sizes_value(const struct relinking *relinking)
+{
+	const bool is_worthwhile = relinking->packing_saves / 1024 > WORTHWHILE_KIB;
+	json_object *object = json_object_new_object();
+
+	json_put_count(object, "code", relinking->sizes.code);
+	json_put_count(object, "readOnly", relinking->sizes.read_only);
+	json_put_count(object, "relocations", relinking->sizes.relocations);
+	json_put_count(object, "writable", relinking->sizes.writable);
+	json_put_count(object, "packingSaves", relinking->packing_saves);
+	json_put_text(object, "packingOption", is_worthwhile ? PACKING_OPTION : "");
+	return object;
+}
+
 static void put_relinking(FILE *stream, const struct relinking *relinking,
 			  const struct profile *profile)
 {
@@ -248,6 +263,7 @@ static void put_relinking(FILE *stream, const struct relinking *relinking,
 			json_footprint(relinking->footprints[AFTER])));
 	put_value(stream, ",\"unseen\":",
 		  relinking->unseen.pages > 0 ? json_footprint(relinking->unseen) : NULL);
+	put_value(stream, ",\"sizes\":", sizes_value(relinking));
 	put_map(stream, relinking, profile);
 	fputc('}', stream);
 }
@@ -256,11 +272,8 @@ static json_object *map_command_value(const struct export_job *job)
 {
 	g_autoptr(GString) command = g_string_new("hotorder export");
 
-	for (const char *const *input = job->inputs; *input; input++) {
-		g_autofree char *word = text_for_shell(*input);
-
-		g_string_append_printf(command, " -i %s", word);
-	}
+	text_append_options(command, "-i", (char *const *)job->inputs);
+	text_append_options(command, "--symbols", job->symbols);
 	g_string_append(command, " --format html --binary RELEASE -o report.html");
 	return text_value(command->str);
 }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "elf/relocations.h"
+
 /* For each function of the release: its namesake in the profile, or else the first that needs it.
  */
 static const struct function **recorded_by_release(const struct fit *fit)
@@ -95,6 +97,16 @@ static void add_pages(struct relinking *relinking, const struct release *release
 	}
 }
 
+static void add_sizes(struct relinking *relinking, const struct release *release)
+{
+	g_autoptr(ElfFile) file = elf_file_open(release->path, NULL);
+
+	if (!file)
+		return;
+	relinking->sizes = image_sizes_read(file);
+	relinking->packing_saves = relocations_packing_saves(file);
+}
+
 static void add_recorded(struct relinking *relinking, const struct fit_units *units)
 {
 	static const char *const words[] = { [FATE_MISSING] = "missing",
@@ -120,27 +132,13 @@ static void add_recorded(struct relinking *relinking, const struct fit_units *un
 	}
 }
 
-static void add_option(GString *command, const char *option, const char *value)
-{
-	g_autofree char *word = value ? text_for_shell(value) : NULL;
-
-	if (word)
-		g_string_append_printf(command, " %s %s", option, word);
-}
-
-static void add_options(GString *command, const char *option, char *const *values)
-{
-	for (; values && *values; values++)
-		add_option(command, option, *values);
-}
-
 static char *measure_command(const char *binary)
 {
 	/* A bare name would be looked for in PATH. */
 	g_autofree char *path = g_strconcat(strchr(binary, '/') ? "" : "./", binary, NULL);
 	GString *command = g_string_new("hotorder measure");
 
-	add_option(command, "--baseline", path);
+	text_append_option(command, "--baseline", path);
 	return g_string_free(g_string_append(command, " -- ./relinked ARGUMENT..."), false);
 }
 
@@ -148,15 +146,15 @@ static void add_commands(GPtrArray *commands, const struct relinking_source *sou
 {
 	g_autoptr(GString) shared = g_string_new(NULL), own = g_string_new(NULL);
 
-	add_options(shared, "-i", source->inputs);
-	add_options(shared, "--symbols", source->symbols);
-	add_options(shared, "--module", source->options->modules);
+	text_append_options(shared, "-i", source->inputs);
+	text_append_options(shared, "--symbols", source->symbols);
+	text_append_options(shared, "--module", source->options->modules);
 	if (source->options->only_modules)
 		g_string_append(shared, " --only-modules");
-	add_option(own, "--binary", source->options->binary);
-	add_option(own, "--link-map", source->options->link_map);
+	text_append_option(own, "--binary", source->options->binary);
+	text_append_option(own, "--link-map", source->options->link_map);
 	if (source->strategy != strategy_find(NULL, NULL))
-		add_option(own, "--strategy", source->strategy->name);
+		text_append_option(own, "--strategy", source->strategy->name);
 	g_ptr_array_add(commands,
 			g_strdup_printf("hotorder order%s%s -o order.ld", shared->str, own->str));
 	g_ptr_array_add(commands, g_strdup("cc OBJECT... -o relinked -Wl,-T,order.ld"));
@@ -202,6 +200,7 @@ struct relinking *relinking_new(const struct relinking_source *source)
 	add_commands(relinking->commands, source);
 	add_code(relinking, units, sequence);
 	add_pages(relinking, fit->release);
+	add_sizes(relinking, fit->release);
 	add_recorded(relinking, units);
 	relinking_weigh_pages(relinking);
 	return relinking;

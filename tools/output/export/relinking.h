@@ -2,6 +2,7 @@
 /* What ordering would do to a binary, as the web page shows it. */
 #pragma once
 
+#include "elf/sizes.h"
 #include "layout/pages.h"
 
 enum side { BEFORE, AFTER, SIDES };
@@ -26,6 +27,8 @@ struct relinking {
 	guint run_count; /* of which the footprints are the mean */
 	struct footprint footprints[SIDES];
 	struct footprint unseen; /* the forecast for new work; zeros if there is none */
+	struct image_sizes sizes;
+	uint64_t packing_saves; /* bytes of its relocations */
 	GArray *code;
 	GArray *pages; /* all that hold code, by number */
 	const char **fates; /* in words, by function; NULL for one that is not the binary's */

@@ -80,7 +80,7 @@ bool export_write_fitted(const struct export_request *request, const struct fitt
 	g_autoptr(FitUnits) units = fit_units_new(fitting->fit, true);
 	g_autoptr(Relinking) relinking = relinking_new(
 		&(struct relinking_source){ fitting, units, request->strategy, request->inputs,
-					    request->symbols, &request->fit });
+					    request->job.symbols, &request->fit });
 	struct export_request with_map = *request;
 
 	for (guint i = 0; i < relinking->warnings->len; i++)

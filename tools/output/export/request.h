@@ -20,7 +20,7 @@ struct export_request {
 	/* These are for a binary. */
 	struct fit_options fit;
 	const struct strategy *strategy;
-	char *const *inputs, *const *symbols; /* as the user gave them, or NULL */
+	char *const *inputs; /* as the user gave them, or NULL */
 };
 
 typedef struct export_request ExportRequest;

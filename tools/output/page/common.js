@@ -18,6 +18,14 @@
  * @property {[first: number, count: number, need: Need][]} sets
  * @property {[functions: number, need: Need][]} growth
  *
+ * @typedef {object} Sizes Of the binary's parts, in bytes.
+ * @property {number} code
+ * @property {number} readOnly
+ * @property {number} relocations
+ * @property {number} writable
+ * @property {number} packingSaves
+ * @property {string} packingOption Empty unless that is worth it.
+ *
  * @typedef {object} Relinking
  * @property {string} binary
  * @property {string} strategy
@@ -27,6 +35,7 @@
  * @property {string[]} warnings
  * @property {{pages: number, windows: number}[]} footprints Before and after.
  * @property {?{pages: number, windows: number}} unseen The forecast for new work.
+ * @property {Sizes} sizes
  * @property {[number: number, chanceBefore: number, chanceAfter: number][]} pages
  * @property {[name: string, size: number, addressBefore: number, addressAfter: number,
  *     row: Count][]} code The row is an index into the recording's functions.

@@ -26,8 +26,7 @@ function showCase(relinking) {
 		'that runs brings its neighbours with it. Of the binary\'s ' +
 		`${sized(pages.length * PAGE_BYTES)} of code, ${runCount > 1 ? 'an average' : 'the'} run ` +
 		`needs ${sized(before.pages * PAGE_BYTES)}.`;
-	/** @param {{windows: number}} footprint */
-	const mapped = ({ windows }) => sized(windows * WINDOW_PAGES * PAGE_BYTES);
+	const [mappedBefore, mappedAfter] = codeMapped(relinking);
 
 	if (after.pages >= before.pages) {
 		fill('headline', `Relinking would save ${binary} no pages of code`);
@@ -37,9 +36,10 @@ function showCase(relinking) {
 			make('em', `${percent ? `${percent}%` : before.pages - after.pages} fewer`),
 			' pages of code');
 		fill('lead', `${opening} If the functions that ran were side by side, it would need ` +
-			`${sized(after.pages * PAGE_BYTES)}.` + (after.windows >= before.windows ? '' :
+			`${sized(after.pages * PAGE_BYTES)}.` +
+			(after.windows >= before.windows || mappedAfter === mappedBefore ? '' :
 			' Linux also maps the 64\u00a0KiB window around each page, and those would fall from ' +
-			`${mapped(before)} to ${mapped(after)}.`));
+			`${mappedBefore} to ${mappedAfter}.`));
 	}
 	fill('forecast', describeForecast(relinking));
 	fill('commands', relinking.commands.join('\n'));
@@ -86,6 +86,7 @@ function showPage(recording) {
 	if (relinking) {
 		showCase(relinking);
 		showMaps(relinking, table);
+		showMemory(relinking);
 	} else {
 		showOverview(recording);
 	}
