@@ -18,6 +18,7 @@ layout_tests = \
 	tests/layout/measure-compare.sh \
 	tests/layout/measure-count.sh \
 	tests/layout/measure-harmless.sh \
+	tests/layout/measure-inputs.sh \
 	tests/layout/measure-memory.sh \
 	tests/layout/merge.sh \
 	tests/layout/relink-c.sh \

@@ -22,6 +22,7 @@ strip prog -o stripped
 
 exits 1 hotorder estimate -- ./stripped "it's"
 equal "$(matching -cx ran out)" 1
+contains err 'ended with status 1; the figures'
 contains out '^Worth it: ordering .*/stripped would save'
 contains out "hotorder record --no-rebuild -- ./stripped 'it'"
 contains out 'Link with -Wl,-z,pack-relative-relocs'

@@ -12,6 +12,10 @@ static bool write_estimate(const struct measured_build *build, bool is_json, con
 	if (!build->measurement.modules->len || !build->breakdown.memory.modules)
 		return fail(error, "no process of %s could be looked into",
 			    build->measurement.program);
+	if (!build->count.executable)
+		return fail(error, "the executable of %s could not be read",
+			    build->measurement.program);
+	measured_build_say_failure(build);
 	estimate = savings_estimate(build);
 	if (is_json)
 		json_append(out, estimate_json(&estimate));
@@ -32,13 +36,15 @@ static int run(const struct command *command, char **arguments, GError **error)
 	};
 	g_auto(GStrv) program = command_parse(command, arguments, options, NULL, error);
 	g_autoptr(MeasuredBuild) build = NULL;
+	struct measure_request request = measure_request_new();
 	bool is_json = false;
 
 	if (!program || !parse_format(format, &is_json, error) || !output_file_check(output, error))
 		return -1;
 	if (!*program)
 		return fail_usage(error, "name the command: hotorder estimate -- COMMAND...");
-	build = measure_command(&(struct measure_request){ .output = output }, program, error);
+	request.output = output;
+	build = measure_command(&request, program, error);
 	return build && write_estimate(build, is_json, output, error) ? build->status : -1;
 }
 

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include <math.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/output-file.h"
 #include "cmd/command.h"
+#include "measure/baseline.h"
 #include "measure/command-list.h"
 #include "measure/measure.h"
 #include "output/report/measured-list.h"
@@ -101,11 +104,26 @@ static int measure_all(const struct options *options, const GPtrArray *commands,
 		if (!build)
 			return -1;
 		g_ptr_array_add(builds, build);
+		if (options->commands)
+			measured_build_say_failure(build);
 		status = status ? status : build->status;
-		if (build->status > 128)
-			return build->status;
+		if (build->status <= 128)
+			continue;
+		if (i + 1 < commands->len)
+			say("so the rest of %s is not measured", options->commands);
+		return build->status;
 	}
 	return status;
+}
+
+/* Asked afterwards, when its writer has had time. */
+static void warn_of_unread_pipe(void)
+{
+	int waiting = 0;
+
+	if (lseek(STDIN_FILENO, 0, SEEK_CUR) < 0 && !isatty(STDIN_FILENO) &&
+	    !ioctl(STDIN_FILENO, FIONREAD, &waiting) && waiting)
+		say("warning: the runs had no input, since a pipe can be read only once; use < FILE");
 }
 
 static int measure_commands(const struct options *options, char **program, bool is_json,
@@ -122,9 +140,13 @@ static int measure_commands(const struct options *options, char **program, bool 
 	commands = *program ? g_ptr_array_new() : command_list_read(options->commands, error);
 	if (*program)
 		g_ptr_array_add(commands, program);
-	status = commands ? measure_all(options, commands, builds, error) : -1;
+	if (!commands || !baseline_check(options->request.baseline, commands, error))
+		return -1;
+	status = measure_all(options, commands, builds, error);
 	if (status < 0)
 		return -1;
+	if (options->request.baseline)
+		warn_of_unread_pipe();
 	for (guint i = 0; i < builds->len; i++)
 		g_ptr_array_add(list, &((struct measured_build *)builds->pdata[i])->measurement);
 	if (is_json)
@@ -157,6 +179,7 @@ static bool check_options(struct options *options, char **program, GError **erro
 	if (file_is_same(options->commands, request->output))
 		return fail(error, "-o %s would overwrite the commands; name another file",
 			    request->output);
+	request->runs = DEFAULT_RUNS;
 	return (!options->runs ||
 		parse_number(options->runs, "--runs", 1, MAX_RUNS, &request->runs, error)) &&
 	       output_file_check(request->output, error);
@@ -164,7 +187,7 @@ static bool check_options(struct options *options, char **program, GError **erro
 
 static int run(const struct command *command, char **arguments, GError **error)
 {
-	g_auto(Options) options = { .request.runs = DEFAULT_RUNS };
+	g_auto(Options) options = { .request = measure_request_new() };
 	const GOptionEntry entries[] = {
 		OPTION_TEXT("format", 0, &options.format, "FORMAT", "table (the default) or json"),
 		OPTION_TEXT("output", 'o', &options.request.output, "FILE",

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 tools_libcore_a_SOURCES += \
+	tools/measure/baseline.c tools/measure/baseline.h \
 	tools/measure/breakdown.c tools/measure/breakdown.h \
 	tools/measure/command-list.c tools/measure/command-list.h \
 	tools/measure/counted-run.c tools/measure/counted-run.h \

@@ -8,6 +8,22 @@
 
 #define MAX_LIST_BYTES (1u << 20)
 
+/* Passed on as a word, the log of `rm old > log` would be removed too. */
+static bool check_plain(const char *line, GError **error)
+{
+	static const char pattern[] =
+		"(?:\\\\.|'[^']*'|\"(?:\\\\.|[^\"])*\"|\\s#.*)(*SKIP)(*FAIL)|[|&;<>$`*]";
+	g_autoptr(GRegex) special = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+	int start;
+
+	if (!g_regex_match(special, line, 0, &match))
+		return true;
+	g_match_info_fetch_pos(match, 0, &start, NULL);
+	return fail(error, "no shell reads its %c; quote that, or write sh -c 'exec COMMAND'",
+		    line[start]);
+}
+
 GPtrArray *command_list_read(const char *path, GError **error)
 {
 	g_autoptr(GString) text = file_read(NULL, path, MAX_LIST_BYTES, error);
@@ -17,13 +33,14 @@ GPtrArray *command_list_read(const char *path, GError **error)
 	if (!text || (strlen(text->str) != text->len &&
 		      !fail(error, "%s is not text; save it as UTF-8", path)))
 		return NULL;
-	lines = g_strsplit(text_after_mark(text->str), "\n", -1);
+	lines = g_regex_split_simple("\r\n?|\n", text_after_mark(text->str), G_REGEX_RAW, 0);
 	for (size_t i = 0; lines[i]; i++) {
 		char **arguments;
 
 		if (!*g_strstrip(lines[i]) || *lines[i] == '#')
 			continue;
-		if (!g_shell_parse_argv(lines[i], NULL, &arguments, error)) {
+		if (!check_plain(lines[i], error) ||
+		    !g_shell_parse_argv(lines[i], NULL, &arguments, error)) {
 			g_prefix_error(error, "%s, line %zu: ", path, i + 1);
 			return NULL;
 		}

@@ -4,7 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "elf/file.h"
+#include "measure/baseline.h"
 #include "measure/counted-run.h"
 #include "store/input.h"
 
@@ -55,28 +57,6 @@ static char *module_name(const char *path)
 	return file ? elf_file_module_name(file, path) : g_path_get_basename(path);
 }
 
-static bool is_library(const char *path)
-{
-	g_autoptr(ElfFile) file = strchr(path, '/') ? elf_file_open(path, NULL) : NULL;
-	g_autoptr(GPtrArray) names = file ? elf_file_dynamic_strings(file, DT_SONAME) : NULL;
-
-	return names && names->len;
-}
-
-/* The loader takes a preloaded library for any that is asked for by its SONAME. */
-static bool preload(struct invocation *invocation, const char *library, GError **error)
-{
-	g_autofree char *path = g_canonicalize_filename(library, NULL);
-	g_autofree char *all =
-		g_strjoin(" ", path, g_environ_getenv(invocation->environment, "LD_PRELOAD"), NULL);
-
-	invocation->environment =
-		g_environ_setenv(invocation->environment, "LD_PRELOAD", all, true);
-	return !strpbrk(path, " :") ||
-	       fail(error, "the loader cannot preload %s, with a space or a colon in its path",
-		    path);
-}
-
 static bool add_baseline(struct measured_build *build, const char *program, GError **error)
 {
 	struct measured_build *baseline = measured_build_new(build->invocation.arguments);
@@ -84,11 +64,7 @@ static bool add_baseline(struct measured_build *build, const char *program, GErr
 	build->baseline = baseline;
 	build->measurement.baseline = &baseline->measurement;
 	baseline->measurement.program = program;
-	if (is_library(program))
-		return preload(&baseline->invocation, program, error);
-	g_free(baseline->invocation.arguments[0]);
-	baseline->invocation.arguments[0] = g_strdup(program);
-	return true;
+	return baseline_apply(&baseline->invocation, program, error);
 }
 
 static bool prepare(const struct measure_request *request, GError **error)
@@ -99,6 +75,7 @@ static bool prepare(const struct measure_request *request, GError **error)
 
 	if (request->prepare && !timing_run(&shell, &run, error))
 		return false;
+	lseek(STDIN_FILENO, request->input_start, SEEK_SET);
 	return !run.status || fail(error, "the command of --prepare exited with %d", run.status);
 }
 
@@ -254,7 +231,7 @@ static bool check_library(const struct measure_request *request, const struct me
 			  GError **error)
 {
 	g_autofree char *name =
-		is_library(request->baseline) ? module_name(request->baseline) : NULL;
+		baseline_is_library(request->baseline) ? module_name(request->baseline) : NULL;
 	const GArray *modules = build->measurement.modules;
 
 	for (guint i = 0; name && i < modules->len; i++)
@@ -289,6 +266,20 @@ static bool compare(const struct measure_request *request, struct measured_build
 	if (!build->measurement.cold_ms->len || !baseline->measurement.cold_ms->len)
 		say("there are no cold starts: the builds stay in the page cache, as on tmpfs or while in use");
 	return true;
+}
+
+void measured_build_say_failure(const struct measured_build *build)
+{
+	g_autofree char *command = text_for_shell_command(build->measurement.command);
+
+	if (build->status)
+		say("%s ended with status %d; the figures are for what it did until then", command,
+		    build->status);
+}
+
+struct measure_request measure_request_new(void)
+{
+	return (struct measure_request){ .input_start = lseek(STDIN_FILENO, 0, SEEK_CUR) };
 }
 
 struct measured_build *measure_command(const struct measure_request *request, char **command,

@@ -70,18 +70,20 @@ void page_count_clear(struct page_count *count)
 	g_clear_pointer(&count->addresses, g_tree_unref);
 }
 
-/* file is "DEVICE INODE", which still names it when it has been deleted. */
-static struct counted_module *find_module(struct page_count *count, const char *file,
-					  const char *path)
+static struct counted_module *find_module(struct page_count *count, const struct code_mapping *code,
+					  pid_t thread)
 {
-	struct counted_module *module = g_hash_table_lookup(count->by_file, file);
+	struct counted_module *module = g_hash_table_lookup(count->by_file, code->file);
+	g_autofree char *path = NULL;
 
 	if (module)
 		return module->fd >= 0 ? module : NULL;
+	path = code_mapping_find_file(code, thread);
 	module = g_new0(struct counted_module, 1);
-	module->path = g_strdup(path);
-	module->fd = code_layout_read(path, &module->code) ? file_open(NULL, path, NULL) : -1;
-	g_hash_table_insert(count->by_file, g_strdup(file), module);
+	module->path = g_strdup(code->path);
+	module->fd =
+		path && code_layout_read(path, &module->code) ? file_open(NULL, path, NULL) : -1;
+	g_hash_table_insert(count->by_file, g_strdup(code->file), module);
 	if (module->fd < 0)
 		return NULL;
 	module->first_page = module->code.offset / PAGE_BYTES;
@@ -130,7 +132,7 @@ static struct address_space read_address_space(struct page_count *count, pid_t t
 					map.total_mappings };
 	for (guint i = 0; i < map.code->len; i++) {
 		const struct code_mapping *code = memory_map_code(&map, i);
-		struct counted_module *module = find_module(count, code->file, code->path);
+		struct counted_module *module = find_module(count, code, thread);
 
 		if (module)
 			add_mapping(&space, module, code->start, code->end, code->offset);

@@ -38,10 +38,14 @@ static struct estimated_module estimate_module(const struct measured_build *buil
 	const struct measured_module *measured =
 		&g_array_index(build->measurement.modules, struct measured_module, index);
 	const struct module_memory *memory = memory_find(&build->breakdown.memory, measured->path);
-	g_autoptr(ElfFile) file = elf_file_open(measured->path, NULL);
+	const struct counted_module *counted = build->count.modules->pdata[index];
+	/* A script may have removed or rebuilt it since. */
+	g_autofree char *opened = g_strdup_printf("/proc/self/fd/%d", counted->fd);
+	g_autoptr(ElfFile) file = elf_file_open(opened, NULL);
 	struct estimated_module module = { .path = measured->path,
 					   .rss_kib = memory ? module_memory_rss(memory) :
 							       measured->rss_kib,
+					   .is_elsewhere = !memory,
 					   .order_kib = ABSENT,
 					   .relocations_kib = ABSENT };
 
@@ -52,8 +56,7 @@ static struct estimated_module estimate_module(const struct measured_build *buil
 	if (module.is_go)
 		return module;
 	module.relocations_kib = relocations_packing_saves(file) / 1024;
-	module.order_kib =
-		order_saving(build->count.modules->pdata[index], file, measured->rss_kib);
+	module.order_kib = order_saving(counted, file, measured->rss_kib);
 	return module;
 }
 

@@ -104,7 +104,7 @@ static void silence_streams(void)
 	int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
 
 	dup2(nothing, STDOUT_FILENO);
-	if (lseek(STDIN_FILENO, 0, SEEK_SET) < 0 || isatty(STDIN_FILENO))
+	if (lseek(STDIN_FILENO, 0, SEEK_CUR) < 0 || isatty(STDIN_FILENO))
 		dup2(nothing, STDIN_FILENO);
 }
 

@@ -221,6 +221,16 @@ uint64_t process_entry_point(pid_t thread, size_t word_bytes)
 	return key == AT_ENTRY ? value : 0;
 }
 
+/* They are all that the kernel escapes in a path. */
+static char *restore_newlines(char *path)
+{
+	static const char escape[] = "\\012";
+
+	for (char *at = path; (at = strstr(at, escape)); *at = '\n')
+		memmove(at + 1, at + strlen(escape), strlen(at + strlen(escape)) + 1);
+	return path;
+}
+
 /* "START-END r-xp OFFSET DEVICE INODE    PATH" */
 const char *code_mapping_parse(struct code_mapping *mapping, char *line)
 {
@@ -233,7 +243,7 @@ const char *code_mapping_parse(struct code_mapping *mapping, char *line)
 	access = line + 1;
 	path[-1] = '\0';
 	mapping->offset = g_ascii_strtoull(access + strlen("r-xp"), &line, 16);
-	mapping->path = path;
+	mapping->path = restore_newlines(path);
 	mapping->file = g_strstrip(line);
 	mapping->inode = g_ascii_strtoull(mapping->file + strcspn(mapping->file, " "), NULL, 10);
 	return access;

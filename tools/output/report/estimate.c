@@ -15,7 +15,7 @@ static bool is_worthwhile(const struct estimate *estimate, const struct estimate
 			  uint64_t kib)
 {
 	return !module->is_shared && count_or_zero(kib) > WORTHWHILE_KIB &&
-	       100 * kib >= WORTHWHILE_PERCENT * estimate->rss_kib;
+	       (module->is_elsewhere || 100 * kib >= WORTHWHILE_PERCENT * estimate->rss_kib);
 }
 
 static void put_row(GString *out, const struct estimated_module *module)
@@ -42,7 +42,7 @@ static void put_modules(GString *out, const struct estimate *estimate)
 		put_row(out, first);
 	g_string_append_printf(
 		out,
-		"\nThe process ends with %s KiB resident. The ordering figure is for this work only.\n"
+		"\nThe largest process ends with %s KiB resident. The ordering figure is for this work only.\n"
 		"A shared module's pages serve other processes too, so little of its saving is real.\n\n",
 		GROUPED(estimate->rss_kib));
 }
@@ -61,9 +61,12 @@ static bool put_worthwhile(GString *out, const struct estimate *estimate, bool o
 		g_string_append_printf(out, "Worth it: %s ",
 				       of_order ? "ordering" : "packing the relocations of");
 		text_append_printable(out, module->path);
-		g_string_append_printf(out, " would save about %s KiB, or %.0f%% of the process.\n",
-				       GROUPED(kib),
-				       100.0 * (double)kib / (double)estimate->rss_kib);
+		g_string_append_printf(out, " would save about %s KiB", GROUPED(kib));
+		if (module->is_elsewhere)
+			g_string_append(out, ", in another process.\n");
+		else
+			g_string_append_printf(out, ", or %.0f%% of the process.\n",
+					       100.0 * (double)kib / (double)estimate->rss_kib);
 		any = true;
 	}
 	return any;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "output/report/memory.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 static const struct {
@@ -14,10 +16,18 @@ static const struct {
 
 #define PART_WIDTH 12
 
+static bool is_named(const struct module_memory *module, const char *path)
+{
+	const char *rest =
+		g_str_has_prefix(module->path, path) ? module->path + strlen(path) : NULL;
+
+	return rest && (!*rest || g_str_equal(rest, " (deleted)"));
+}
+
 struct module_memory *memory_find(const struct memory *memory, const char *path)
 {
 	for (guint i = 0; memory->modules && i < memory->modules->len; i++)
-		if (g_str_equal(memory_module(memory, i)->path, path))
+		if (is_named(memory_module(memory, i), path))
 			return memory_module(memory, i);
 	return NULL;
 }
