@@ -20,10 +20,12 @@ static const volatile char *find_marks(void)
 	char line[4096], *rest;
 
 	while (fgets(line, sizeof(line), maps)) {
-		unsigned long start = strtoul(line, &rest, 16), end = strtoul(rest + 1, NULL, 16);
+		unsigned long start = strtoul(line, &rest, 16), end = strtoul(rest + 1, &rest, 16);
+		unsigned long offset = strtoul(rest + strlen(" rw-s"), NULL, 16);
 
 		if (strstr(line, "hotorder-jumps") && strstr(line, " rw-s ") && end - start > 4096)
-			return (const char *)start + 4096;
+			return (const char *)start +
+			       (offset ? 0 : 4096); /* overlayfs maps it apart */
 	}
 	return NULL;
 }

@@ -106,7 +106,7 @@ bool jump_run_is_live(const struct jump_run *run)
 {
 	struct flock lock = { .l_type = F_WRLCK };
 
-	if (run->first_file >= 0 && !mappers_keep_locks(run->first_file))
+	if (!mappers_keep_locks(run->first_file))
 		return mappers_find(run->first_file, run->origin) != MAPPERS_NONE;
 	return !fcntl(run->first_file, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
 }

@@ -30,6 +30,7 @@ struct jump_run {
 	struct run_page *page;
 	int first_file; /* the processes' lock is on this one */
 	struct run_origin origin;
+	gint64 look_us; /* when to see next whether it has ended */
 
 	uint32_t number, user; /* on the board */
 };

@@ -106,8 +106,13 @@ static void end_run(struct jumper *jumper, struct jump_run *run)
 }
 
 /* An agent takes the lock a moment after its run has begun, unless it is killed first. */
-static bool has_ended(const struct jumper *jumper, const struct jump_run *run, gint64 now)
+static bool has_ended(const struct jumper *jumper, struct jump_run *run, gint64 now)
 {
+	if (now < run->look_us)
+		return false;
+	/* Without a lock to ask, we read the program's mappings, which holds it up. */
+	if (!mappers_keep_locks(run->first_file))
+		run->look_us = now + MIN((now - run->start_us) / LOOKS_PER_DOUBLING, MOST_LOOK_US);
 	return (run == jumper->own_run || !run->page || g_atomic_int_get(&run->page->is_held) ||
 		now - run->start_us > (gint64)BOARD_PATIENCE_S * G_USEC_PER_SEC) &&
 	       !jump_run_is_live(run);
