@@ -114,10 +114,13 @@ static void prepare(void *unused)
 
 static NOINLINE int start_now(void)
 {
-	int err = own_stack_run(prepare, NULL);
-	struct program program =
-		!err && process_is_sandboxed() ? program_survey() : (struct program){ 0 };
+	struct program program = { 0 };
+	int err;
 
+	seccomp_inspect_again();
+	err = own_stack_run(prepare, NULL);
+	if (!err && process_is_sandboxed())
+		program = program_survey();
 	return err ? err : own_stack_run(start, &program);
 }
 

@@ -74,7 +74,7 @@ static bool line_matches(const char *line, const char *text)
 char *process_find_line(const char *path, const char *text, char *line, size_t size)
 {
 	long fd = imports_syscall(SYS_openat, AT_FDCWD, (long)path, O_RDONLY | O_CLOEXEC, 0), got;
-	char buffer[2048];
+	char buffer[512]; /* the first hook may be on a small stack */
 	bool found = false;
 	size_t length = 0;
 

@@ -26,6 +26,7 @@
 #define OWN_STATUS "/proc/thread-self/status"
 
 static long filters_at_start;
+static bool is_inspected;
 
 /* The number in a line of a status file, or -ENOENT. */
 static long read_status(const char *path, const char *label)
@@ -60,13 +61,19 @@ static long count_own_filters(void)
 
 void seccomp_inspect(void)
 {
-	static bool inspected;
+	if (!load(&is_inspected))
+		seccomp_inspect_again();
+}
 
-	if (load(&inspected))
-		return;
-	filters_at_start = count_own_filters();
-	store(&process_has_doubted_filter, filters_at_start > 0);
-	store(&inspected, true);
+void seccomp_inspect_again(void)
+{
+	long count = count_own_filters();
+
+	if (count > load(&filters_at_start)) {
+		store(&filters_at_start, count);
+		store(&process_has_doubted_filter, true);
+	}
+	store(&is_inspected, true);
 }
 
 /* A parent outside our PID namespace is a container's runtime, whose filters are wide. */

@@ -10,6 +10,9 @@
 /* Comes before our first system call. Only the first call has an effect. */
 void seccomp_inspect(void);
 
+/* As the run starts, which in a plugin may be after a filter that we did not see coming. */
+void seccomp_inspect_again(void);
+
 /* The caller of these is inside own_stack_run(). The first ends the doubt, if it safely can. */
 void seccomp_try_inherited(void);
 

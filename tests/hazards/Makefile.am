@@ -41,6 +41,7 @@ hazard_tests = \
 	tests/hazards/own-urcu.c \
 	tests/hazards/plt-stub.c \
 	tests/hazards/seccomp-allow.c \
+	tests/hazards/seccomp-plugin.c \
 	tests/hazards/seccomp-raw.c \
 	tests/hazards/seccomp-strict.c \
 	tests/hazards/seccomp-threads.c \
