@@ -89,6 +89,7 @@ runtime_sources = \
 	libtrace/sys/imports.c libtrace/sys/imports.h \
 	libtrace/sys/launch.c libtrace/sys/launch.h \
 	libtrace/sys/message.c libtrace/sys/message.h \
+	libtrace/sys/own-path.c libtrace/sys/own-path.h \
 	libtrace/sys/own-stack.c libtrace/sys/own-stack.h \
 	libtrace/sys/process.c libtrace/sys/process.h \
 	libtrace/sys/seccomp.c libtrace/sys/seccomp.h \

@@ -11,6 +11,7 @@
 #include "stream-format.h"
 #include "sys/image.h"
 #include "sys/message.h"
+#include "sys/own-path.h"
 #include "sys/process.h"
 
 extern void *__libc_stack_end;
@@ -118,7 +119,7 @@ void settings_capture(void)
 	settings.paused = !text_equal(variable("HOTORDER_PAUSED=", "0"), "0");
 	settings.trusts_filter = !text_equal(variable("HOTORDER_TRUST_SECCOMP=", "0"), "0");
 	settings.plugin = keep_absolute(variable("HOTORDER_PLUGIN=", ""));
-	settings.library = keep_absolute(loaded_self()->l_name);
+	settings.library = keep_absolute(own_path());
 	settings.directory = keep_absolute(variable("HOTORDER_DIR=", RECORD_DEFAULT_DIRECTORY));
 }
 

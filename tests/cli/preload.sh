@@ -25,3 +25,13 @@ rm hotorder.data/prog.ld
 touch -d '1 hour ago' hotorder.data/.hotorder-left
 hotorder finish
 equal "$(find hotorder.data -maxdepth 1 -type f -printf '%f\n' | sort | xargs)" 'calls.log profile prog.ld'
+
+# AddressSanitizer wants to be the first library, and must still find errors.
+rm -r hotorder.data
+simple_program -fsanitize=address
+exits 0 preload ./prog
+equal "$(cat out err) $(field work calls -i hotorder.data/profile)" 'done 3'
+echo 'void *malloc(unsigned long); int main(void) { return ((volatile char *)malloc(1))[1]; }' >bad.c
+gcc -w -fsanitize=address bad.c -o bad
+exits 1 hotorder record -- sh -c ./bad
+contains err heap-buffer-overflow

@@ -33,14 +33,12 @@ struct program program_inspect(const char *path)
 	struct program program = { .is_privileged = program_is_privileged(path) };
 	g_autoptr(ElfFile) file = elf_file_open(path, NULL);
 	g_autoptr(SymbolTable) imports = NULL;
-	g_autoptr(GPtrArray) needed = NULL;
 	GElf_Phdr interpreter;
 	GElf_Shdr symbols;
 
 	if (!file)
 		return program;
 	imports = symbol_table_read(file, SHT_DYNSYM);
-	needed = elf_file_dynamic_strings(file, DT_NEEDED);
 	program.is_elf = true;
 	program.is_static = !elf_file_segment(file, PT_INTERP, &interpreter);
 	program.has_glibc_loader = !program.is_static && names_glibc_loader(file, &interpreter);
@@ -48,8 +46,6 @@ struct program program_inspect(const char *path)
 	program.is_foreign = (gelf_getclass(file->elf) == ELFCLASS64) != (sizeof(void *) == 8);
 	for (size_t i = 0; i < G_N_ELEMENTS(hooks); i++)
 		program.is_instrumented |= symbol_table_imports(imports, hooks[i]);
-	for (guint i = 0; i < needed->len; i++)
-		program.needs_asan |= g_str_has_prefix(needed->pdata[i], "libasan.so");
 	return program;
 }
 

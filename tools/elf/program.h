@@ -13,7 +13,6 @@ struct program {
 	bool has_glibc_loader;
 	bool has_symbols;
 	bool is_instrumented;
-	bool needs_asan;
 };
 
 struct program program_inspect(const char *path);

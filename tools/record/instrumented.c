@@ -140,7 +140,7 @@ int record_instrumented(const struct recording *recording, const struct runtime_
 	if (set_log_file(&launch, error) && set_plugin(&launch, options->plugin, error) &&
 	    set_log(&launch, options->log, error) &&
 	    (!options->dotnet || preload_set_dotnet(&launch.environment, error)) &&
-	    preload_set_environment(&launch.environment, launch.program_path, error))
+	    preload_set_environment(&launch.environment, error))
 		status = record(&launch, error);
 	g_free(launch.program_path);
 	g_strfreev(launch.environment);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "elf/program.h"
 #include "paths.h"
 
 #define PART_CLR "hotorder/libhotorder-clr.so"
@@ -72,16 +71,12 @@ static bool add_preload(char ***environment, const char *directory, const char *
 	return true;
 }
 
-bool preload_set_environment(char ***environment, const char *program_path, GError **error)
+bool preload_set_environment(char ***environment, GError **error)
 {
 	g_autofree char *runtime = preload_find_runtime(error);
 	g_autofree char *directory = runtime ? runtime_directory(runtime) : NULL;
 
-	if (!runtime || !add_preload(environment, directory, RUNTIME_NAME, error))
-		return false;
-	if (program_path && program_inspect(program_path).needs_asan)
-		append_to_list(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
-	return true;
+	return runtime && add_preload(environment, directory, RUNTIME_NAME, error);
 }
 
 /* $PLATFORM leads each process's loader to the agent of its own class. */

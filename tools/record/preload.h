@@ -19,7 +19,7 @@ char *preload_find_part(const char *runtime, const char *relative_path);
 bool preload_set_dotnet(char ***environment, GError **error);
 
 /* Adds the runtime to an environment, which may be replaced. */
-bool preload_set_environment(char ***environment, const char *program_path, GError **error);
+bool preload_set_environment(char ***environment, GError **error);
 
 /* The same for the agent, which puts jumps into each process. */
 bool preload_set_agent(char ***environment, GError **error);
