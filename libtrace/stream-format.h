@@ -205,6 +205,7 @@ static inline uint32_t gap_add_chunk(struct sized_gap to, struct chunk *chunk,
 static inline void stream_free_chunk(struct stream_header *header, struct chunk *chunk,
 				     uint32_t number)
 {
+	uint32_t attempts = 1u << 16; /* better to lose the chunk than to be held here */
 	uint64_t old;
 
 	__atomic_store_n(&chunk->tag, CHUNK_FREE, __ATOMIC_RELEASE);
@@ -212,7 +213,8 @@ static inline void stream_free_chunk(struct stream_header *header, struct chunk 
 		old = __atomic_load_n(&header->free, __ATOMIC_ACQUIRE);
 		chunk->next = (uint32_t)old;
 	} while (!__sync_bool_compare_and_swap(&header->free, old,
-					       ((old >> 32) + 1) << 32 | number));
+					       ((old >> 32) + 1) << 32 | number) &&
+		 --attempts);
 }
 
 /* HOTORDER_LOG_LIMIT: bytes, or with K, M or G and any "iB" or "B". Returns 0 if it is not that. */

@@ -13,8 +13,9 @@ log_tests = \
 	tests/log/threads.sh \
 	tests/log/timeline.sh \
 	tests/log/tree.sh \
+	tests/log/untrusted.sh \
 	tests/log/version-1.sh \
 	tests/log/version-2.sh \
 	tests/log/views.sh
 EXTRA_DIST += tests/log/common.bash tests/log/programs/jumps.c \
-	tests/log/programs/turns.c
+	tests/log/programs/turns.c tests/log/programs/vandal.c

@@ -9,6 +9,7 @@ tools_libcore_a_SOURCES += \
 	tools/base/mappers.c tools/base/mappers.h \
 	tools/base/output-file.c tools/base/output-file.h \
 	tools/base/progress.c tools/base/progress.h \
+	tools/base/shared-map.c tools/base/shared-map.h \
 	tools/base/sorted.h \
 	tools/base/symbol.c tools/base/symbol.h \
 	tools/base/text.c tools/base/text.h \

@@ -103,17 +103,46 @@ int file_open(const struct folder *folder, const char *name, GError **error)
 	return file_open_with(folder, name, O_RDONLY, error);
 }
 
-int file_open_with(const struct folder *folder, const char *name, int flags, GError **error)
+static bool check_regular(int fd, const struct folder *folder, const char *name, GError **error)
 {
-	int fd = open_in(folder, name, flags | O_NONBLOCK | O_NOCTTY, error);
 	g_autofree char *path = NULL;
 	struct stat status;
 
-	if (fd < 0 || (!fstat(fd, &status) && S_ISREG(status.st_mode)))
+	if (!fstat(fd, &status) && S_ISREG(status.st_mode))
+		return true;
+	path = folder_path(folder, name);
+	return fail(error, "%s is not a regular file", path);
+}
+
+/*
+ * A path may come from a raw record, and a mere open can start a device or wake a pipe's
+ * writer. So we look first, and then open the very file that we saw, if /proc lets us.
+ */
+static int open_if_regular(const char *path, int flags, GError **error)
+{
+	g_auto(descriptor) seen = open_in(NULL, path, O_PATH, error);
+	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", seen);
+	int fd;
+
+	if (seen < 0 || !check_regular(seen, NULL, path, error))
+		return -1;
+	fd = open(link, flags | O_CLOEXEC);
+	if (fd < 0 && errno == ENOENT)
+		return open_in(NULL, path, flags, error);
+	if (fd < 0)
+		error_set_errno(error, "cannot open %s", path);
+	return fd;
+}
+
+int file_open_with(const struct folder *folder, const char *name, int flags, GError **error)
+{
+	int all_flags = flags | O_NONBLOCK | O_NOCTTY;
+	int fd = folder || flags & O_CREAT ? open_in(folder, name, all_flags, error) :
+					     open_if_regular(name, all_flags, error);
+
+	if (fd < 0 || check_regular(fd, folder, name, error))
 		return fd;
 	close(fd);
-	path = folder_path(folder, name);
-	g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "%s is not a regular file", path);
 	return -1;
 }
 

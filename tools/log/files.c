@@ -23,6 +23,15 @@ char *log_stream_name(const char *stem)
 	return g_strconcat(stem + START_DIGITS + 1, STREAM_SUFFIX, NULL);
 }
 
+uint64_t log_run_id(const char *raw_path, uint64_t claimed)
+{
+	g_autofree char *name = g_path_get_basename(raw_path);
+
+	return strspn(name, G_CSET_DIGITS "abcdef") == ID_DIGITS ?
+		       g_ascii_strtoull(name, NULL, 16) :
+		       claimed;
+}
+
 char *log_stem_of(const char *name)
 {
 	if (strspn(name, G_CSET_DIGITS "abcdef-") != STEM_LENGTH ||

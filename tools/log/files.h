@@ -8,6 +8,9 @@
 char *log_file_name(uint64_t start_ms, uint64_t id, const char *suffix);
 char *log_stream_name(const char *stem);
 
+/* A run can rewrite the ID in its raw files, and so claim another's log, but not their names. */
+uint64_t log_run_id(const char *raw_path, uint64_t claimed);
+
 /* The stem of one of a log's files, or NULL for any other name. */
 char *log_stem_of(const char *name);
 

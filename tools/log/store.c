@@ -14,6 +14,15 @@ struct log_drain {
 	gint64 listing_due_us;
 };
 
+static void warn_if_lost(const struct stream *stream)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (!stream_check(stream, &error))
+		say_once("warning: %s; the rest of that run's call log is not stored",
+			 error->message);
+}
+
 void logs_store(const struct folder *top, const struct folder *raw, const GPtrArray *names,
 		const char *exiting_run)
 {
@@ -28,6 +37,8 @@ void logs_store(const struct folder *top, const struct folder *raw, const GPtrAr
 		     !stream_is_live(stream)) &&
 		    stream_lock(stream, false, NULL))
 			stream_store(stream, top, exiting_run ? STREAM_EXIT : STREAM_STORE, NULL);
+		if (stream)
+			warn_if_lost(stream);
 	}
 }
 
@@ -35,6 +46,7 @@ static void close_stream(void *stream)
 {
 	if (!stream)
 		return;
+	warn_if_lost(stream);
 	stream_stop_draining(stream);
 	stream_free(stream);
 }

@@ -2,6 +2,9 @@
 /*
  * We may be killed at any point too. A chunk is marked as taken, with the place
  * in the log that it goes to, and is freed only once stored_bytes has passed that.
+ *
+ * Any process of the run may rewrite the stream as we read. So what leads
+ * anywhere is copied and then checked, and the header's constants are read once.
  */
 #include "log/stream.h"
 
@@ -15,6 +18,7 @@
 
 #include "base/mappers.h"
 #include "base/progress.h"
+#include "base/shared-map.h"
 #include "base/text.h"
 #include "log/encode.h"
 #include "log/files.h"
@@ -23,6 +27,8 @@
 #define RESIDENT_CHUNKS 2048
 #define MAX_DISK_RESERVE (64 << 20)
 #define DISK_RESERVE_SHARE 4
+#define MAX_CAPACITY (2 * STREAM_MAX_LIMIT / CHUNK_BYTES)
+#define MAX_VISITS_TO_A_GAP 4 /* two chunks may share it, and it is read and then freed */
 
 /* The run's threads write these as we read. */
 #define load(pointer) __atomic_load_n(pointer, __ATOMIC_ACQUIRE)
@@ -32,9 +38,11 @@ struct stream {
 	const struct folder *raw;
 	char *name, *path;
 	int fd;
-	bool writable;
+	struct shared_map map;
 	struct stream_header *header;
-	size_t mapped_bytes, head_bytes; /* the second is a chunk's */
+	struct log_header log_header;
+	uint64_t stored_bytes; /* as of the lock, or our last write */
+	size_t head_bytes; /* of a chunk */
 	uint32_t capacity, mapped_chunks;
 	struct encoder *encoder;
 };
@@ -55,13 +63,13 @@ struct pass {
 	GArray *pieces;
 	guint first; /* of those in the blocks that are not written yet */
 	bool has_block;
+	uint64_t gap_chunks_visited;
 	GString *out;
 };
 
 void stream_free(struct stream *stream)
 {
-	if (stream->header)
-		munmap(stream->header, stream->mapped_bytes);
+	shared_map_clear(&stream->map);
 	descriptor_close(stream->fd);
 	encoder_free(stream->encoder);
 	g_free(stream->name);
@@ -78,23 +86,18 @@ static uint64_t slots_offset(const struct stream *stream, uint64_t chunk)
 static bool map_chunks(struct stream *stream, uint32_t count, GError **error)
 {
 	size_t size = slots_offset(stream, (uint64_t)count + 1);
-	void *start = stream->header ?
-			      mremap(stream->header, stream->mapped_bytes, size, MREMAP_MAYMOVE) :
-			      mmap(NULL, size, PROT_READ | (stream->writable ? PROT_WRITE : 0),
-				   MAP_SHARED, stream->fd, 0);
 
-	if (start == MAP_FAILED)
-		return fail_errno(error, "cannot map %s", stream->path);
-	madvise(start, size, MADV_RANDOM);
-	stream->header = start;
-	stream->mapped_bytes = size;
+	if (!shared_map_resize(&stream->map, size, error))
+		return false;
+	madvise(stream->map.start, size, MADV_RANDOM);
+	stream->header = stream->map.start;
 	stream->mapped_chunks = count;
 	return true;
 }
 
 static bool map_used_chunks(struct stream *stream, GError **error)
 {
-	uint32_t used = MIN(load(&stream->header->used), stream->capacity);
+	uint32_t claimed = load(&stream->header->used), used = MIN(claimed, stream->capacity);
 
 	return used <= stream->mapped_chunks || map_chunks(stream, used, error);
 }
@@ -106,9 +109,18 @@ static bool check_header(struct stream *stream, GError **error)
 
 	if (pread(stream->fd, &header, sizeof(header), 0) < 0 || fstat(stream->fd, &status))
 		return fail_errno(error, "cannot read %s", stream->path);
+	if (status.st_size < (off_t)sizeof(header))
+		return fail(error, "%s is cut short", stream->path);
 	if (!log_check_version(header.magic, STREAM_MAGIC, header.version, stream->path, error))
 		return false;
+	if (header.capacity > MAX_CAPACITY)
+		return fail(error, "%s is damaged: its header is malformed", stream->path);
 	stream->capacity = header.capacity;
+	stream->log_header =
+		(struct log_header){ LOG_MAGIC,		LOG_VERSION,
+				     header.timed != 0, log_run_id(stream->name, header.id),
+				     header.start_ms,	header.origin_ticks,
+				     header.origin_ns };
 	stream->head_bytes =
 		header.version > 1 ? sizeof(struct chunk) : offsetof(struct chunk, name);
 	return (uint64_t)status.st_size >= slots_offset(stream, (uint64_t)header.capacity + 1) ||
@@ -122,11 +134,12 @@ struct stream *stream_open(const struct folder *raw, const char *name, bool writ
 
 	*stream = (struct stream){ raw, g_strdup(name), folder_path(raw, name),
 				   .fd = file_open_with(raw, name, writable ? O_RDWR : O_RDONLY,
-							error),
-				   .writable = writable };
+							error) };
+	stream->map =
+		(struct shared_map){ .fd = stream->fd, .path = stream->path, .writable = writable };
 	if (stream->fd < 0 || !check_header(stream, error) || !map_chunks(stream, 0, error))
 		return NULL;
-	stream->encoder = encoder_new(stream->header->timed);
+	stream->encoder = encoder_new(stream->log_header.timed);
 	return g_steal_pointer(&stream);
 }
 
@@ -137,6 +150,30 @@ static int try_lock(int fd)
 	return fcntl(fd, F_OFD_SETLK, &(struct flock){ .l_type = writable ? F_WRLCK : F_RDLCK });
 }
 
+bool stream_check(const struct stream *stream, GError **error)
+{
+	return shared_map_check(&stream->map, error);
+}
+
+static bool read_stored_bytes(struct stream *stream, GError **error)
+{
+	uint64_t stored = load(&stream->header->stored_bytes);
+
+	if (!stream_check(stream, error))
+		return false;
+	if (stored < stream->stored_bytes || stored > INT64_MAX ||
+	    (stored && stored < sizeof(struct log_header)))
+		return fail(error, "%s is damaged: its header is malformed", stream->path);
+	stream->stored_bytes = stored;
+	return true;
+}
+
+static void set_stored_bytes(struct stream *stream, uint64_t stored)
+{
+	stream->stored_bytes = stored;
+	store(&stream->header->stored_bytes, stored);
+}
+
 bool stream_lock(struct stream *stream, bool wait, GError **error)
 {
 	struct stat status;
@@ -144,9 +181,11 @@ bool stream_lock(struct stream *stream, bool wait, GError **error)
 	if (wait ? !file_await_lock(stream->fd, stream->path, try_lock, error) :
 		   try_lock(stream->fd) && !fail_errno(error, "cannot lock %s", stream->path))
 		return false;
-	if (fstat(stream->fd, &status) || status.st_nlink)
+	if (!fstat(stream->fd, &status) && !status.st_nlink)
+		g_set_error(error, HOTORDER_ERROR, ERROR_NOT_FOUND, "%s is gone", stream->path);
+	else if (read_stored_bytes(stream, error))
 		return true;
-	g_set_error(error, HOTORDER_ERROR, ERROR_NOT_FOUND, "%s is gone", stream->path);
+	stream_unlock(stream);
 	return false;
 }
 
@@ -162,15 +201,12 @@ bool stream_is_live(const struct stream *stream)
 
 struct log_header stream_log_header(const struct stream *stream)
 {
-	const struct stream_header *from = stream->header;
-
-	return (struct log_header){ LOG_MAGIC,	    LOG_VERSION,	from->timed != 0, from->id,
-				    from->start_ms, from->origin_ticks, from->origin_ns };
+	return stream->log_header;
 }
 
 uint64_t stream_stored_bytes(const struct stream *stream)
 {
-	return load(&stream->header->stored_bytes);
+	return stream->stored_bytes;
 }
 
 static struct chunk *chunk_at(const struct stream *stream, uint32_t number)
@@ -193,37 +229,41 @@ static int compare_pieces(const void *left, const void *right)
 }
 
 /* The size of the gap that starts at a chunk, or 0 if there is none, or it makes no sense. */
-static uint32_t gap_chunks(const struct stream *stream, uint32_t number, struct gap *shape)
+static uint32_t gap_chunks(struct pass *pass, uint32_t number, struct gap *shape)
 {
-	if (!number || number > stream->mapped_chunks)
+	const uint64_t mapped = pass->stream->mapped_chunks;
+
+	if (!number || number > mapped || pass->gap_chunks_visited > MAX_VISITS_TO_A_GAP * mapped)
 		return 0;
-	*shape = *(const struct gap *)words_of(stream, number);
-	return shape->chunks <= stream->mapped_chunks - number + 1 &&
-			       gap_bytes(shape->codes, shape->frames) <=
-				       (uint64_t)shape->chunks * CHUNK_BYTES ?
-		       shape->chunks :
-		       0;
+	shared_copy(shape, words_of(pass->stream, number), sizeof(*shape));
+	if (shape->chunks > mapped - number + 1 || shape->codes > 2 * WORD_CODES ||
+	    shape->frames > 2 * STREAM_MAX_DEPTH ||
+	    gap_bytes(shape->codes, shape->frames) > (uint64_t)shape->chunks * CHUNK_BYTES)
+		return 0;
+	pass->gap_chunks_visited += shape->chunks;
+	return shape->chunks;
 }
 
-static struct gap *copy_gap(const struct stream *stream, uint32_t number)
+static struct gap *copy_gap(struct pass *pass, uint32_t number)
 {
 	struct gap shape, *gap;
 
-	if (!gap_chunks(stream, number, &shape))
+	if (!gap_chunks(pass, number, &shape))
 		return g_new0(struct gap, 1);
-	gap = g_memdup2(words_of(stream, number), gap_bytes(shape.codes, shape.frames));
+	gap = g_memdup2(words_of(pass->stream, number), gap_bytes(shape.codes, shape.frames));
 	*gap = shape;
 	return gap;
 }
 
-static void release(struct stream *stream, uint32_t number)
+static void release(struct pass *pass, uint32_t number)
 {
-	uint32_t gap = chunk_at(stream, number)->gap;
+	struct stream *stream = pass->stream;
+	uint32_t gap = load(&chunk_at(stream, number)->gap);
 	struct gap shape;
 
 	stream_free_chunk(stream->header, chunk_at(stream, number), number);
 	__atomic_fetch_sub(&stream->header->backlog, 1, __ATOMIC_SEQ_CST);
-	for (uint32_t i = gap_chunks(stream, gap, &shape); i--;)
+	for (uint32_t i = gap_chunks(pass, gap, &shape); i--;)
 		stream_free_chunk(stream->header, chunk_at(stream, gap + i), gap + i);
 }
 
@@ -238,7 +278,7 @@ static bool claim(struct pass *pass, uint32_t number, uint32_t tag)
 	if (state == CHUNK_TAKEN && chunk->stored_at &&
 	    chunk->stored_at <= stream_stored_bytes(pass->stream)) {
 		if (!pass->is_copy)
-			release(pass->stream, number);
+			release(pass, number);
 		return false;
 	}
 	if (pass->is_copy)
@@ -264,7 +304,7 @@ static bool find_pieces(struct pass *pass, GError **error)
 
 		if (!claim(pass, number, tag))
 			continue;
-		memcpy(&piece.chunk, chunk_at(stream, number), stream->head_bytes);
+		shared_copy(&piece.chunk, chunk_at(stream, number), stream->head_bytes);
 		piece.chunk.tag = tag;
 		g_array_append_val(pass->pieces, piece);
 	}
@@ -308,6 +348,8 @@ static bool commit(struct pass *pass, guint end, GError **error)
 	struct stream *stream = pass->stream;
 	uint64_t stored = stream_stored_bytes(stream) + pass->out->len;
 
+	if (!stream_check(stream, error))
+		return false;
 	if (!descriptor_write(pass->fd, pass->out))
 		return fail_errno(error, "cannot write %s", pass->path);
 	g_string_truncate(pass->out, 0);
@@ -318,11 +360,13 @@ static bool commit(struct pass *pass, guint end, GError **error)
 
 		store(&chunk->stored_at, stored);
 	}
-	store(&stream->header->stored_bytes, stored);
+	set_stored_bytes(stream, stored);
+	if (!stream_check(stream, error))
+		return false;
 	if (pass->purpose == STREAM_EXIT && pass->is_live)
 		give_space_back(pass, pass->first, end);
 	for (guint i = pass->first; i < end; i++)
-		release(stream, piece_at(pass, i)->number);
+		release(pass, piece_at(pass, i)->number);
 	return true;
 }
 
@@ -338,7 +382,7 @@ static bool flush(struct pass *pass, guint end, GError **error)
 	if (!commit(pass, end, error))
 		return false;
 	if (pass->pieces->len > RESIDENT_CHUNKS)
-		madvise(stream->header, stream->mapped_bytes, MADV_DONTNEED);
+		madvise(stream->header, stream->map.size, MADV_DONTNEED);
 	progress_advance(end - pass->first);
 	pass->first = end;
 	return true;
@@ -358,24 +402,23 @@ static bool is_dropping(const struct chunk *chunk)
 static void add_piece(struct pass *pass, const struct piece *piece, bool has_gap)
 {
 	struct stream *stream = pass->stream;
-	const uint32_t *words = words_of(stream, piece->number);
 	struct chunk chunk = piece->chunk;
 	g_autofree struct gap *gap =
-		has_gap || is_dropping(&chunk) ? copy_gap(stream, chunk.gap) : NULL;
-	shared64 copy[CHUNK_WORDS / 2];
+		has_gap || is_dropping(&chunk) ? copy_gap(pass, chunk.gap) : NULL;
+	uint32_t words[CHUNK_WORDS] __attribute__((aligned(64)));
 
-	if (pass->is_copy) {
+	if (!pass->is_copy) {
+		memcpy(words, words_of(stream, piece->number), sizeof(words));
+	} else {
 		/* Backwards, so that every slot before a written one is seen as written. */
-		for (size_t i = G_N_ELEMENTS(copy); i--;)
-			copy[i] = load((const shared64 *)words + i);
-		words = (const uint32_t *)copy;
+		shared_copy(words, words_of(stream, piece->number), sizeof(words));
 		__atomic_thread_fence(__ATOMIC_SEQ_CST);
 		if (CHUNK_RETAG(load(&chunk_at(stream, piece->number)->tag) ^ chunk.tag, 0))
 			return;
 	}
 	if (is_dropping(&chunk)) {
 		chunk.depth = gap_add_chunk((struct sized_gap){ gap, gap->codes, gap->frames },
-					    &chunk, words, stream->header->timed);
+					    &chunk, words, stream->log_header.timed);
 		chunk.sequence++;
 	}
 	if (gap)
@@ -466,7 +509,7 @@ static bool seek_to_stored_end(struct stream *stream, int fd, const char *path, 
 	struct log_header header = stream_log_header(stream);
 	off_t size = lseek(fd, 0, SEEK_END), stored = (off_t)stream_stored_bytes(stream);
 
-	if (size < stored || stored < 0)
+	if (size < stored)
 		return fail(error, "%s is cut short", path);
 	if (size > stored && (ftruncate(fd, stored) || lseek(fd, 0, SEEK_END) < 0))
 		return fail_errno(error, "cannot write %s", path);
@@ -475,7 +518,7 @@ static bool seek_to_stored_end(struct stream *stream, int fd, const char *path, 
 	errno = ENOSPC;
 	if (write(fd, &header, sizeof(header)) != sizeof(header))
 		return fail_errno(error, "cannot write %s", path);
-	store(&stream->header->stored_bytes, sizeof(header));
+	set_stored_bytes(stream, sizeof(header));
 	return true;
 }
 
@@ -483,7 +526,7 @@ bool stream_store(struct stream *stream, const struct folder *top, enum stream_p
 		  GError **error)
 {
 	g_autofree char *name =
-		log_file_name(stream->header->start_ms, stream->header->id, LOG_SUFFIX);
+		log_file_name(stream->log_header.start_ms, stream->log_header.id, LOG_SUFFIX);
 	g_autoptr(Folder) logs = logs_folder_make(top, error);
 	g_autofree char *path = logs ? folder_path(logs, name) : NULL;
 	g_auto(descriptor) fd = logs ? file_open_with(logs, name, O_WRONLY | O_CREAT, error) : -1;

@@ -37,6 +37,7 @@ bool stream_store(struct stream *stream, const struct folder *top, enum stream_p
 		  GError **error);
 
 /* These need no lock. */
+bool stream_check(const struct stream *stream, GError **error); /* has its file failed us? */
 bool stream_is_live(const struct stream *stream);
 bool stream_is_worth_draining(struct stream *stream);
 void stream_stop_draining(struct stream *stream);

@@ -1,23 +1,30 @@
 /* SPDX-License-Identifier: MIT */
+/* Any process of the run may rewrite the record as we read, so a cell is copied and then checked.
+ */
 #include "store/raw.h"
 
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/shared-map.h"
 #include "base/text.h"
+#include "log/files.h"
 #include "profile/profile.h"
 
 #define HEADER_UNITS (sizeof(struct record_header) / RECORD_UNIT)
+#define MAX_CELL_BYTES (sizeof(struct module_cell) + 2 * (size_t)MAX_NAME_BYTES)
+#define MAX_SAMPLED_INTERVALS 4096 /* the longest run has 1,792 */
 
-/* The run's threads write these as we read. */
-#define load(pointer) __atomic_load_n(pointer, __ATOMIC_ACQUIRE)
+struct found_cell {
+	uint32_t unit, copied_bytes;
+};
 
 struct parser {
 	struct raw_record *record;
 	const char *bytes;
 	uint32_t units;
+	struct cell *copy;
 	GHashTable *function_at_unit;
 	const char *damage;
 };
@@ -92,11 +99,11 @@ static const char *take_string(struct parser *parser, const char **next, const c
 	return text;
 }
 
-static void parse_function(struct parser *parser, const struct function_cell *cell, uint32_t unit)
+static void parse_function(struct parser *parser, const struct function_cell *cell,
+			   struct found_cell found)
 {
-	struct raw_function function = { .hits = TALLY_COUNT(load(&cell->hits)) };
-	const char *next = cell->names,
-		   *end = (const char *)cell + (size_t)cell->cell.units * RECORD_UNIT;
+	struct raw_function function = { .hits = TALLY_COUNT(cell->hits) };
+	const char *next = cell->names, *end = (const char *)cell + found.copied_bytes;
 
 	if (cell->cell.key[FUNCTION_MODULE]) {
 		function.place = cell->cell.key[FUNCTION_PLACE];
@@ -107,15 +114,15 @@ static void parse_function(struct parser *parser, const struct function_cell *ce
 		parser->record->progress++;
 	}
 	g_array_append_val(parser->record->functions, function);
-	g_hash_table_insert(parser->function_at_unit, GUINT_TO_POINTER(unit),
+	g_hash_table_insert(parser->function_at_unit, GUINT_TO_POINTER(found.unit),
 			    GUINT_TO_POINTER(parser->record->functions->len));
 }
 
 static void parse_mark(struct parser *parser, const struct mark_cell *cell)
 {
 	const char *name = cell->name;
-	struct raw_mark mark = { take_string(parser, &name, name + sizeof(cell->name)),
-				 load(&cell->times), cell->edges_before, cell->interval };
+	struct raw_mark mark = { take_string(parser, &name, name + sizeof(cell->name)), cell->times,
+				 cell->edges_before, cell->interval };
 
 	g_array_append_val(parser->record->marks, mark);
 	parser->record->progress += mark.times;
@@ -149,7 +156,7 @@ static void parse_edge(struct parser *parser, const struct edge_cell *cell)
 		parser->damage = "two calls have one number";
 	*edge = (struct raw_edge){ cell->cell.key[EDGE_SITE], cell->cell.key[EDGE_CALLER], 0,
 				   function - 1, true };
-	add_calls(parser->record, edge, load(&cell->calls));
+	add_calls(parser->record, edge, cell->calls);
 	if (module)
 		module->instrumented = true;
 }
@@ -163,7 +170,7 @@ static void parse_counters(struct parser *parser, const struct counters_cell *ce
 		struct raw_edge *edge = &g_array_index(edges, struct raw_edge, first + i);
 
 		if (edge->exists)
-			add_calls(parser->record, edge, load(&cell->counters[i].calls));
+			add_calls(parser->record, edge, cell->counters[i].calls);
 	}
 }
 
@@ -177,38 +184,40 @@ static void parse_sample(struct parser *parser, const struct sample_cell *cell)
 
 	if (!sample.stride || sample.stride & (sample.stride - 1))
 		parser->damage = "an interval is malformed";
-	for (size_t i = 0; i < G_N_ELEMENTS(sample.bits); i++)
-		sample.bits[i] = load(&cell->bits[i]);
+	memcpy(sample.bits, cell->bits, sizeof(sample.bits));
 	g_array_append_val(parser->record->samples, sample);
-}
-
-static void parse_cell(struct parser *parser, const struct cell *cell, uint32_t unit)
-{
-	switch (cell->kind) {
-	case CELL_MODULE:
-		parse_module(parser, (const void *)cell);
-		break;
-	case CELL_FUNCTION:
-		parse_function(parser, (const void *)cell, unit);
-		break;
-	case CELL_EDGE:
-		parse_edge(parser, (const void *)cell);
-		break;
-	case CELL_COUNTERS:
-		parse_counters(parser, (const void *)cell);
-		break;
-	case CELL_MARK:
-		parse_mark(parser, (const void *)cell);
-		break;
-	default:
-		parse_sample(parser, (const void *)cell);
-		break;
-	}
 }
 
 static const struct cell *cell_at(const struct parser *parser, uint32_t unit)
 {
 	return (const void *)(parser->bytes + (size_t)unit * RECORD_UNIT);
+}
+
+static void parse_cell(struct parser *parser, enum cell_kind kind, struct found_cell found)
+{
+	const void *cell = parser->copy;
+
+	shared_copy(parser->copy, cell_at(parser, found.unit), found.copied_bytes);
+	switch (kind) {
+	case CELL_MODULE:
+		parse_module(parser, cell);
+		break;
+	case CELL_FUNCTION:
+		parse_function(parser, cell, found);
+		break;
+	case CELL_EDGE:
+		parse_edge(parser, cell);
+		break;
+	case CELL_COUNTERS:
+		parse_counters(parser, cell);
+		break;
+	case CELL_MARK:
+		parse_mark(parser, cell);
+		break;
+	default:
+		parse_sample(parser, cell);
+		break;
+	}
 }
 
 static const size_t cell_sizes[] = {
@@ -219,21 +228,26 @@ static const size_t cell_sizes[] = {
 
 static GArray *find_cells(struct parser *parser, enum cell_kind kind)
 {
-	GArray *found = g_array_new(false, false, sizeof(uint32_t));
+	GArray *found = g_array_new(false, false, sizeof(struct found_cell));
 
 	for (uint32_t unit = HEADER_UNITS, units; unit < parser->units && !parser->damage;
 	     unit += units) {
 		const struct cell *cell = cell_at(parser, unit);
+		size_t size;
 
-		units = load(&cell->units);
+		units = __atomic_load_n(&cell->units, __ATOMIC_ACQUIRE);
+		size = (size_t)units * RECORD_UNIT;
 		if (!units || units > parser->units - unit)
 			parser->damage = "a cell has an impossible length";
-		else if (load(&cell->kind) != kind)
+		else if (__atomic_load_n(&cell->kind, __ATOMIC_ACQUIRE) != kind)
 			continue;
-		else if ((size_t)units * RECORD_UNIT < cell_sizes[kind])
+		else if (size < cell_sizes[kind])
 			parser->damage = "a cell is too short for its kind";
 		else
-			g_array_append_val(found, unit);
+			g_array_append_vals(
+				found,
+				&(struct found_cell){ unit, (uint32_t)MIN(size, MAX_CELL_BYTES) },
+				1);
 	}
 	return found;
 }
@@ -249,11 +263,8 @@ static void parse_cells(struct parser *parser)
 	for (enum cell_kind kind = CELL_MARK; kind >= CELL_MODULE; kind--)
 		found[kind] = find_cells(parser, kind);
 	for (enum cell_kind kind = CELL_MODULE; kind <= CELL_MARK; kind++) {
-		for (guint i = 0; i < found[kind]->len && !parser->damage; i++) {
-			uint32_t unit = g_array_index(found[kind], uint32_t, i);
-
-			parse_cell(parser, cell_at(parser, unit), unit);
-		}
+		for (guint i = 0; i < found[kind]->len && !parser->damage; i++)
+			parse_cell(parser, kind, g_array_index(found[kind], struct found_cell, i));
 		g_array_unref(found[kind]);
 	}
 }
@@ -282,12 +293,24 @@ static int compare_samples(const void *a, const void *b)
 		       ((const struct raw_sample *)b)->ordinal);
 }
 
+/* Each of them costs a pass over all functions. */
+static guint count_sampled_intervals(const GArray *sorted)
+{
+	const struct raw_sample *samples = (const void *)sorted->data;
+	guint count = 0;
+
+	for (guint i = 0; i < sorted->len; i++)
+		count += !i || samples[i].ordinal != samples[i - 1].ordinal;
+	return count;
+}
+
 static struct raw_record *parse_under_header(const struct record_header *header, const void *bytes,
 					     const char *path, GError **error)
 {
 	g_autoptr(RawRecord) record = g_new0(struct raw_record, 1);
 	g_autoptr(GHashTable) function_at_unit = g_hash_table_new(NULL, NULL);
-	struct parser parser = { record, bytes, 0, function_at_unit, NULL };
+	g_autofree struct cell *copy = g_malloc(MAX_CELL_BYTES);
+	struct parser parser = { record, bytes, 0, copy, function_at_unit, NULL };
 
 	record->modules = g_ptr_array_new_with_free_func(module_free);
 	record->functions = g_array_new(false, false, sizeof(struct raw_function));
@@ -300,12 +323,14 @@ static struct raw_record *parse_under_header(const struct record_header *header,
 	record->progress = record->header.lost_calls;
 	parser.units = record->header.used;
 	parse_cells(&parser);
+	g_array_sort(record->samples, compare_samples);
+	if (count_sampled_intervals(record->samples) > MAX_SAMPLED_INTERVALS)
+		parser.damage = "it samples too many intervals";
 	if (parser.damage) {
 		g_set_error(error, HOTORDER_ERROR, ERROR_FAILED, "%s is damaged: %s", path,
 			    parser.damage);
 		return NULL;
 	}
-	g_array_sort(record->samples, compare_samples);
 	return g_steal_pointer(&record);
 }
 
@@ -325,10 +350,11 @@ struct raw_record *raw_record_read(int fd, const char *path, GError **error)
 {
 	struct record_header header = { 0 };
 	ssize_t got = pread(fd, &header, sizeof(header), 0);
-	struct raw_record *record;
+	g_auto(SharedMap) map = { .fd = fd, .path = path };
+	g_autoptr(RawRecord) record = NULL;
+	g_autoptr(GError) damage = NULL;
 	struct stat status;
 	size_t size;
-	void *bytes;
 
 	if (got < 0 || fstat(fd, &status)) {
 		error_set_errno(error, "cannot read %s", path);
@@ -343,12 +369,13 @@ struct raw_record *raw_record_read(int fd, const char *path, GError **error)
 			    COUNTED(RECORD_MAX_BYTES, "byte"));
 		return NULL;
 	}
-	bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0);
-	if (bytes == MAP_FAILED) {
-		error_set_errno(error, "cannot map %s", path);
+	if (!shared_map_resize(&map, size, error))
 		return NULL;
-	}
-	record = parse_under_header(&header, bytes, path, error);
-	munmap(bytes, size);
-	return record;
+	header.id = log_run_id(path, header.id);
+	record = parse_under_header(&header, map.start, path, &damage);
+	if (!shared_map_check(&map, error))
+		return NULL;
+	if (damage)
+		g_propagate_error(error, g_steal_pointer(&damage));
+	return g_steal_pointer(&record);
 }
