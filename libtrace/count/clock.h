@@ -41,6 +41,11 @@ struct interval {
 /* The caller is inside own_stack_run(). */
 void clock_start(uint32_t interval_ms);
 
-void clock_check_words(void);
+/* `kind` is the call's second argument. */
+void clock_before_setns(int kind);
+void clock_after_setns(void);
+
+/* All times are CLOCK_MONOTONIC's outside any time namespace. */
+uint64_t clock_read_precise_ns(void);
 uint64_t clock_read_stamp(void);
 struct interval clock_read_interval(void);

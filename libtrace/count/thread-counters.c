@@ -7,7 +7,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "count/clock.h"
 #include "record/record.h"
 #include "sys/process.h"
 
@@ -150,7 +149,6 @@ struct call_cache *thread_counters_acquire(void)
 		return cache;
 	if (has_no_set)
 		return NULL;
-	clock_check_words();
 	self = own_identity();
 	set = take_set(self);
 	cache = set ? cache_for(set, self) : NULL;

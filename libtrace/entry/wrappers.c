@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "api/modules.h"
+#include "count/clock.h"
 #include "count/early-calls.h"
 #include "count/log/log.h"
 #include "count/log/thread-name.h"
@@ -87,6 +88,16 @@ EXPORT int clone(int (*function)(void *), void *stack, int flags, void *argument
 	return NEXT(clone)(function, stack, flags, argument, parent_tid, tls, child_tid);
 }
 
+EXPORT int setns(int fd, int kind)
+{
+	int result;
+
+	clock_before_setns(kind);
+	result = NEXT(setns)(fd, kind);
+	clock_after_setns();
+	return result;
+}
+
 /* libseccomp probes the kernel with calls that cannot succeed; those are not worth preparing for.
  */
 static bool installs_filter(long number, const long a[])
@@ -147,8 +158,13 @@ static bool forks(long number)
 /* A child can only return through here if it has a copy of this stack, and so of all memory. */
 static long forward_syscall(long number, const long a[])
 {
-	long result = NEXT(syscall)(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+	long result;
 
+	if (number == SYS_setns)
+		clock_before_setns((int)a[1]);
+	result = NEXT(syscall)(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+	if (number == SYS_setns)
+		clock_after_setns();
 	if (!result && forks(number))
 		run_note_fork();
 	return result;

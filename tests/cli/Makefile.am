@@ -39,6 +39,7 @@ cli_tests = \
 	tests/cli/report.sh \
 	tests/cli/secure.sh \
 	tests/cli/statics.sh \
+	tests/cli/time-namespace.sh \
 	tests/cli/unresolved.sh \
 	tests/cli/variables.sh \
 	tests/cli/version-1.sh \

@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "count/log/ticks.h"
 
-#include <time.h>
 #include <unistd.h>
 
+#include "count/clock.h"
 #include "count/log/pool.h"
 #include "sys/process.h"
 
 #define CLOCK_SOURCES "/sys/devices/system/clocksource/clocksource0/available_clocksource"
-#define NS_PER_SECOND UINT64_C(1000000000)
 #define FIRST_MEASURE_NS 20000
 #define READINGS 3
 
@@ -20,14 +19,6 @@ static enum { SOURCE_KERNEL, SOURCE_COUNTER, SOURCE_STOPPED } source;
 static uint64_t stopped_at;
 static shared64 calibration_due;
 
-static uint64_t read_ns(void)
-{
-	struct timespec now = { 0 };
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
-}
-
 bool ticks_use_counter(void)
 {
 	return load(&source) == SOURCE_COUNTER;
@@ -37,7 +28,7 @@ uint64_t ticks_read(void)
 {
 	if (load(&source) == SOURCE_STOPPED)
 		return stopped_at;
-	return ticks_use_counter() ? ticks_from_counter() : read_ns();
+	return ticks_use_counter() ? ticks_from_counter() : clock_read_precise_ns();
 }
 
 /* The reading that was least disturbed. */
@@ -47,7 +38,8 @@ static struct moment read_moment(void)
 	uint64_t shortest = UINT64_MAX;
 
 	for (int i = 0; i < READINGS; i++) {
-		uint64_t before = ticks_read(), ns = read_ns(), taken = ticks_read() - before;
+		uint64_t before = ticks_read(), ns = clock_read_precise_ns(),
+			 taken = ticks_read() - before;
 
 		if (taken < shortest) {
 			shortest = taken;
@@ -95,7 +87,7 @@ void ticks_start(void)
 	pool.header->origin_ticks = origin.ticks;
 	pool.header->origin_ns = origin.ns;
 	pool.header->tick_length = UINT64_C(1) << 32;
-	while (read_ns() < origin.ns + FIRST_MEASURE_NS)
+	while (clock_read_precise_ns() < origin.ns + FIRST_MEASURE_NS)
 		;
 	ticks_calibrate(origin.ticks);
 }
