@@ -53,6 +53,8 @@ printf '%s\n' 'package main' 'func main() {}' >main.go
 GOCACHE=$PWD/cache go build -ldflags=-s -o gopher main.go
 exits 0 hotorder estimate -- ./gopher
 contains out '^Go cannot be ordered'
+exits 0 hotorder estimate -- sh -c './gopher; true'
+contains out '^Go cannot be ordered'
 
 refuses 127 hotorder estimate -- ./absent
 refuses 125 hotorder estimate -o stripped -- ./stripped

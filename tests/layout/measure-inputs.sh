@@ -36,11 +36,18 @@ cat >commands <<'END'
 ./prog read
 END
 printf '%s\n' skipped wanted >input
-{ read -r _ && exits 0 hotorder measure --commands commands; } <input
+{
+	read -r _
+	exits 0 hotorder measure --commands commands
+} <input
 equal "$(xargs <err)" 'wanted wanted'
 
 # A loop that reads its own list goes on from where it was.
-{ read -r _ && hotorder measure --runs 1 --baseline ./old -o result -- ./prog && cat; } <input >rest
+{
+	read -r _
+	hotorder measure --runs 1 --baseline ./old -o result -- ./prog
+	cat
+} <input >rest
 equal "$(cat rest)" wanted
 echo lost | exits 0 hotorder measure --runs 1 --baseline ./old -- ./prog read
 contains err 'warning: the runs had no input'
@@ -64,4 +71,8 @@ equal "$(jq -c '.modules[0] | [(.path | test("new.+line$"; "p")), .rss_kib > 8, 
 echo 'void *pointers[1 << 15] = { [0 ...(1 << 15) - 1] = pointers }; int main(void) {}' >table.c
 gcc -fPIE -pie table.c -o table
 exits 0 hotorder estimate -- sh -c './table; ./prog heap'
-contains out '^Worth it: packing the relocations of .*/table would save about 76. KiB, in another process'
+contains out '^Worth it: packing the relocations of .*/table would save about 76. KiB, or [1-9][0-9]% of'
+# Nor is the C library taken for unshared where the largest process lacks it.
+gcc -static prog.c -o static
+exits 0 hotorder estimate -- env ./static heap
+contains out 'libc.so.6 \(shared\)$'

@@ -11,6 +11,12 @@
 
 #define PAGE_KIB (PAGE_BYTES / 1024)
 
+/* Of the largest process that has run one executable. */
+struct program_memory {
+	struct memory memory;
+	uint64_t rss_kib;
+};
+
 struct mapped_module {
 	struct module_memory memory;
 	struct relocations relocations;
@@ -118,29 +124,113 @@ static struct memory divide(const GArray *regions, pid_t thread)
 	return memory;
 }
 
-bool breakdown_sample(struct breakdown *breakdown, pid_t thread, GError **error)
+static void program_memory_free(void *program)
+{
+	g_clear_pointer(&((struct program_memory *)program)->memory.modules, g_array_unref);
+	g_free(program);
+}
+
+static struct program_memory *program_of(struct breakdown *breakdown, pid_t thread)
+{
+	g_autofree char *executable = process_executable(thread);
+	const char *name;
+
+	if (!breakdown->programs) {
+		breakdown->programs = g_hash_table_new_full(NULL, NULL, NULL, program_memory_free);
+		breakdown->paths = g_string_chunk_new(PAGE_BYTES);
+	}
+	name = g_string_chunk_insert_const(breakdown->paths, executable ? executable : "");
+	if (!g_hash_table_contains(breakdown->programs, name))
+		g_hash_table_insert(breakdown->programs, (char *)name,
+				    g_new0(struct program_memory, 1));
+	return g_hash_table_lookup(breakdown->programs, name);
+}
+
+static bool take_if_larger(struct breakdown *breakdown, struct program_memory *program,
+			   pid_t thread, uint64_t rss_kib, GError **error)
 {
 	g_autoptr(GArray) regions = NULL;
+
+	if (rss_kib <= program->rss_kib)
+		return true;
+	regions = residency_regions(thread, breakdown->paths, error);
+	if (regions && regions->len) {
+		g_clear_pointer(&program->memory.modules, g_array_unref);
+		*program = (struct program_memory){ divide(regions, thread), rss_kib };
+	}
+	return regions;
+}
+
+bool breakdown_sample(struct breakdown *breakdown, pid_t thread, GError **error)
+{
+	struct program_memory *program = program_of(breakdown, thread);
 	struct thread_status status;
 
 	thread_status_read(thread, &status);
 	breakdown->peak_kib = MAX(breakdown->peak_kib, status.peak_kib);
-	if (status.rss_kib <= breakdown->rss_kib)
-		return true;
-	if (!breakdown->paths)
-		breakdown->paths = g_string_chunk_new(PAGE_BYTES);
-	regions = residency_regions(thread, breakdown->paths, error);
-	if (regions && regions->len) {
+	if (!take_if_larger(breakdown, program, thread, status.rss_kib, error))
+		return false;
+	if (program->rss_kib > breakdown->rss_kib) {
 		g_clear_pointer(&breakdown->memory.modules, g_array_unref);
-		breakdown->memory = divide(regions, thread);
-		breakdown->rss_kib = status.rss_kib;
+		breakdown->memory = program->memory;
+		breakdown->rss_kib = program->rss_kib;
+		g_array_ref(breakdown->memory.modules);
 	}
-	return regions;
+	return true;
+}
+
+void breakdown_sample_before_exec(struct breakdown *breakdown, pid_t thread)
+{
+	struct thread_status status;
+
+	thread_status_read(thread, &status);
+	take_if_larger(breakdown, program_of(breakdown, thread), thread, status.rss_kib, NULL);
+}
+
+static void restore_code(struct module_memory *module, uint64_t rss_kib)
+{
+	if (!module || !module->parts_kib[PART_CODE])
+		return;
+	module->code_pss_kib = module->code_pss_kib * rss_kib / module->parts_kib[PART_CODE];
+	module->parts_kib[PART_CODE] = rss_kib;
+}
+
+static GList *list_programs(const struct breakdown *breakdown)
+{
+	return breakdown->programs ? g_hash_table_get_values(breakdown->programs) : NULL;
+}
+
+void breakdown_restore_code(struct breakdown *breakdown, const char *path, uint64_t rss_kib)
+{
+	g_autoptr(GList) programs = list_programs(breakdown);
+
+	restore_code(memory_find(&breakdown->memory, path), rss_kib);
+	for (const GList *each = programs; each; each = each->next)
+		restore_code(memory_find(&((struct program_memory *)each->data)->memory, path),
+			     rss_kib);
+}
+
+const struct memory *breakdown_process_with(const struct breakdown *breakdown, const char *path)
+{
+	g_autoptr(GList) programs = list_programs(breakdown);
+	const struct program_memory *largest = NULL;
+
+	if (memory_find(&breakdown->memory, path))
+		return &breakdown->memory;
+	for (const GList *each = programs; each; each = each->next) {
+		const struct program_memory *program = each->data;
+
+		if (memory_find(&program->memory, path) &&
+		    (!largest || program->rss_kib > largest->rss_kib))
+			largest = program;
+	}
+	return largest ? &largest->memory : &breakdown->memory;
 }
 
 void breakdown_clear(struct breakdown *breakdown)
 {
 	g_clear_pointer(&breakdown->memory.modules, g_array_unref);
+	g_clear_pointer(&breakdown->programs, g_hash_table_unref);
 	g_clear_pointer(&breakdown->paths, g_string_chunk_free);
 	*breakdown = (struct breakdown){ 0 };
 }

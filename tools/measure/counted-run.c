@@ -66,6 +66,8 @@ static void on_call_entry(struct stop *stop, const struct call_stop *call)
 	    (call->call == CALL_MUNMAP &&
 	     page_count_may_have_code_in(count, arguments[0], arguments[1])))
 		page_count_collect(count, id);
+	if (call->call == CALL_EXECVE || call->call == CALL_EXECVEAT)
+		breakdown_sample_before_exec(run_of(stop)->breakdown, id);
 	stop->is_let_go = call->call == CALL_EXECVE && runs_privileged(id, arguments[0]);
 	count->unread += stop->is_let_go;
 }

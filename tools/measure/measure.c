@@ -102,15 +102,6 @@ static bool spares_modules(const struct measure_request *request, const struct p
 	return true;
 }
 
-/* Counting leaves only the pages that ran resident. */
-static void restore_code(struct module_memory *memory, uint64_t rss_kib)
-{
-	if (!memory || rss_kib == ABSENT || !memory->parts_kib[PART_CODE])
-		return;
-	memory->code_pss_kib = memory->code_pss_kib * rss_kib / memory->parts_kib[PART_CODE];
-	memory->parts_kib[PART_CODE] = rss_kib;
-}
-
 static bool count_pages(const struct measure_request *request, struct measured_build *build,
 			GError **error)
 {
@@ -128,7 +119,8 @@ static bool count_pages(const struct measure_request *request, struct measured_b
 					       figures.total_pages, figures.rss_kib };
 
 		g_array_append_val(build->measurement.modules, row);
-		restore_code(memory_find(&build->breakdown.memory, module->path), figures.rss_kib);
+		if (figures.rss_kib != ABSENT)
+			breakdown_restore_code(&build->breakdown, module->path, figures.rss_kib);
 		if (module->problem)
 			say("%s is not counted: %s", module->path, module->problem);
 	}

@@ -37,7 +37,8 @@ static struct estimated_module estimate_module(const struct measured_build *buil
 {
 	const struct measured_module *measured =
 		&g_array_index(build->measurement.modules, struct measured_module, index);
-	const struct module_memory *memory = memory_find(&build->breakdown.memory, measured->path);
+	const struct memory *process = breakdown_process_with(&build->breakdown, measured->path);
+	const struct module_memory *memory = memory_find(process, measured->path);
 	const struct counted_module *counted = build->count.modules->pdata[index];
 	/* A script may have removed or rebuilt it since. */
 	g_autofree char *opened = g_strdup_printf("/proc/self/fd/%d", counted->fd);
@@ -45,7 +46,7 @@ static struct estimated_module estimate_module(const struct measured_build *buil
 	struct estimated_module module = { .path = measured->path,
 					   .rss_kib = memory ? module_memory_rss(memory) :
 							       measured->rss_kib,
-					   .is_elsewhere = !memory,
+					   .process_kib = memory_total(process).rss_kib,
 					   .order_kib = ABSENT,
 					   .relocations_kib = ABSENT };
 

@@ -11,11 +11,10 @@ static const struct estimated_module *module_at(const struct estimate *estimate,
 	return &g_array_index(estimate->modules, struct estimated_module, index);
 }
 
-static bool is_worthwhile(const struct estimate *estimate, const struct estimated_module *module,
-			  uint64_t kib)
+static bool is_worthwhile(const struct estimated_module *module, uint64_t kib)
 {
 	return !module->is_shared && count_or_zero(kib) > WORTHWHILE_KIB &&
-	       (module->is_elsewhere || 100 * kib >= WORTHWHILE_PERCENT * estimate->rss_kib);
+	       100 * kib >= WORTHWHILE_PERCENT * module->process_kib;
 }
 
 static void put_row(GString *out, const struct estimated_module *module)
@@ -56,17 +55,14 @@ static bool put_worthwhile(GString *out, const struct estimate *estimate, bool o
 		const struct estimated_module *module = module_at(estimate, i);
 		const uint64_t kib = of_order ? module->order_kib : module->relocations_kib;
 
-		if (!is_worthwhile(estimate, module, kib))
+		if (!is_worthwhile(module, kib))
 			continue;
 		g_string_append_printf(out, "Worth it: %s ",
 				       of_order ? "ordering" : "packing the relocations of");
 		text_append_printable(out, module->path);
-		g_string_append_printf(out, " would save about %s KiB", GROUPED(kib));
-		if (module->is_elsewhere)
-			g_string_append(out, ", in another process.\n");
-		else
-			g_string_append_printf(out, ", or %.0f%% of the process.\n",
-					       100.0 * (double)kib / (double)estimate->rss_kib);
+		g_string_append_printf(out, " would save about %s KiB, or %.0f%% of its process.\n",
+				       GROUPED(kib),
+				       100.0 * (double)kib / (double)module->process_kib);
 		any = true;
 	}
 	return any;
@@ -83,10 +79,18 @@ static void put_next_commands(GString *out, char *const *command)
 			     "    hotorder verify BINARY\n");
 }
 
+static bool has_go(const struct estimate *estimate)
+{
+	for (guint i = 0; i < estimate->modules->len; i++)
+		if (module_at(estimate, i)->is_go)
+			return true;
+	return false;
+}
+
 void output_estimate_table(GString *out, const struct estimate *estimate)
 {
 	put_modules(out, estimate);
-	if (module_at(estimate, 0)->is_go)
+	if (has_go(estimate))
 		g_string_append(out, "Go cannot be ordered: its linker lays out its own code.\n");
 	if (put_worthwhile(out, estimate, true))
 		put_next_commands(out, estimate->command);

@@ -8,9 +8,9 @@
 struct estimated_module {
 	const char *path;
 	uint64_t rss_kib;
+	uint64_t process_kib; /* of the largest process that has it */
 	uint64_t order_kib, relocations_kib; /* what each would save; ABSENT if it cannot be told */
 	bool is_go;
-	bool is_elsewhere; /* not in the largest process, so rss_kib has only its code */
 	bool is_shared; /* other processes have most of it in memory too */
 };
 
