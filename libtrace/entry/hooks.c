@@ -71,14 +71,15 @@ __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void 
 				counter_increment(counter);
 				return;
 			}
-			if (likely(CALLS_PUSH_RETURN_ADDRESS && cache->log.cursor) &&
+			if (CALLS_PUSH_RETURN_ADDRESS && likely(cache->log.is_plain) &&
 			    likely(stamp < log_note_of(counter)->deadline)) {
-				if (unlikely(pool.timed))
-					enter_timed(call.function, counter, cache,
-						    OWN_RETURN_SLOT());
-				else
-					enter_logged(call.function, counter, cache,
-						     OWN_RETURN_SLOT(), false, 0);
+				enter_logged(call.function, counter, cache, OWN_RETURN_SLOT(),
+					     false, 0);
+				return;
+			}
+			if (CALLS_PUSH_RETURN_ADDRESS && cache->log.cursor &&
+			    stamp < log_note_of(counter)->deadline) {
+				enter_timed(call.function, counter, cache, OWN_RETURN_SLOT());
 				return;
 			}
 		}

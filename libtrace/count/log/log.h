@@ -45,6 +45,21 @@ void log_leave(const struct call *call);
 void log_end_thread(void);
 void log_end_process(void);
 
+/* Inlined and real calls come mixed, so this is better without a branch. */
+static ALWAYS_INLINE uintptr_t stack_of_frame(const struct log_note *note,
+					      const struct frame *parent, uintptr_t stack)
+{
+#if defined(__x86_64__)
+	__asm__("cmpl $0, %1; cmovne %2, %0"
+		: "+r"(stack)
+		: "m"(note->is_lifted), "m"(parent->stack)
+		: "cc");
+	return stack;
+#else
+	return note->is_lifted ? parent->stack : stack;
+#endif
+}
+
 /* The hooks' fast paths. If one returns false, it has logged nothing. */
 static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, struct position at,
 					 const struct log_note *note, uintptr_t function,
@@ -52,11 +67,14 @@ static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, struct posit
 {
 	struct frame *frame = at.top + 1;
 
+	/* One register then serves for both frames, and the hook has to save none. */
+	__asm__("" : "+r"(frame));
+	at.top = frame - 1;
 	if (unlikely((uintptr_t)frame % FRAME_PAGE_BYTES == 0) ||
 	    unlikely(frame_as_parent(at.top, stack) != note->parent) ||
 	    unlikely(!position_is_current(at)))
 		return false;
-	frame->stack = note->is_lifted ? at.top->stack : stack;
+	frame->stack = stack_of_frame(note, at.top, stack);
 	frame->function = function;
 	frame->marks = note->marks;
 	if (!timed)

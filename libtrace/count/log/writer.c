@@ -107,6 +107,7 @@ static void open_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t
 	writer->chunk = number;
 	writer->expected = blank;
 	writer->cursor = chunk_words(number);
+	store(&writer->is_plain, !pool.timed);
 	before = pool_check(exchange(&pool.header->current[counter_set - 1], number));
 	if (before && before != number && CHUNK_STATE(chunk_at(before)->tag) == CHUNK_WRITING)
 		pool_seal(before);

@@ -18,6 +18,7 @@ struct log_writer {
 	uint64_t ticks; /* of the last event */
 	uint32_t expected; /* the word at the cursor */
 	uint32_t chunk, oldest;
+	bool is_plain; /* it has a cursor, and keeps no times */
 	bool is_repairing, has_given_up;
 	/* For the thread that takes this counter set over. */
 	struct frame *frames;
@@ -51,25 +52,39 @@ static ALWAYS_INLINE struct position writer_position(struct log_writer *writer)
 	return at;
 }
 
-/* A frame may be written only after this: it could be that of an entry that we have interrupted. */
+/*
+ * A frame may be written only after this: it could be that of an entry that we have interrupted.
+ * Compilers would take a register to compare a volatile word.
+ */
 static ALWAYS_INLINE bool position_is_current(struct position at)
 {
+#if defined(__x86_64__)
+	bool is_equal;
+
+	__asm__ volatile("cmpl %2, %1"
+			 : "=@ccz"(is_equal)
+			 : "m"(*at.cursor), "r"(at.expected)
+			 : "memory");
+	return is_equal;
+#else
 	return *(const volatile uint32_t *)at.cursor == at.expected;
+#endif
 }
 
-/* No other processor writes to the slot, so x86 needs no lock. */
-static ALWAYS_INLINE bool slot_swap(uint32_t *slot, uint32_t expected, uint32_t word)
+/* No other processor writes to the slot, so x86 needs no lock. A failure spoils
+ * *expected, which spares the hooks a copy of it. */
+static ALWAYS_INLINE bool slot_swap(uint32_t *slot, uint32_t *expected, uint32_t word)
 {
 #if defined(__x86_64__) || defined(__i386__)
 	bool swapped;
 
 	__asm__ volatile("cmpxchgl %3, %1"
-			 : "=@ccz"(swapped), "+m"(*slot), "+a"(expected)
+			 : "=@ccz"(swapped), "+m"(*slot), "+a"(*expected)
 			 : "r"(word)
 			 : "memory");
 	return swapped;
 #else
-	return compare_swap(slot, expected, word);
+	return compare_swap(slot, *expected, word);
 #endif
 }
 
@@ -77,7 +92,7 @@ static ALWAYS_INLINE bool slot_swap(uint32_t *slot, uint32_t expected, uint32_t 
 static ALWAYS_INLINE bool writer_append(struct log_writer *writer, struct position at,
 					uint32_t word, struct frame *top)
 {
-	if (unlikely(!slot_swap(at.cursor, at.expected, word | WORD_LOW(at.expected))))
+	if (unlikely(!slot_swap(at.cursor, &at.expected, word | WORD_LOW(at.expected))))
 		return false;
 	store(&open_calls.top, top);
 	store(&writer->expected, at.expected & ~WORD_MAX_LOW);
@@ -87,11 +102,12 @@ static ALWAYS_INLINE bool writer_append(struct log_writer *writer, struct positi
 
 static ALWAYS_INLINE bool writer_append_return(struct log_writer *writer, struct position at)
 {
-	if (unlikely(WORD_LOW(at.expected) == WORD_MAX_LOW) ||
-	    unlikely(!slot_swap(at.cursor, at.expected, at.expected + 1)))
+	uint32_t word = at.expected + 1;
+
+	if (unlikely(!WORD_LOW(word)) || unlikely(!slot_swap(at.cursor, &at.expected, word)))
 		return false;
 	store(&open_calls.top, at.top - 1);
-	store(&writer->expected, at.expected + 1);
+	store(&writer->expected, word);
 	return true;
 }
 
@@ -99,7 +115,7 @@ static ALWAYS_INLINE bool writer_append_return(struct log_writer *writer, struct
 static ALWAYS_INLINE bool writer_append_timed(struct log_writer *writer, struct position at,
 					      uint32_t word, struct frame *top, uint64_t ticks)
 {
-	if (unlikely(!slot_swap(at.cursor, at.expected, word)))
+	if (unlikely(!slot_swap(at.cursor, &at.expected, word)))
 		return false;
 	writer->ticks = ticks;
 	store(&open_calls.top, top);
