@@ -54,6 +54,15 @@ struct function_name function_name_copy(const struct function_name *name, struct
 	return copy;
 }
 
+void **numbered_name_slot(GPtrArray *array, const struct function_name *name)
+{
+	guint number = function_name_number(name);
+
+	if (number >= array->len)
+		g_ptr_array_set_size(array, (int)number + 1);
+	return &array->pdata[number];
+}
+
 bool function_name_has_symbol(const struct function_name *name, const char *symbol)
 {
 	return !strcmp(name->symbol, symbol) || g_strv_contains(name->aliases, symbol);

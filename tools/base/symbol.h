@@ -31,6 +31,20 @@ const char *string_pool_share(struct string_pool *pool, const char *text);
 const char *const *string_pool_add_list(struct string_pool *pool, const char *const *list);
 
 struct function_name function_name_copy(const struct function_name *name, struct string_pool *pool);
+/* Whoever hands out many names may number them from 0, so that their users need no hash table. */
+struct numbered_name {
+	struct function_name name;
+	guint number;
+};
+
+static inline guint function_name_number(const struct function_name *name)
+{
+	return ((const struct numbered_name *)name)->number;
+}
+
+/* Its place in an array of pointers by number, which grows with NULLs to hold it. */
+void **numbered_name_slot(GPtrArray *array, const struct function_name *name);
+
 bool function_name_has_symbol(const struct function_name *name, const char *symbol);
 
 /* For tables of symbols. C++ names are long, and g_str_hash() takes a byte at a time. */

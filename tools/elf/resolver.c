@@ -15,7 +15,9 @@ struct resolver {
 	struct symbol_table *symbols, *dynamic_symbols;
 	struct debug_info *debug_info;
 	bool has_dwarf, has_sources;
-	GHashTable *names; /* by symbol, or by origin for inlined code */
+	const struct function_name **symbol_names; /* by index in `symbols` */
+	GHashTable *names; /* the rest: by dynamic symbol, by origin for inlined code, or by text */
+	guint name_count;
 	struct arena name_memory;
 	struct string_pool pool;
 };
@@ -44,6 +46,9 @@ struct resolver *resolver_open(const struct build *build, struct symbol_sources 
 	resolver->path = g_strdup(((struct elf_file *)files->pdata[0])->path);
 	resolver->has_sources = symbol_sources_are_given(sources);
 	resolver->files = g_steal_pointer(&files);
+	if (resolver->symbols)
+		resolver->symbol_names =
+			g_new0(const struct function_name *, resolver->symbols->symbols->len);
 	resolver->names = g_hash_table_new(NULL, NULL);
 	string_pool_init(&resolver->pool);
 	return resolver;
@@ -53,6 +58,7 @@ void resolver_free(struct resolver *resolver)
 {
 	if (!resolver)
 		return;
+	g_free(resolver->symbol_names);
 	g_hash_table_unref(resolver->names);
 	arena_clear(&resolver->name_memory);
 	string_pool_clear(&resolver->pool);
@@ -111,28 +117,33 @@ static const char *const *aliases_of(struct resolver *resolver, const struct sym
 	return string_pool_add_list(&resolver->pool, (const char *const *)aliases->pdata);
 }
 
+static const struct function_name *keep(struct resolver *resolver, struct function_name name)
+{
+	struct numbered_name *kept = arena_take(&resolver->name_memory, sizeof(*kept));
+
+	*kept = (struct numbered_name){ name, resolver->name_count++ };
+	return &kept->name;
+}
+
 static const struct function_name *remember(struct resolver *resolver, const void *key,
 					    struct function_name name)
 {
-	struct function_name *kept = arena_take(&resolver->name_memory, sizeof(name));
+	const struct function_name *kept = keep(resolver, name);
 
-	*kept = name;
-	g_hash_table_insert(resolver->names, (void *)key, kept);
+	g_hash_table_insert(resolver->names, (void *)key, (void *)kept);
 	return kept;
 }
 
 /* The linker makes hidden and link-time-optimised symbols local too; the source knows better. */
-static const struct function_name *
-name_symbol(struct resolver *resolver, const struct symbol_table *table, const struct symbol *group)
+static struct function_name describe_symbol(struct resolver *resolver,
+					    const struct symbol_table *table,
+					    const struct symbol *group)
 {
-	const struct function_name *known = g_hash_table_lookup(resolver->names, group);
 	const struct symbol *chosen = group;
 	struct declaration declared = { 0 };
 	const struct scope *scope;
 	size_t size;
 
-	if (known)
-		return known;
 	size = symbol_table_group_size(table, group);
 	scope = outermost(debug_info_scope_at(resolver->debug_info, group->address));
 	if (scope)
@@ -140,16 +151,31 @@ name_symbol(struct resolver *resolver, const struct symbol_table *table, const s
 	for (size_t i = 0; i < size; i++)
 		if (!g_strcmp0(group[i].name, declared.name))
 			chosen = &group[i];
-	return remember(resolver, group,
-			(struct function_name){
-				.symbol = chosen->name,
-				.file = declared.file ? declared.file : chosen->file,
-				.aliases = aliases_of(resolver, group, size, chosen->name),
-				.size = chosen->imported ? 0 : chosen->size,
-				.line = declared.file ? declared.line : 0,
-				.local = chosen->binding == STB_LOCAL &&
-					 (scope ? !declared.external : chosen->file != NULL),
-			});
+	return (struct function_name){
+		.symbol = chosen->name,
+		.file = declared.file ? declared.file : chosen->file,
+		.aliases = aliases_of(resolver, group, size, chosen->name),
+		.size = chosen->imported ? 0 : chosen->size,
+		.line = declared.file ? declared.line : 0,
+		.local = chosen->binding == STB_LOCAL &&
+			 (scope ? !declared.external : chosen->file != NULL),
+	};
+}
+
+static const struct function_name *
+name_symbol(struct resolver *resolver, const struct symbol_table *table, const struct symbol *group)
+{
+	const struct function_name *known, **slot;
+
+	if (table != resolver->symbols) {
+		known = g_hash_table_lookup(resolver->names, group);
+		return known ? known :
+			       remember(resolver, group, describe_symbol(resolver, table, group));
+	}
+	slot = &resolver->symbol_names[group - &g_array_index(table->symbols, struct symbol, 0)];
+	if (!*slot)
+		*slot = keep(resolver, describe_symbol(resolver, table, group));
+	return *slot;
 }
 
 /* gcc gives no mangled name to a C++ function with internal linkage, but its copy has a symbol. */

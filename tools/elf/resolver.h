@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Names the functions at the addresses of one build of a module. */
+/* Names the functions at the addresses of one build of a module. Each is a numbered_name. */
 #pragma once
 
 #include "base/symbol.h"

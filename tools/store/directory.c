@@ -121,6 +121,7 @@ static void fold_runs(struct folding *folding, const GPtrArray *names, bool ende
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
+	folding->context.names = name_store_new(folding->raw, folding->fold->sources);
 	for (guint i = 0; i < names->len; i++) {
 		char *id = snapshot_run_id(names->pdata[i]);
 
@@ -132,6 +133,8 @@ static void fold_runs(struct folding *folding, const GPtrArray *names, bool ende
 			fold_run(folding, id, ended_only);
 	}
 	name_store_save(folding->context.names);
+	/* Now, so that writing the results can use its memory. */
+	g_clear_pointer(&folding->context.names, name_store_free);
 	profile_normalise(folding->total);
 }
 
@@ -229,7 +232,6 @@ static GPtrArray *folding_begin(struct folding *folding, const char *path, GErro
 	folding->raw = folding->top ? folder_open(folding->top, RECORD_DIRECTORY, error) : NULL;
 	folding->context.top = folding->top;
 	folding->context.raw = folding->raw;
-	folding->context.names = name_store_new(folding->raw, folding->fold->sources);
 	if (!folding->raw ||
 	    !file_await_lock(folding->raw->fd, folding->raw->path, file_try_lock, error))
 		return NULL;
@@ -238,7 +240,6 @@ static GPtrArray *folding_begin(struct folding *folding, const char *path, GErro
 
 static void folding_end(struct folding *folding)
 {
-	name_store_free(folding->context.names);
 	g_hash_table_unref(folding->folded);
 	g_ptr_array_unref(folding->ended);
 	drop_text(folding);

@@ -25,22 +25,17 @@ struct answer {
 	const struct function_name *names[]; /* ends with NULL */
 };
 
-struct kept_name {
-	struct function_name name; /* first, so that a pointer to it is one to the whole */
-	guint number;
-};
-
 struct build_names {
 	struct name_store *store;
 	struct build build;
 	GHashTable *answers; /* by key */
 	const struct answer *last_answer;
-	GPtrArray *names; /* of kept_name */
+	GPtrArray *names; /* of numbered_name */
 	struct arena memory; /* of both */
 	GPtrArray *found; /* scratch */
 	struct string_pool pool;
 	struct resolver *resolver;
-	GHashTable *kept_by_resolved;
+	GPtrArray *kept_by_resolved; /* by the resolver's number */
 	char *gap; /* set once opening the resolver has been tried */
 	bool changed;
 	bool is_doubtful; /* so the next command is to look again, and to warn again */
@@ -56,7 +51,7 @@ struct name_store {
 static void close_resolver(struct build_names *names)
 {
 	g_clear_pointer(&names->resolver, resolver_free);
-	g_hash_table_remove_all(names->kept_by_resolved);
+	g_ptr_array_set_size(names->kept_by_resolved, 0);
 }
 
 static void build_names_free(void *pointer)
@@ -64,7 +59,7 @@ static void build_names_free(void *pointer)
 	struct build_names *names = pointer;
 
 	close_resolver(names);
-	g_hash_table_unref(names->kept_by_resolved);
+	g_ptr_array_unref(names->kept_by_resolved);
 	g_hash_table_unref(names->answers);
 	g_ptr_array_unref(names->names);
 	g_ptr_array_unref(names->found);
@@ -93,11 +88,11 @@ void name_store_free(struct name_store *store)
 	g_free(store);
 }
 
-static struct kept_name *keep_name(struct build_names *names, const struct function_name *name)
+static struct numbered_name *keep_name(struct build_names *names, const struct function_name *name)
 {
-	struct kept_name *kept = arena_take(&names->memory, sizeof(*kept));
+	struct numbered_name *kept = arena_take(&names->memory, sizeof(*kept));
 
-	*kept = (struct kept_name){ function_name_copy(name, &names->pool), names->names->len };
+	*kept = (struct numbered_name){ function_name_copy(name, &names->pool), names->names->len };
 	g_ptr_array_add(names->names, kept);
 	return kept;
 }
@@ -184,7 +179,7 @@ struct build_names *name_store_build(struct name_store *store, const struct buil
 	names->answers = g_hash_table_new(g_int64_hash, g_int64_equal);
 	names->names = g_ptr_array_new();
 	names->found = g_ptr_array_new();
-	names->kept_by_resolved = g_hash_table_new(NULL, NULL);
+	names->kept_by_resolved = g_ptr_array_new();
 	string_pool_init(&names->pool);
 	content = store->folder ? file_read(store->folder, file, MAX_PROFILE_BYTES, NULL) : NULL;
 	if (content)
@@ -232,14 +227,11 @@ static const struct function_name *const *answer_for(struct build_names *names, 
 	if (!found->len || !found->pdata[0])
 		return nothing;
 	for (guint i = 0; i < found->len; i++) {
-		struct kept_name *kept =
-			g_hash_table_lookup(names->kept_by_resolved, found->pdata[i]);
+		void **kept = numbered_name_slot(names->kept_by_resolved, found->pdata[i]);
 
-		if (!kept) {
-			kept = keep_name(names, found->pdata[i]);
-			g_hash_table_insert(names->kept_by_resolved, found->pdata[i], kept);
-		}
-		found->pdata[i] = kept;
+		if (!*kept)
+			*kept = keep_name(names, found->pdata[i]);
+		found->pdata[i] = *kept;
 	}
 	names->changed = true;
 	names->is_doubtful |= !resolver_has_read_all(names->resolver);
@@ -275,7 +267,7 @@ static void save_build(const struct build_names *names, const struct folder *fol
 		g_string_append(out, "at");
 		field_put_number(out, answer->key);
 		for (const struct function_name *const *name = answer->names; *name; name++)
-			field_put_number(out, ((const struct kept_name *)*name)->number);
+			field_put_number(out, function_name_number(*name));
 		g_string_append_c(out, '\n');
 	}
 	g_string_append(out, "end\n");

@@ -22,7 +22,8 @@ struct build_names *name_store_build(struct name_store *store, const struct buil
 /* Writes what was learnt. It is only a cache, so a failure is not reported. */
 void name_store_save(struct name_store *store);
 
-/* See resolver_function() and resolver_frames(). The frames end with NULL. */
+/* See resolver_function() and resolver_frames(). The frames end with NULL. Each build numbers its
+ * names. */
 const struct function_name *build_names_function(struct build_names *names, uint64_t address);
 const struct function_name *const *build_names_frames(struct build_names *names, uint64_t address);
 

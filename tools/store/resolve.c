@@ -12,9 +12,12 @@
 #include "log/names.h"
 #include "store/intervals.h"
 
+#define NOT_ENTERED GINT_TO_POINTER(-1)
+
 struct module_state {
 	struct build_names *names;
 	struct module *module; /* NULL until one of its functions has a name */
+	GPtrArray *entered; /* by the number of a name: its function, or NOT_ENTERED */
 	uint64_t unnamed_calls;
 	const char *gap;
 	bool by_site;
@@ -26,7 +29,6 @@ struct resolution {
 	struct profile *profile;
 	struct module_state *modules;
 	GHashTable *by_stem; /* functions that were entered, under their other names */
-	GHashTable *entered; /* what entered_function() gave for each name */
 	uint64_t rank;
 };
 
@@ -40,8 +42,10 @@ static struct module_state *state_of(struct resolution *resolution, uint64_t pla
 	const struct raw_module *raw = raw_record_module(resolution->record, place);
 	struct module_state *state = raw ? &resolution->modules[PLACE_MODULE(place)] : NULL;
 
-	if (state && !state->names)
+	if (state && !state->names) {
 		state->names = name_store_build(resolution->store, &raw->build);
+		state->entered = g_ptr_array_new();
+	}
 	return state;
 }
 
@@ -193,13 +197,16 @@ static struct function *find_entered(struct resolution *resolution, const struct
 }
 
 /* The code of foo may lie in foo.part.0, foo.isra.0 or foo.cold. */
-static struct function *entered_function(struct resolution *resolution, struct module *module,
+static struct function *entered_function(struct resolution *resolution, uint64_t place,
 					 const struct function_name *name)
 {
+	struct module_state *state = state_of(resolution, place);
+	struct module *module = state->module;
+	void **known = numbered_name_slot(state->entered, name);
 	struct function *function;
 
-	if (g_hash_table_lookup_extended(resolution->entered, name, NULL, (void **)&function))
-		return function;
+	if (*known)
+		return *known == NOT_ENTERED ? NULL : *known;
 	function = find_entered(resolution, &(struct function){ .module = module, .name = *name });
 	if (!function && name->symbol[symbol_stem_length(name->symbol)]) {
 		g_autofree char *stem = symbol_stem(name->symbol);
@@ -210,7 +217,7 @@ static struct function *entered_function(struct resolution *resolution, struct m
 		if (!function)
 			function = find_entered(resolution, &identity);
 	}
-	g_hash_table_insert(resolution->entered, (void *)name, function);
+	*known = function ? function : NOT_ENTERED;
 	return function;
 }
 
@@ -224,7 +231,7 @@ static void set_caller(struct resolution *resolution, uint64_t place,
 	while (state_of(resolution, place)->by_site && frames[0] && frames[1])
 		frames++;
 	for (; module && *frames; frames++) {
-		edge->holder = entered_function(resolution, module, *frames);
+		edge->holder = entered_function(resolution, place, *frames);
 		if (!edge->holder && !frames[1]) {
 			edge->holder = add_function(resolution, place, *frames);
 			edge->holder->first = MIN(edge->holder->first, edge->callee->first);
@@ -241,7 +248,7 @@ static void name_caller(struct resolution *resolution, const struct raw_edge *ra
 	const struct function_name *const *own = frames;
 	const struct raw_module *caller_module = raw_record_module(resolution->record, raw->caller);
 
-	while (*own && entered_function(resolution, edge->callee->module, *own) != edge->callee)
+	while (*own && entered_function(resolution, raw->site, *own) != edge->callee)
 		own++;
 	if (!function_of(resolution->record, raw)->by_site && (!*own || own[1]))
 		set_caller(resolution, raw->site, *own ? own + 1 : frames, edge);
@@ -353,10 +360,7 @@ struct profile *resolve_record(const struct raw_record *record, struct name_stor
 	g_autofree struct named_edge *edges = g_new0(struct named_edge, record->edges->len);
 	g_autoptr(GHashTable) by_stem =
 		g_hash_table_new_full(function_hash, function_equal, stem_key_free, NULL);
-	g_autoptr(GHashTable) entered = g_hash_table_new(NULL, NULL);
-	struct resolution resolution = {
-		record, store, profile_new(), modules, by_stem, entered, 0
-	};
+	struct resolution resolution = { record, store, profile_new(), modules, by_stem, 0 };
 	const struct raw_edge *raw = (const struct raw_edge *)record->edges->data;
 
 	for (guint i = 0; i < record->edges->len; i++)
@@ -376,6 +380,8 @@ struct profile *resolve_record(const struct raw_record *record, struct name_stor
 	add_marks(&resolution, edges);
 	resolution.profile->run_count = 1;
 	*problem = add_losses(&resolution);
+	for (guint i = 0; i < record->modules->len; i++)
+		g_clear_pointer(&modules[i].entered, g_ptr_array_unref);
 	profile_normalise(resolution.profile);
 	return resolution.profile;
 }
