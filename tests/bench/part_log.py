@@ -6,12 +6,15 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import (ENVIRONMENT, Bench, Command, disk_bytes, execute, least, peak_kib, program,
-                     remove, sqlite_command)
+from harness import (ENVIRONMENT, HERE, Bench, Command, disk_bytes, execute, least, peak_kib,
+                     program, remove, sqlite_command)
 from part_cost import cpu_of, lua
 
 ROUNDS = 15
-TARGETS = {"--log": (1.6, 0.5), "--log=timed": (3.5, 2)}
+MOST_PLAIN_TIME = 1.6
+# Times add two reads of the counter to each call, and machines differ widely in what a read costs.
+MOST_TIME_OF_READS = 1.15
+MOST_BYTES = {"--log": 0.5, "--log=timed": 2}
 LEAST_LINES_PER_SECOND = 5e6
 
 
@@ -31,18 +34,25 @@ def count_lines(command: Command, counter: Command = ("wc", "-l")) -> int:
 def recording_cost(bench: Bench) -> None:
     hooks = lua("hooks")
     commands: dict[str, Command] = {option: [bench.tool, "record", option, "--", *hooks]
-                                    for option in TARGETS}
+                                    for option in MOST_BYTES}
+    cpu_of([bench.tool, "record", "--", *hooks])()
+    calls = counted_calls(bench)
+    execute(["gcc", "-O2", HERE / "reads.c", "-o", "reads"])
     cpu = least(ROUNDS, {"empty": cpu_of(hooks),
+                         "reads": cpu_of(["./reads", str(2 * calls)]),
                          "preload": cpu_of(hooks, bench.preload | {"HOTORDER_LOG": "1"})}
                 | {option: cpu_of(command) for option, command in commands.items()})
+    most_time = {"--log": MOST_PLAIN_TIME,
+                 "--log=timed": (cpu["--log"] + MOST_TIME_OF_READS * cpu["reads"]) / cpu["empty"]}
     bench.title(f"Lua's whole log: CPU time over glibc's empty hooks ({cpu['empty']:.2f} s)")
-    for option, (most_time, most_bytes) in TARGETS.items():
-        bench.show(f"record {option}, with finishing", cpu[option] / cpu["empty"], most_time)
-        cpu_of(commands[option])()
+    for option, command in commands.items():
+        bench.show(f"record {option}, with finishing", cpu[option] / cpu["empty"], most_time[option])
+        cpu_of(command)()
         remove("hotorder.data/calls.log")
-        size = disk_bytes("hotorder.data")
-        calls = counted_calls(bench)
-        bench.show("  bytes a call", size / calls, most_bytes)
+        bench.show("  bytes a call", disk_bytes("hotorder.data") / counted_calls(bench),
+                   MOST_BYTES[option])
+    bench.show("two reads of the counter a call, alone", cpu["reads"] / cpu["empty"],
+               note=f"{cpu['reads'] / (2 * calls) * 1e9:.1f} ns a read")
     bench.show("HOTORDER_LOG=1, plain preload, with finishing", cpu["preload"] / cpu["empty"])
     if not shutil.which("uftrace"):
         print("  uftrace is not installed")
