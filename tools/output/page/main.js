@@ -19,6 +19,16 @@ function describeForecast({ footprints: [, after], unseen }) {
 }
 
 /** @param {Relinking} relinking */
+function describeWindows(relinking) {
+	const { footprints } = relinking, [before, after] = codeMapped(relinking);
+
+	if (footprints[1].windows >= footprints[0].windows || after === before)
+		return '';
+	return ' Linux also maps the 64\u00a0KiB window around each page, and those would fall from ' +
+		`${before} to ${after}.`;
+}
+
+/** @param {Relinking} relinking */
 function showCase(relinking) {
 	const { binary, footprints: [before, after], pages, runCount } = relinking;
 	const percent = Math.round(100 * (1 - after.pages / before.pages));
@@ -26,7 +36,6 @@ function showCase(relinking) {
 		'that runs brings its neighbours with it. Of the binary\'s ' +
 		`${sized(pages.length * PAGE_BYTES)} of code, ${runCount > 1 ? 'an average' : 'the'} run ` +
 		`needs ${sized(before.pages * PAGE_BYTES)}.`;
-	const [mappedBefore, mappedAfter] = codeMapped(relinking);
 
 	if (after.pages >= before.pages) {
 		fill('headline', `Relinking would save ${binary} no pages of code`);
@@ -36,10 +45,7 @@ function showCase(relinking) {
 			make('em', `${percent ? `${percent}%` : before.pages - after.pages} fewer`),
 			' pages of code');
 		fill('lead', `${opening} If the functions that ran were side by side, it would need ` +
-			`${sized(after.pages * PAGE_BYTES)}.` +
-			(after.windows >= before.windows || mappedAfter === mappedBefore ? '' :
-			' Linux also maps the 64\u00a0KiB window around each page, and those would fall from ' +
-			`${mappedBefore} to ${mappedAfter}.`));
+			`${sized(after.pages * PAGE_BYTES)}.${describeWindows(relinking)}`);
 	}
 	fill('forecast', describeForecast(relinking));
 	fill('commands', relinking.commands.join('\n'));
