@@ -117,6 +117,7 @@ runtime_sources = \
 	libtrace/count/registered.c libtrace/count/registered.h \
 	libtrace/count/run.c libtrace/count/run.h \
 	libtrace/count/thread-counters.c libtrace/count/thread-counters.h \
+	libtrace/count/uncounted.c libtrace/count/uncounted.h \
 	libtrace/count/log/drop.c libtrace/count/log/drop.h \
 	libtrace/count/log/log.c libtrace/count/log/log.h \
 	libtrace/count/log/nesting.c libtrace/count/log/nesting.h \
@@ -135,9 +136,11 @@ runtime_sources = \
 	libtrace/api/sort.c libtrace/api/sort.h \
 	libtrace/api/symtab.c libtrace/api/symtab.h \
 	libtrace/api/threads.c libtrace/api/threads.h \
+	libtrace/entry/deep-binding.c \
 	libtrace/entry/dispatch.c libtrace/entry/dispatch.h \
 	libtrace/entry/finish.c libtrace/entry/finish.h \
 	libtrace/entry/hooks.c \
+	libtrace/entry/namespaces.c libtrace/entry/namespaces.h \
 	libtrace/entry/next.h \
 	libtrace/entry/sandbox.c libtrace/entry/sandbox.h \
 	libtrace/entry/signals.c \

@@ -116,6 +116,7 @@ enum cell_kind {
 	CELL_COUNTERS,
 	CELL_SAMPLE,
 	CELL_MARK,
+	CELL_UNCOUNTED,
 };
 
 struct cell {
@@ -211,6 +212,21 @@ struct mark_cell {
 	uint32_t edges_before;
 	uint32_t interval;
 	char name[128];
+};
+
+enum uncounted_cause {
+	UNCOUNTED_NAMESPACE,
+	UNCOUNTED_PERHAPS, /* it was given to dlmopen, and has not been looked at */
+	UNCOUNTED_DEEP_BINDING,
+	UNCOUNTED_CAUSES,
+};
+
+/* A library whose calls cannot reach the hooks. */
+struct uncounted_cell {
+	struct cell cell;
+	uint32_t cause;
+	uint32_t withdrawn;
+	char path[4096];
 };
 
 _Static_assert(sizeof(struct record_header) == 256, "the header is four units");

@@ -25,6 +25,14 @@ static void note_import(const struct import *import, void *context)
 	imports->mlockall |= text_equal(import->name, "mlockall");
 }
 
+bool program_image_is_instrumented(const struct image *image)
+{
+	struct imports imports = { 0 };
+
+	image_visit_imports(image, note_import, &imports);
+	return imports.hook;
+}
+
 static int survey_module(struct dl_phdr_info *info, size_t size, void *context)
 {
 	struct program *program = context;

@@ -2,7 +2,7 @@
 /* What the loaded code shows of the program, where it cannot be asked in time. */
 #pragma once
 
-#include "sys/base.h"
+#include "sys/image.h"
 
 struct program {
 	size_t instrumented_bytes;
@@ -20,3 +20,5 @@ size_t program_spare(const struct program *program, size_t ample);
 /* The same for the record, and for the log. */
 size_t program_record_headroom(const struct program *program);
 size_t program_log_bytes(const struct program *program);
+
+bool program_image_is_instrumented(const struct image *image);

@@ -6,6 +6,7 @@
 #include "count/log/log.h"
 #include "count/run.h"
 #include "entry/finish.h"
+#include "entry/namespaces.h"
 #include "entry/sandbox.h"
 #include "sys/own-stack.h"
 #include "sys/process.h"
@@ -49,6 +50,7 @@ static void after_destructors(void *unused)
  */
 __attribute__((destructor)) static void on_unload(void)
 {
+	namespaces_inspect();
 	clients_shut_down(0, UINTPTR_MAX);
 	__cxa_atexit(after_destructors, NULL, NULL);
 }

@@ -19,6 +19,7 @@
 #include "count/module.h"
 #include "count/run.h"
 #include "count/thread-counters.h"
+#include "entry/namespaces.h"
 #include "entry/next.h"
 #include "entry/sandbox.h"
 #include "sys/process.h"
@@ -58,6 +59,7 @@ EXPORT int dlclose(void *handle)
 {
 	int result;
 
+	namespaces_inspect();
 	thread_unloading++;
 	fetch_add(&process.unloading, 1); /* pairs with the barrier in call_cache_enable */
 	forget_addresses();

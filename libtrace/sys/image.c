@@ -88,13 +88,25 @@ const ElfW(Phdr) *image_segment(const struct image *image, ElfW(Word) type)
 	return NULL;
 }
 
-bool image_holds(const struct image *image, uintptr_t address)
+static const ElfW(Phdr) *segment_at(const struct image *image, uintptr_t address)
 {
 	for_each_segment(segment, image)
 		if (segment->p_type == PT_LOAD &&
 		    address - image->base - segment->p_vaddr < segment->p_memsz)
-			return true;
-	return false;
+			return segment;
+	return NULL;
+}
+
+bool image_holds(const struct image *image, uintptr_t address)
+{
+	return segment_at(image, address);
+}
+
+bool image_has_data_at(const struct image *image, uintptr_t address)
+{
+	const ElfW(Phdr) *segment = segment_at(image, address);
+
+	return segment && segment->p_flags & PF_W;
 }
 
 void image_extent(const struct image *image, uintptr_t *start, uintptr_t *end)
@@ -220,6 +232,11 @@ const struct link_map *loaded_library(const char *soname_prefix)
 	return map;
 }
 
+const void *loaded_debug_state(void)
+{
+	return (const void *)dynamic_value(dynamic_of_map(_r_debug.r_map), DT_DEBUG);
+}
+
 static uint32_t gnu_hash(const char *name)
 {
 	uint32_t hash = 5381;
@@ -253,6 +270,23 @@ static const ElfW(Sym) *find_definition(struct dynamic dynamic, const char *name
 			break;
 	}
 	return NULL;
+}
+
+/* Without a GNU hash table, the old one gives the number of symbols. */
+bool loaded_defines(const struct link_map *map, const char *name)
+{
+	struct dynamic dynamic = dynamic_of_map(map);
+	const Elf_Symndx *old_table = dynamic_pointer(dynamic, DT_HASH);
+	const ElfW(Sym) *symbols = dynamic_pointer(dynamic, DT_SYMTAB);
+	const char *strings = dynamic_pointer(dynamic, DT_STRTAB);
+
+	if (!old_table || dynamic_value(dynamic, DT_GNU_HASH))
+		return find_definition(dynamic, name);
+	for (Elf_Symndx i = 0; i < old_table[1]; i++)
+		if (symbols[i].st_shndx != SHN_UNDEF &&
+		    text_equal(strings + symbols[i].st_name, name))
+			return true;
+	return false;
 }
 
 void *loaded_function(const struct link_map *map, const char *name)

@@ -26,6 +26,7 @@ bool text_equal(const char *a, const char *b);
 bool image_from_header(struct image *image, const struct link_map *map, const void *header);
 const ElfW(Phdr) *image_segment(const struct image *image, ElfW(Word) type);
 bool image_holds(const struct image *image, uintptr_t address);
+bool image_has_data_at(const struct image *image, uintptr_t address);
 void image_extent(const struct image *image, uintptr_t *start, uintptr_t *end);
 bool segment_is_code(const ElfW(Phdr) *segment);
 size_t image_code_size(const struct image *image);
@@ -36,5 +37,7 @@ void image_visit_imports(const struct image *image, import_visitor *visit, void 
 
 const struct link_map *loaded_self(void);
 const struct link_map *loaded_library(const char *soname_prefix);
+const void *loaded_debug_state(void); /* the loader's own r_debug, or NULL */
+bool loaded_defines(const struct link_map *map, const char *name);
 void *loaded_function(const struct link_map *map, const char *name);
 void *loaded_variable(const struct link_map *map, const char *name);

@@ -72,7 +72,7 @@ static void *direct_target(const struct providers *providers, const char *name)
 	return target ? target : loaded_variable(providers->urcu, name);
 }
 
-static int protect_imports(const struct image *image, int protection)
+int imports_protect(const struct image *image, int protection)
 {
 	const ElfW(Phdr) *relro = image_segment(image, PT_GNU_RELRO);
 	uintptr_t page_mask = -(uintptr_t)__getpagesize();
@@ -108,11 +108,11 @@ int imports_bind(void)
 		return -ENOEXEC;
 	if (!program_calloc)
 		store(&program_calloc, calloc);
-	err = protect_imports(&self, PROT_READ | PROT_WRITE);
+	err = imports_protect(&self, PROT_READ | PROT_WRITE);
 	if (err)
 		return err;
 	image_visit_imports(&self, bind_import, &providers);
-	protect_imports(&self, PROT_READ);
+	imports_protect(&self, PROT_READ);
 	bound = true;
 	return 0;
 }
@@ -162,7 +162,7 @@ int imports_isolate_urcu(void (*work)(void *), void *context, void *(*allocate)(
 
 	if (!image_from_header(&urcu, map, (const void *)map->l_addr))
 		return -ENOEXEC;
-	err = protect_imports(&urcu, PROT_READ | PROT_WRITE);
+	err = imports_protect(&urcu, PROT_READ | PROT_WRITE);
 	if (err)
 		return err;
 	image_visit_imports(&urcu, isolate_import, &isolation);
@@ -173,6 +173,6 @@ int imports_isolate_urcu(void (*work)(void *), void *context, void *(*allocate)(
 	}
 	for (size_t i = 0; i < isolation.saved_count; i++)
 		store(isolation.saved[i].slot, isolation.saved[i].target);
-	protect_imports(&urcu, PROT_READ);
+	imports_protect(&urcu, PROT_READ);
 	return isolation.has_calloc ? 0 : -ENOEXEC;
 }

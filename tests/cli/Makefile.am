@@ -14,6 +14,7 @@ cli_tests = \
 	tests/cli/embedded-symbols.sh \
 	tests/cli/exit-wait.sh \
 	tests/cli/faults.sh \
+	tests/cli/hidden-libraries.sh \
 	tests/cli/hits-long.sh \
 	tests/cli/hits.sh \
 	tests/cli/idle.sh \

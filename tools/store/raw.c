@@ -48,6 +48,7 @@ void raw_record_free(struct raw_record *record)
 	g_array_unref(record->edges);
 	g_array_unref(record->samples);
 	g_array_unref(record->marks);
+	g_array_unref(record->uncounted);
 	g_string_chunk_free(record->strings);
 	g_free(record);
 }
@@ -126,6 +127,20 @@ static void parse_mark(struct parser *parser, const struct mark_cell *cell)
 
 	g_array_append_val(parser->record->marks, mark);
 	parser->record->progress += mark.times;
+}
+
+static void parse_uncounted(struct parser *parser, const struct uncounted_cell *cell)
+{
+	struct raw_uncounted library = { g_string_chunk_insert_len(
+						 parser->record->strings, cell->path,
+						 (gssize)strnlen(cell->path, sizeof(cell->path))),
+					 cell->cause };
+
+	if (cell->cause >= UNCOUNTED_CAUSES)
+		parser->damage = "a module is malformed";
+	else if (!cell->withdrawn)
+		g_array_append_val(parser->record->uncounted, library);
+	parser->record->progress += cell->withdrawn ? 2 : 1;
 }
 
 static void add_calls(struct raw_record *record, struct raw_edge *edge, uint64_t calls)
@@ -214,6 +229,9 @@ static void parse_cell(struct parser *parser, enum cell_kind kind, struct found_
 	case CELL_MARK:
 		parse_mark(parser, cell);
 		break;
+	case CELL_UNCOUNTED:
+		parse_uncounted(parser, cell);
+		break;
 	default:
 		parse_sample(parser, cell);
 		break;
@@ -221,9 +239,13 @@ static void parse_cell(struct parser *parser, enum cell_kind kind, struct found_
 }
 
 static const size_t cell_sizes[] = {
-	[CELL_MODULE] = sizeof(struct module_cell), [CELL_FUNCTION] = sizeof(struct function_cell),
-	[CELL_EDGE] = sizeof(struct edge_cell),	    [CELL_COUNTERS] = sizeof(struct counters_cell),
-	[CELL_SAMPLE] = sizeof(struct sample_cell), [CELL_MARK] = sizeof(struct mark_cell),
+	[CELL_MODULE] = sizeof(struct module_cell),
+	[CELL_FUNCTION] = sizeof(struct function_cell),
+	[CELL_EDGE] = sizeof(struct edge_cell),
+	[CELL_COUNTERS] = sizeof(struct counters_cell),
+	[CELL_SAMPLE] = sizeof(struct sample_cell),
+	[CELL_MARK] = sizeof(struct mark_cell),
+	[CELL_UNCOUNTED] = sizeof(struct uncounted_cell),
 };
 
 static GArray *find_cells(struct parser *parser, enum cell_kind kind)
@@ -260,9 +282,9 @@ static void parse_cells(struct parser *parser)
 {
 	GArray *found[G_N_ELEMENTS(cell_sizes)];
 
-	for (enum cell_kind kind = CELL_MARK; kind >= CELL_MODULE; kind--)
+	for (enum cell_kind kind = CELL_UNCOUNTED; kind >= CELL_MODULE; kind--)
 		found[kind] = find_cells(parser, kind);
-	for (enum cell_kind kind = CELL_MODULE; kind <= CELL_MARK; kind++) {
+	for (enum cell_kind kind = CELL_MODULE; kind <= CELL_UNCOUNTED; kind++) {
 		for (guint i = 0; i < found[kind]->len && !parser->damage; i++)
 			parse_cell(parser, kind, g_array_index(found[kind], struct found_cell, i));
 		g_array_unref(found[kind]);
@@ -315,6 +337,7 @@ static struct raw_record *parse_under_header(const struct record_header *header,
 	record->modules = g_ptr_array_new_with_free_func(module_free);
 	record->functions = g_array_new(false, false, sizeof(struct raw_function));
 	record->marks = g_array_new(false, false, sizeof(struct raw_mark));
+	record->uncounted = g_array_new(false, false, sizeof(struct raw_uncounted));
 	record->strings = g_string_chunk_new(4096);
 	record->edges = g_array_new(false, true, sizeof(struct raw_edge));
 	record->samples = g_array_new(false, false, sizeof(struct raw_sample));

@@ -33,6 +33,11 @@ struct raw_mark {
 	uint32_t edges_before, interval;
 };
 
+struct raw_uncounted {
+	const char *path;
+	enum uncounted_cause cause;
+};
+
 /* The edges of one block that fired in one interval. */
 struct raw_sample {
 	uint32_t ordinal, interval, stride, first_edge;
@@ -46,6 +51,7 @@ struct raw_record {
 	GArray *edges; /* by first call; a gap has no calls */
 	GArray *samples; /* by ordinal */
 	GArray *marks;
+	GArray *uncounted;
 	GStringChunk *strings;
 	uint64_t progress; /* grows whenever anything is recorded */
 };

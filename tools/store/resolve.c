@@ -326,6 +326,27 @@ static void add_marks(struct resolution *resolution, const struct named_edge *ed
 	}
 }
 
+static void add_uncounted(struct resolution *resolution)
+{
+	static const char *const reasons[UNCOUNTED_CAUSES] = {
+		[UNCOUNTED_NAMESPACE] = "is not counted: dlmopen hides it from the runtime",
+		[UNCOUNTED_PERHAPS] =
+			"is not counted, if it is instrumented: dlmopen hides it from the runtime",
+		[UNCOUNTED_DEEP_BINDING] =
+			"is not counted: it was opened with RTLD_DEEPBIND in a sandbox",
+	};
+	const GArray *libraries = resolution->record->uncounted;
+
+	for (guint i = 0; i < libraries->len; i++) {
+		const struct raw_uncounted *library =
+			&g_array_index(libraries, struct raw_uncounted, i);
+		g_autofree char *cause =
+			g_strconcat(library->path, " ", reasons[library->cause], NULL);
+
+		profile_add_loss(resolution->profile, (struct loss){ cause, 1, ABSENT });
+	}
+}
+
 static const char *add_losses(struct resolution *resolution)
 {
 	const struct raw_record *record = resolution->record;
@@ -379,6 +400,7 @@ struct profile *resolve_record(const struct raw_record *record, struct name_stor
 				       &g_array_index(record->functions, struct raw_function, i));
 	add_marks(&resolution, edges);
 	resolution.profile->run_count = 1;
+	add_uncounted(&resolution);
 	*problem = add_losses(&resolution);
 	for (guint i = 0; i < record->modules->len; i++)
 		g_clear_pointer(&modules[i].entered, g_ptr_array_unref);
