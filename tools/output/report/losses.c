@@ -9,7 +9,7 @@
 char *loss_describe(const struct loss *loss)
 {
 	return g_strdup_printf("%s of %s %s missing: %s",
-			       loss->calls == ABSENT ? "the calls" : COUNTED(loss->calls, "call"),
+			       loss->calls == ABSENT ? "calls" : COUNTED(loss->calls, "call"),
 			       COUNTED(loss->runs, "run"), loss->calls == 1 ? "is" : "are",
 			       loss->cause);
 }
