@@ -46,7 +46,8 @@ def recording_cost(bench: Bench) -> None:
                  "--log=timed": (cpu["--log"] + MOST_TIME_OF_READS * cpu["reads"]) / cpu["empty"]}
     bench.title(f"Lua's whole log: CPU time over glibc's empty hooks ({cpu['empty']:.2f} s)")
     for option, command in commands.items():
-        bench.show(f"record {option}, with finishing", cpu[option] / cpu["empty"], most_time[option])
+        bench.show(f"record {option}, with finishing", cpu[option] / cpu["empty"],
+                   most_time[option])
         cpu_of(command)()
         remove("hotorder.data/calls.log")
         bench.show("  bytes a call", disk_bytes("hotorder.data") / counted_calls(bench),

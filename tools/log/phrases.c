@@ -133,13 +133,23 @@ static inline void add_timed(struct phrases *phrases, const uint32_t *words)
 	add_phrase(phrases, phrase);
 }
 
-void phrases_add_chunk(struct phrases *phrases, const uint32_t *words)
+/* The barrier keeps the compiler from reading the source again instead. */
+static inline void copy_phrase(uint32_t *to, const uint32_t *from)
+{
+	memcpy(to, from, sizeof(struct phrase));
+	__asm__("" : : "r"(to) : "memory");
+}
+
+/* The run can write the chunk meanwhile, so each phrase is copied before it is looked at. */
+void phrases_add_chunk(struct phrases *phrases, const uint32_t *chunk)
 {
 	static const uint32_t zeros[PHRASE_WORDS];
+	uint32_t words[PHRASE_WORDS];
 
-	for (size_t i = 0; i < CHUNK_PHRASES - 1; i++, words += PHRASE_WORDS) {
-		__builtin_prefetch(words +
-				   PREFETCH_WORDS); /* another processor has just written them */
+	for (size_t i = 0; i < CHUNK_PHRASES - 1; i++, chunk += PHRASE_WORDS) {
+		/* Another processor has just written them. */
+		__builtin_prefetch(chunk + PREFETCH_WORDS);
+		copy_phrase(words, chunk);
 		if (G_UNLIKELY(difference(words, zeros) & (WORD_BLANK | WORD_SPECIAL))) {
 			if (!add_slowly(phrases, words, PHRASE_WORDS))
 				return;
@@ -149,5 +159,6 @@ void phrases_add_chunk(struct phrases *phrases, const uint32_t *words)
 			add_phrase(phrases, words);
 		}
 	}
+	copy_phrase(words, chunk);
 	add_slowly(phrases, words, PHRASE_WORDS - 1); /* the last slot is no event */
 }

@@ -405,13 +405,13 @@ static void add_piece(struct pass *pass, const struct piece *piece, bool has_gap
 	struct chunk chunk = piece->chunk;
 	g_autofree struct gap *gap =
 		has_gap || is_dropping(&chunk) ? copy_gap(pass, chunk.gap) : NULL;
-	uint32_t words[CHUNK_WORDS] __attribute__((aligned(64)));
+	const uint32_t *words = words_of(stream, piece->number);
+	uint32_t copy[CHUNK_WORDS] __attribute__((aligned(64)));
 
-	if (!pass->is_copy) {
-		memcpy(words, words_of(stream, piece->number), sizeof(words));
-	} else {
+	if (pass->is_copy) {
 		/* Backwards, so that every slot before a written one is seen as written. */
-		shared_copy(words, words_of(stream, piece->number), sizeof(words));
+		shared_copy(copy, words, sizeof(copy));
+		words = copy;
 		__atomic_thread_fence(__ATOMIC_SEQ_CST);
 		if (CHUNK_RETAG(load(&chunk_at(stream, piece->number)->tag) ^ chunk.tag, 0))
 			return;

@@ -227,6 +227,7 @@ static void set_caller(struct resolution *resolution, uint64_t place,
 {
 	struct module *module = state_of(resolution, place)->module;
 
+	g_assert(edge->callee);
 	/* Entry stubs see only real calls, so there an inlined body is part of its holder. */
 	while (state_of(resolution, place)->by_site && frames[0] && frames[1])
 		frames++;
