@@ -15,15 +15,16 @@ static bool expand_zstd(const struct elf_file *file, Elf_Scn *section, GElf_Shdr
 			size_t size)
 {
 	const size_t skip = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
-	Elf_Data *data = elf_getdata(section, NULL);
+	Elf_Data *data = elf_getdata(section, NULL), *raw = elf_rawdata(section, NULL);
 	g_autofree void *bytes = g_try_malloc(size);
 
-	if (!bytes ||
+	if (!bytes || !raw ||
 	    ZSTD_decompress(bytes, size, (char *)data->d_buf + skip, data->d_size - skip) != size)
 		return false;
 	data->d_buf = bytes;
 	data->d_size = header->sh_size = size;
 	data->d_type = ELF_T_BYTE;
+	*raw = *data; /* which one libdw reads depends on its version */
 	header->sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
 	g_ptr_array_add(file->expanded, g_steal_pointer(&bytes));
 	return gelf_update_shdr(section, header);
