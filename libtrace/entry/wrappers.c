@@ -141,6 +141,16 @@ static long early_syscall(long number, const long a[])
 			 : "=a"(result)
 			 : "0"(number), "b"(a[0]), "c"(a[1]), "d"(a[2]), "S"(a[3]), "D"(a[4])
 			 : "memory");
+#elif defined(__aarch64__)
+	register long x0 __asm__("x0") = a[0], x1 __asm__("x1") = a[1], x2 __asm__("x2") = a[2],
+			 x3 __asm__("x3") = a[3], x4 __asm__("x4") = a[4], x5 __asm__("x5") = a[5],
+			 x8 __asm__("x8") = number;
+
+	__asm__ volatile("svc 0"
+			 : "+r"(x0)
+			 : "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5), "r"(x8)
+			 : "memory");
+	result = x0;
 #else
 	(void)number;
 	(void)a;

@@ -7,6 +7,8 @@
 #define RELOCATION_SYMBOL(info) _ElfW(ELF, __ELF_NATIVE_CLASS, R_SYM)(info)
 #define VERSION_HIDDEN 0x8000
 
+unsigned long __getauxval(unsigned long type); /* a reserved name, so not the program's */
+
 struct dynamic {
 	uintptr_t base;
 	const ElfW(Dyn) *entries;
@@ -289,16 +291,28 @@ bool loaded_defines(const struct link_map *map, const char *name)
 	return false;
 }
 
+/* Each architecture gives a resolver other arguments. With NULL, the loader's binding stands. */
+static void *resolve_indirect(uintptr_t resolver)
+{
+#if defined(__x86_64__) || defined(__i386__)
+	return ((void *(*)(void))resolver)();
+#elif defined(__aarch64__)
+	/* A resolver reads its second argument only if bit 62 of the first says so. */
+	return ((void *(*)(uint64_t, void *))resolver)(__getauxval(AT_HWCAP), NULL);
+#else
+	(void)resolver;
+	return NULL;
+#endif
+}
+
 void *loaded_function(const struct link_map *map, const char *name)
 {
 	const ElfW(Sym) *symbol = map ? find_definition(dynamic_of_map(map), name) : NULL;
 
 	if (!symbol)
 		return NULL;
-#if defined(__x86_64__) || defined(__i386__) /* elsewhere, resolvers take arguments */
 	if (SYMBOL_TYPE(symbol) == STT_GNU_IFUNC)
-		return ((void *(*)(void))(map->l_addr + symbol->st_value))();
-#endif
+		return resolve_indirect(map->l_addr + symbol->st_value);
 	return SYMBOL_TYPE(symbol) == STT_FUNC ? (void *)(map->l_addr + symbol->st_value) : NULL;
 }
 
