@@ -3,14 +3,14 @@
 # shellcheck source=tests/prelude.sh
 . "$TOP_SRCDIR/tests/prelude.sh"
 
-simple_program
+simple_program -Wl,--build-id
 many_program
 for run in {1..12}; do HOTORDER_FINISH=0 HOTORDER_DIR=pool preload ./prog "$run" >/dev/null; done
 HOTORDER_FINISH=0 HOTORDER_DIR=pool preload ./many
-simple_program -O0
+simple_program -O0 -Wl,--build-id
 for run in {1..3}; do HOTORDER_FINISH=0 HOTORDER_DIR=pool preload ./prog "$run" >/dev/null; done
 cp prog second
-simple_program
+simple_program -Wl,--build-id
 
 for seed in 1 2 3 4; do
 	RANDOM=$seed

@@ -35,7 +35,7 @@ done
 id=sha1
 recovers 'is stripped' strip prog
 
-simple_program
+simple_program -Wl,--build-id
 objcopy --only-keep-debug prog prog.dbg
 strip prog
 HOTORDER_DIR=stripped exits 0 preload ./prog

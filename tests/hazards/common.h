@@ -37,6 +37,12 @@
 			function();                            \
 	} while (0)
 
+#ifdef __aarch64__
+#define IS_ARM64 "1"
+#else
+#define IS_ARM64 "0"
+#endif
+
 /*
  * Defines name(), which calls name_0000 to name_7777, each of which calls leaf:
  * enough to make every table grow. It is assembly, to be quick to build.
@@ -44,7 +50,7 @@
 #define MANY_CALLERS(name) \
 	LEAF(leaf)         \
 	void name(void);   \
-	__asm__(".include \"many-callers.s\"; many_callers " #name);
+	__asm__(".set IS_ARM64, " IS_ARM64 "; .include \"many-callers.s\"; many_callers " #name);
 
 /* How many calls keep a race going for long enough. It is RACE in a header. */
 UNTRACED static inline long race_calls(void)

@@ -1,5 +1,42 @@
 # SPDX-License-Identifier: MIT
-# For MANY_CALLERS in common.h: x86-64 functions as -finstrument-functions would write them.
+# For MANY_CALLERS in common.h: functions as -finstrument-functions would write them.
+
+.if IS_ARM64
+
+.macro hook kind, name
+	adrp x0, \name
+	add x0, x0, :lo12:\name
+	ldr x1, [sp, 8]
+	bl __cyg_profile_func_\kind
+.endm
+
+.macro begin name
+	.balign 4
+	.type \name, @function
+\name:
+	.cfi_startproc
+	stp x29, x30, [sp, -16]!
+	.cfi_adjust_cfa_offset 16
+	.cfi_offset x29, -16
+	.cfi_offset x30, -8
+	mov x29, sp
+	hook enter, \name
+.endm
+
+.macro finish name
+	hook exit, \name
+	ldp x29, x30, [sp], 16
+	.cfi_adjust_cfa_offset -16
+	ret
+	.cfi_endproc
+	.size \name, . - \name
+.endm
+
+.macro call name
+	bl \name
+.endm
+
+.else
 
 .macro begin name
 	.type \name, @function
@@ -21,6 +58,8 @@
 	.cfi_endproc
 	.size \name, . - \name
 .endm
+
+.endif
 
 .macro define_caller name
 	begin \name

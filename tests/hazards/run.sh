@@ -10,7 +10,7 @@
 #   tears:  how many hooks may be left half way, with the call in only one of log and counts
 #   status: as a shell reports it (default: 0)
 #
-# HAZARD_ROUNDS repeats the runs.
+# HAZARD_ROUNDS repeats the runs. UNDER_QEMU is set if qemu-user runs the programs.
 SRC=$(realpath "$1")
 # shellcheck source=tests/prelude.sh
 . "$TOP_SRCDIR/tests/prelude.sh"
@@ -38,6 +38,8 @@ check() {
 	rm -rf hotorder.data
 	HAZARD_RACE=$RACE exits "$status" timeout -s KILL 60 "$@"
 	cmp out native.out
+	# qemu refuses the clone that hides the command from the program, so the report does its work.
+	[ -z "${UNDER_QEMU-}" ] || sed -i '/cannot run the hotorder command: Invalid argument/d' err
 	[ "$1" = hotorder ] || cmp err native.err
 	hotorder report --format csv >report.csv 2>report.err
 	[[ -z $log && $tears = 0 ]] || sed -i '/the log covers/d' report.err
@@ -65,6 +67,7 @@ check_logged() {
 
 # A logged call takes several times as long, so fewer keep a race going for as long.
 counted_race=10000000 logged_race=2000000
+[ -z "${UNDER_QEMU-}" ] || counted_race=400000 logged_race=100000
 
 read -ra expectations < <(header expect | xargs)
 [ ${#expectations[@]} != 0 ]
@@ -77,6 +80,7 @@ for variant in 'gcc g++ 1 timed -finstrument-functions' 'clang clang++ timed 1 -
 	'gcc g++ 1 timed -fprofile -mfentry'; do
 	read -r c cxx preload_log record_log instrumentation <<<"$variant"
 	[[ $instrumentation != *fentry || $(header counts) != inlined ]] || continue
+	[[ $instrumentation != *fentry || $(gcc -dumpmachine) = x86_64* ]] || continue
 	build "$c" "$cxx" "$instrumentation"
 	native=0
 	timeout -s KILL 60 ./t >native.out 2>native.err || native=$?

@@ -15,6 +15,7 @@ layout_tests = \
 	tests/layout/ld-ordering.sh \
 	tests/layout/link-map.sh \
 	tests/layout/linkers.sh \
+	tests/layout/main-job.sh \
 	tests/layout/measure-compare.sh \
 	tests/layout/measure-count.sh \
 	tests/layout/measure-harmless.sh \

@@ -1,11 +1,10 @@
 # SPDX-License-Identifier: MIT
-# Every version of the block map gives the same blocks. The fixtures are the output of later clangs.
+# Every version of the block map gives the same blocks. The fixtures are the output of clang 20 to 22.
 # shellcheck source=tests/release/common.bash
 . "$TOP_SRCDIR/tests/release/common.bash"
 
 need clang-19 ld.lld-19
-cp "$TOP_SRCDIR"/tests/fixtures/block-maps/* .
-clang-19 -O1 -S -ffunction-sections -fbasic-block-address-map program.c -o version-2.s
+cp "$TOP_SRCDIR"/tests/fixtures/block-maps/*.s .
 # No released clang writes version 4. It is version 5 with one byte of features.
 sed '/# version$/s/5/4/; /# feature$/s/short/byte/' version-5-hashes.s >version-4.s
 
