@@ -72,13 +72,18 @@ install_32_bit_packages() {
 	install_packages gcc-multilib liburcu-dev:i386
 }
 
+# conda_create PREFIX PACKAGE...: installs the newest of each from conda-forge.
+conda_create() {
+	micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}" >&2
+}
+
 # conda_package PACKAGE: installs it from conda-forge, once, and prints where.
 conda_package() {
 	local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/hotorder-tools/$1
 
 	if [ ! -e "$prefix/installed" ]; then
 		rm -rf "$prefix"
-		micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$1" >&2
+		conda_create "$prefix" "$1"
 		touch "$prefix/installed"
 	fi
 	echo "$prefix"
@@ -90,9 +95,12 @@ compile() {
 
 # build DIRECTORY [CONFIGURE-ARGUMENT...]
 build() {
+	local configure
+
 	[ -e configure ] || autoreconf --install
 	mkdir -p "$1"
-	(cd "$1" && ../configure --quiet "${@:2}")
+	configure=$(realpath --relative-to "$1" configure)
+	(cd "$1" && "$configure" --quiet "${@:2}")
 	compile "$1"
 }
 
