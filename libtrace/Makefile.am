@@ -94,6 +94,7 @@ runtime_sources = \
 	libtrace/sys/process.c libtrace/sys/process.h \
 	libtrace/sys/seccomp.c libtrace/sys/seccomp.h \
 	libtrace/sys/settings.c libtrace/sys/settings.h \
+	libtrace/sys/signal-mask.c libtrace/sys/signal-mask.h \
 	libtrace/sys/thread-end.c libtrace/sys/thread-end.h \
 	libtrace/sys/turn.c libtrace/sys/turn.h \
 	libtrace/record/area.c libtrace/record/area.h \

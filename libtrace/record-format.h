@@ -105,7 +105,8 @@ struct record_header {
 	uint16_t padding;
 	uint64_t work; /* see record_work(); 0 if unknown */
 	uint32_t pid; /* of the first process; 0 if unknown */
-	uint8_t reserved[12];
+	uint32_t pid_namespace; /* its inode; likewise */
+	uint8_t reserved[8];
 };
 
 enum cell_kind {

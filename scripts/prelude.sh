@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
 build_packages=(gcc libc6-dev make autoconf automake pkgconf liburcu-dev libelf-dev libdw-dev
 	libglib2.0-dev libjson-c-dev libiberty-dev zlib1g-dev libzstd-dev liblzma-dev libzydis-dev)
-test_packages=(g++ clang lld mold libtool libcmocka-dev jq mandoc strace mount zstd python3 graphviz
+test_packages=(g++ clang lld mold libtool libcmocka-dev jq mandoc strace valgrind mount zstd python3 graphviz
 	cmake meson ninja-build debhelper bash-completion zsh clang-19 lld-19 rustc cargo valgrind
 	libssl-dev gdb debuginfod dwz xz-utils iproute2)
 # Too large to ask of everyone: without them, the tests of the HTML page and of Go skip.

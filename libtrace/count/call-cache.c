@@ -6,7 +6,6 @@
 #include "sys/process.h"
 
 #define FIRST_SIZE 256
-#define GROWTH 4
 #define SLOTS_PER_FILL 4 /* a sparse table makes collisions between busy calls rare */
 #define WAYS 4
 
@@ -40,6 +39,11 @@ struct counter *call_cache_search(struct call_cache *cache, const struct call *c
 	return NULL;
 }
 
+bool call_cache_is_crowded(const struct call_cache *cache)
+{
+	return cache->fills >= cache->size / SLOTS_PER_FILL;
+}
+
 bool call_cache_enable(struct call_cache *cache)
 {
 	uint32_t size = cache->size ? cache->size : FIRST_SIZE;
@@ -47,9 +51,9 @@ bool call_cache_enable(struct call_cache *cache)
 	if (!process_addresses_are_stable())
 		return false;
 	if (load(&cache->mask)) {
-		if (cache->fills < size / SLOTS_PER_FILL || size == CALL_CACHE_MAX_SLOTS)
+		if (!call_cache_is_crowded(cache) || size >= cache->slot_count)
 			return true;
-		size *= GROWTH;
+		size *= CALL_CACHE_GROWTH;
 	}
 	store(&cache->mask, 0);
 	memset(call_cache_slot(cache, 0), 0, size * sizeof(struct counter *));

@@ -15,19 +15,22 @@
 #include "count/log/writer.h"
 #include "record-format.h"
 
+/* mlockall and ulimit -v charge the program for a table's whole size, so it starts small. */
+#define CALL_CACHE_FIRST_SLOTS 4096
 #define CALL_CACHE_MAX_SLOTS 65536
+#define CALL_CACHE_GROWTH 4
 
 struct call_cache {
 	uint32_t mask;
 	uint32_t counter_set; /* from 1; 0 if the thread has none yet in this process */
-	uint32_t size;
+	uint32_t size; /* of the part in use */
 	uint32_t fills; /* since the table was last emptied */
+	uint32_t slot_count;
 	struct log_writer log;
-	struct counter *slots[1]; /* CALL_CACHE_MAX_SLOTS, except in the placeholder */
+	struct counter *slots[1]; /* one of those two numbers, except in the placeholder */
 };
 
-#define CALL_CACHE_BYTES \
-	(sizeof(struct call_cache) + (CALL_CACHE_MAX_SLOTS - 1) * sizeof(struct counter *))
+#define CALL_CACHE_BYTES(slots) (sizeof(struct call_cache) + ((slots)-1) * sizeof(struct counter *))
 
 /* Never NULL once TLS is set up: a thread starts with a placeholder that is always off. */
 extern THREAD_LOCAL struct call_cache *thread_call_cache HIDDEN;
@@ -74,4 +77,5 @@ struct counter *call_cache_search(struct call_cache *cache, const struct call *c
 
 /* Turns the table on if need be. Returns false if addresses cannot be cached now. */
 bool call_cache_enable(struct call_cache *cache);
+bool call_cache_is_crowded(const struct call_cache *cache);
 void call_cache_insert(struct call_cache *cache, const struct call *call, struct counter *counter);

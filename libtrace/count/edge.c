@@ -151,9 +151,10 @@ static struct counter *counter_of(const struct edge_cell *edge, uint32_t counter
 static void cache_counter(const struct call *call, const struct edge_cell *edge, uint64_t deadline)
 {
 	struct call_cache *cache = thread_counters_acquire();
-	struct counter *counter =
-		cache && call_cache_enable(cache) ? counter_of(edge, cache->counter_set) : NULL;
+	struct counter *counter;
 
+	cache = cache ? thread_counters_make_room(cache) : NULL;
+	counter = cache && call_cache_enable(cache) ? counter_of(edge, cache->counter_set) : NULL;
 	if (!counter)
 		return;
 	if (log_is_on())

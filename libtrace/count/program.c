@@ -1,18 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 #include "count/program.h"
 
+#include <sys/single_threaded.h>
+
 #include "count/module.h"
 #include "sys/filter-code.h"
+#include "sys/process.h"
 
 /* CPython's start-up fills about one byte of record for each byte of instrumented code. */
 #define HEADROOM_PER_CODE_BYTE 4
 #define MIN_HEADROOM (4 << 20)
 #define LOG_BYTES (16 << 20)
 /* mlockall charges the program for all that we have mapped, against 8 MiB by default. */
-#define LOCKING_SHARE 16
+#define LOCKING_SHARE 32
 
 struct imports {
-	bool hook, mlockall;
+	bool hook, mlockall, prctl;
 };
 
 static void note_import(const struct import *import, void *context)
@@ -22,6 +25,7 @@ static void note_import(const struct import *import, void *context)
 
 	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++)
 		imports->hook |= text_equal(import->name, hooks[i]);
+	imports->prctl |= text_equal(import->name, "prctl");
 	imports->mlockall |= text_equal(import->name, "mlockall");
 }
 
@@ -47,24 +51,39 @@ static int survey_module(struct dl_phdr_info *info, size_t size, void *context)
 	return 0;
 }
 
+bool program_can_be_surveyed(void)
+{
+	return __libc_single_threaded || load(&process.is_original);
+}
+
 struct program program_survey(void)
 {
+	static struct program latest;
 	struct program program = { 0 };
 
+	if (!program_can_be_surveyed())
+		return latest;
 	dl_iterate_phdr(survey_module, &program);
+	latest = program;
 	return program;
 }
 
-/* libc's ways to set one are watched. */
+/* The system's libraries set a filter through libc, and searching them would slow each start. */
 static int search_module(struct dl_phdr_info *info, size_t size, void *unused)
 {
+	struct imports imports = { 0 };
 	struct image image;
 
 	(void)size;
 	(void)unused;
 	image_from_loader(&image, info);
-	return !text_starts_with(image_soname(&image), "libc.so.") &&
-	       !image_holds(&image, (uintptr_t)search_module) && image_sets_filter(&image);
+	image_visit_imports(&image, note_import, &imports);
+	if (!imports.hook &&
+	    (text_starts_with(image.name, "/lib") || text_starts_with(image.name, "/usr/lib") ||
+	     text_starts_with(image_soname(&image), "libc.so.") ||
+	     image_holds(&image, (uintptr_t)search_module)))
+		return false;
+	return image_calls_seccomp(&image) || (!imports.prctl && image_holds_filter(&image));
 }
 
 bool program_may_filter_unseen(void)

@@ -9,6 +9,9 @@ struct program {
 	bool may_lock_memory;
 };
 
+/* A fork may have inherited the loader's lock from another thread, and then gets the last survey.
+ */
+bool program_can_be_surveyed(void);
 struct program program_survey(void);
 
 /* Whether it has code that sets a seccomp filter past libc, where we would not see it. */

@@ -82,8 +82,7 @@ static bool start_recording(const struct program *program)
 	}
 	if (settings.complaint)
 		message(settings.complaint);
-	if (!process_is_sandboxed())
-		lost_file_watch();
+	lost_file_watch();
 	clock_start(settings.interval_ms);
 	thread_end_prepare();
 	start_log(program);

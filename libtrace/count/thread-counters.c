@@ -3,12 +3,12 @@
 
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "record/record.h"
 #include "sys/process.h"
+#include "sys/turn.h"
 
 /* An owner is a PID namespace and a thread ID in it. 0 is one whose death we cannot see. */
 #define OWNER(namespace, tid) ((uint64_t)(namespace) << 32 | (uint32_t)(tid))
@@ -17,7 +17,8 @@
 
 #define ADOPTION_PROBES 16
 #define MAX_UNOWNED_CACHES 256 /* a sandbox cannot see that a thread has died */
-#define CACHE_MAPPING ((CALL_CACHE_BYTES + MAX_PAGE_SIZE - 1) & -(size_t)MAX_PAGE_SIZE)
+#define CACHE_MAPPING(slots) \
+	((CALL_CACHE_BYTES(slots) + MAX_PAGE_SIZE - 1) & -(size_t)MAX_PAGE_SIZE)
 
 /* The last thread of this process, or of one before it, that had each set. */
 static struct {
@@ -27,17 +28,9 @@ static struct {
 static uint32_t highest_set;
 
 static char *spare_caches;
-static uint32_t spare_count, sandboxed_threads;
-static THREAD_LOCAL bool has_no_set;
-
-static NOINLINE uint32_t pid_namespace(void)
-{
-	struct stat status;
-
-	if (!load(&process.pid_namespace) && !stat("/proc/self/ns/pid", &status))
-		store(&process.pid_namespace, (uint32_t)status.st_ino);
-	return process.pid_namespace;
-}
+static uint32_t spare_count, spares_taken, unowned_caches;
+static THREAD_LOCAL bool has_no_set, has_tried_larger;
+static THREAD_LOCAL uint32_t own_slots; /* never more than thread_call_cache has */
 
 /*
  * A vfork child runs on its parent's TLS, so its death would not free a set
@@ -49,9 +42,9 @@ static uint64_t own_identity(void)
 	size_t size;
 
 	if (process_is_sandboxed() || syscall(SYS_get_robust_list, 0, &robust_list, &size) ||
-	    !robust_list || !pid_namespace())
+	    !robust_list || !process_pid_namespace())
 		return 0;
-	return OWNER(pid_namespace(), gettid());
+	return OWNER(process_pid_namespace(), gettid());
 }
 
 static bool is_dead(uint64_t owner, uint64_t self)
@@ -91,9 +84,9 @@ static uint32_t take_set(uint64_t self)
 	return set;
 }
 
-static void *map_caches(size_t count)
+static void *map_caches(size_t count, uint32_t slots)
 {
-	size_t size = count * CACHE_MAPPING;
+	size_t size = count * CACHE_MAPPING(slots);
 	void *start = process_map(size);
 
 	if (start && !process_is_sandboxed() && madvise(start, size, MADV_WIPEONFORK)) {
@@ -108,19 +101,25 @@ void thread_counters_keep_spare_caches(uint32_t count)
 	if (load(&spare_caches))
 		return;
 	spare_count = count;
-	store(&sandboxed_threads, 0);
-	store(&spare_caches, map_caches(count));
+	store(&spare_caches, map_caches(count, CALL_CACHE_MAX_SLOTS));
 }
 
-static struct call_cache *cache_in_sandbox(void)
+static struct call_cache *new_cache(uint32_t slots)
 {
-	uint32_t index = fetch_add(&sandboxed_threads, 1);
+	struct call_cache *cache = NULL;
+	uint32_t index;
 
-	if (process_may_use_files())
-		return index < MAX_UNOWNED_CACHES ? map_caches(1) : NULL;
-	return spare_caches && index < spare_count ?
-		       (void *)(spare_caches + index * CACHE_MAPPING) :
-		       NULL;
+	if (process_may_use_files()) {
+		if (!process_is_sandboxed() || slots == CALL_CACHE_MAX_SLOTS ||
+		    fetch_add(&unowned_caches, 1) < MAX_UNOWNED_CACHES)
+			cache = map_caches(1, slots);
+	} else if (spare_caches && (index = fetch_add(&spares_taken, 1)) < spare_count) {
+		slots = CALL_CACHE_MAX_SLOTS;
+		cache = (void *)(spare_caches + index * CACHE_MAPPING(slots));
+	}
+	if (cache)
+		cache->slot_count = slots;
+	return cache;
 }
 
 /* The record's word that the set was free is not enough to take another thread's memory. */
@@ -130,12 +129,20 @@ static struct call_cache *cache_for(uint32_t set, uint64_t self)
 	uint64_t owner = load(&sets[set - 1].owner);
 
 	store(&sets[set - 1].owner, self);
-	if (thread_call_cache != &call_cache_placeholder)
-		return thread_call_cache; /* wiped by a fork */
+	if (thread_call_cache != &call_cache_placeholder) {
+		thread_call_cache->slot_count = own_slots; /* it was wiped by a fork */
+		return thread_call_cache;
+	}
 	/* A wiped table may still be in use by the thread that forked. */
 	if (inherited && inherited->counter_set == set && self && is_dead(owner, self))
 		return inherited;
-	return process_is_sandboxed() ? cache_in_sandbox() : map_caches(1);
+	return new_cache(CALL_CACHE_FIRST_SLOTS);
+}
+
+static void use(struct call_cache *cache)
+{
+	store(&thread_call_cache, cache);
+	store(&own_slots, cache->slot_count);
 }
 
 /* If a signal handler interrupts this, both take a set, and one of them stays unused. */
@@ -161,8 +168,36 @@ struct call_cache *thread_counters_acquire(void)
 	store(&cache->counter_set, set);
 	store(&sets[set - 1].cache, cache);
 	raise_to(&highest_set, set);
-	store(&thread_call_cache, cache);
+	use(cache);
 	return cache;
+}
+
+/* The old table stays mapped, for a hook that we have interrupted. */
+static NOINLINE struct call_cache *outgrow(struct call_cache *old)
+{
+	struct turn turn = turn_take_alone();
+	struct call_cache *new =
+		exchange(&has_tried_larger, true) ? NULL : new_cache(CALL_CACHE_MAX_SLOTS);
+
+	if (new) {
+		new->counter_set = old->counter_set;
+		new->size = old->size *CALL_CACHE_GROWTH;
+		new->log = old->log;
+		store(&old->mask, 0);
+		store(&sets[new->counter_set - 1].cache, new);
+		use(new);
+	}
+	turn_end(&turn);
+	return thread_call_cache;
+}
+
+struct call_cache *thread_counters_make_room(struct call_cache *cache)
+{
+	return cache->size == cache->slot_count && cache->size < CALL_CACHE_MAX_SLOTS &&
+			       call_cache_is_crowded(cache) && !has_tried_larger &&
+			       !thread_is_logging ?
+		       outgrow(cache) :
+		       cache;
 }
 
 void thread_counters_wipe(void)
@@ -196,7 +231,7 @@ void thread_counters_disable_caches(void)
 
 void thread_counters_mark_exiting(pid_t pid)
 {
-	uint64_t owner = OWNER(pid_namespace(), pid);
+	uint64_t owner = OWNER(process_pid_namespace(), pid);
 
 	for (uint32_t i = 0, count = thread_counters_sets_used(); i < count; i++)
 		compare_swap(&record.run->counter_set_owners[i], owner, owner | OWNER_EXITING);
@@ -204,7 +239,7 @@ void thread_counters_mark_exiting(pid_t pid)
 
 bool thread_counters_have_running_process(pid_t pid)
 {
-	uint64_t owner = OWNER(pid_namespace(), pid);
+	uint64_t owner = OWNER(process_pid_namespace(), pid);
 
 	for (uint32_t i = 0, count = thread_counters_sets_used(); pid && i < count; i++)
 		if (load(&record.run->counter_set_owners[i]) == owner)

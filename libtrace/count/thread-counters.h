@@ -13,6 +13,9 @@
 /* Returns this thread's call cache, with a set, or NULL if it cannot have one. */
 struct call_cache *thread_counters_acquire(void);
 
+/* Returns the thread's cache, which is a larger one if that was full. */
+struct call_cache *thread_counters_make_room(struct call_cache *cache);
+
 /* What the kernel does in a fork, for a process that could not ask for that. */
 void thread_counters_wipe(void);
 

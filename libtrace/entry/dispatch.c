@@ -12,6 +12,7 @@
 #include "count/log/log.h"
 #include "count/run.h"
 #include "entry/finish.h"
+#include "sys/bus-error.h"
 
 static bool count_by_cache(const struct call *call, bool may_read_clock)
 {
@@ -44,6 +45,7 @@ static void count_in_full(const struct call *call)
 {
 	struct guard guard;
 
+	bus_error_watch_thread();
 	guard_enter(&guard, HOTORDER_IN_HOOK);
 	edge_count(call);
 	threads_note_current();

@@ -23,6 +23,13 @@ int wrap_sigaction(int number, const struct sigaction *action, struct sigaction 
 WRAP_MASK(sigprocmask)
 WRAP_MASK(pthread_sigmask)
 
+WRAP(suspend_call, sigsuspend);
+
+int wrap_sigsuspend(const sigset_t *mask)
+{
+	return bus_error_suspend(NEXT_AS(wrap_sigsuspend, "sigsuspend"), mask);
+}
+
 #define WRAP_HANDLER(name)                                                                 \
 	WRAP(handler_call, name);                                                          \
 	sighandler_t wrap_##name(int number, sighandler_t handler)                         \
@@ -34,4 +41,6 @@ WRAP_MASK(pthread_sigmask)
 
 WRAP_HANDLER(signal)
 WRAP_HANDLER(__sysv_signal) /* which signal() is in a strictly standard build */
+WRAP_HANDLER(sysv_signal)
+WRAP_HANDLER(bsd_signal)
 WRAP_HANDLER(sigset)

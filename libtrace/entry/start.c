@@ -11,6 +11,7 @@
 #include "sys/own-stack.h"
 #include "sys/process.h"
 #include "sys/settings.h"
+#include "sys/signal-mask.h"
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *library);
 
@@ -30,6 +31,10 @@ __attribute__((constructor)) static void on_load(void)
 		own_stack_run(capture_settings, NULL);
 	if (!process_may_use_files())
 		return;
+	/* A recorded process may have passed its mask on through exec. */
+	if (!process_is_sandboxed() && !run_is_recording())
+		signal_mask_convert_own(signal_mask_restore);
+	store(&process.is_original, true);
 	plugin_load();
 	sandbox_foresee();
 }

@@ -90,6 +90,15 @@ EXPORT int clone(int (*function)(void *), void *stack, int flags, void *argument
 	return NEXT(clone)(function, stack, flags, argument, parent_tid, tls, child_tid);
 }
 
+EXPORT pid_t _Fork(void)
+{
+	pid_t child = NEXT(_Fork)();
+
+	if (!child)
+		run_note_fork();
+	return child;
+}
+
 EXPORT int setns(int fd, int kind)
 {
 	int result;
@@ -104,10 +113,6 @@ EXPORT int setns(int fd, int kind)
  */
 static bool installs_filter(long number, const long a[])
 {
-	/* An unprivileged filter needs this first, and may then come by a way that we do not see.
-	 */
-	if (number == SYS_prctl && (int)a[0] == PR_SET_NO_NEW_PRIVS)
-		return (int)a[1] == 1;
 	if (number == SYS_prctl && (int)a[0] == PR_SET_SECCOMP)
 		return (int)a[1] == SECCOMP_MODE_STRICT || a[2];
 	if (number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_STRICT)
@@ -194,6 +199,8 @@ static long watch_for_filter(long number, const long a[], long (*forward)(long, 
 
 	if (early_phase())
 		return early_syscall(number, a);
+	if (number == SYS_prctl && (int)a[0] == PR_SET_NO_NEW_PRIVS && (int)a[1] == 1)
+		sandbox_expect();
 	if (installs_filter(number, a))
 		sandbox_enter();
 	if (forbids_counter(number, a))

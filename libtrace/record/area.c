@@ -114,9 +114,11 @@ static NOINLINE bool grow(struct area *area, uint32_t view)
 	if (load(&area->shortage) || process_is_sandboxed())
 		return false;
 	turn = turn_take(&process.area_lock);
+	errno = 0;
 	while (area->view_count <= view && !area->shortage)
 		if (!add_view(area, map_next_view(area)))
-			store(&area->shortage, LOSS_ADDRESS_SPACE_LIMIT);
+			store(&area->shortage,
+			      errno == EPERM ? LOSS_SANDBOX : LOSS_ADDRESS_SPACE_LIMIT);
 	turn_end(&turn);
 	return view < load(&area->view_count);
 }

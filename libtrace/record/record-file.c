@@ -72,6 +72,7 @@ static void fill_header(struct timespec now, uint32_t pid)
 	header->work = read_work();
 	header->start_ms = (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 	header->pid = pid;
+	header->pid_namespace = process_pid_namespace();
 	header->unlocked = process_is_sandboxed();
 	header->awaited = !process_is_sandboxed();
 	header->used = RECORD_FIRST_UNIT;

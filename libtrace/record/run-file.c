@@ -171,7 +171,7 @@ void run_file_mark_lost(uint64_t id)
 		close(directory);
 }
 
-/* Kernels before 5.14 do not know this advice. */
+/* Kernels before 5.14 do not know this advice, and a filter may refuse it. */
 bool run_file_back(const void *start, size_t size)
 {
 	uintptr_t page = (uintptr_t)start & -(uintptr_t)getpagesize();
@@ -181,5 +181,5 @@ bool run_file_back(const void *start, size_t size)
 		err = checked(
 			madvise((void *)page, (uintptr_t)start + size - page, MADV_POPULATE_WRITE));
 	while (err == -EINTR);
-	return !err || err == -EINVAL;
+	return !err || err == -EINVAL || err == -EPERM || err == -ENOSYS;
 }

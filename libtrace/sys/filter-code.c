@@ -1,120 +1,109 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * Nothing tells a process that it has got a filter, and asking may be fatal. So we
- * look for the code beforehand: the number of the call, and close by the instruction
- * that makes it, or the argument that a wrapper of the program's own would be given.
- */
 #include "sys/filter-code.h"
 
 #include <string.h>
 
 #define NEARBY_BYTES 64
+#define STATEMENT_BYTES 32 /* of the code that stores one */
+#define X86_STORE_CONSTANT '\xc7'
 
 struct bytes {
 	const char *start;
 	size_t size;
 };
 
-#define BYTES(text)                    \
-	{                              \
-		text, sizeof(text) - 1 \
-	}
-
-struct sign {
-	struct bytes number; /* the instruction that loads it, or the end of that */
-	struct bytes nearby[2];
-	bool is_argument; /* then libc's syscall() may be what it is for */
-};
+#define BYTES(text) ((struct bytes){ text, sizeof(text) - 1 })
 
 #if defined(__x86_64__)
-#define TRAP BYTES("\x0f\x05")
+#define TRAP "\x0f\x05"
+#define LOADS "\xb8\xc0" /* how the instruction ends that has a constant for eax, or rax */
 #define SECCOMP "\x3d\x01\0\0"
 #define PRCTL "\x9d\0\0\0"
 #define SET_SECCOMP "\x16\0\0\0"
-
-static const struct sign signs[] = {
-	{ BYTES("\xb8" SECCOMP), { TRAP }, false }, /* mov to eax */
-	{ BYTES("\xc0" SECCOMP), { TRAP }, false }, /* mov to rax */
-	{ BYTES("\xbf" SECCOMP), { BYTES("\xbe\x01\0\0\0") }, true }, /* mov to edi, and to esi */
-	{ BYTES("\xb8" PRCTL), { TRAP, BYTES(SET_SECCOMP) }, false },
-	{ BYTES("\xc0" PRCTL), { TRAP, BYTES(SET_SECCOMP) }, false },
-	{ BYTES("\xbf" PRCTL), { BYTES("\xbe" SET_SECCOMP) }, true },
-};
 #elif defined(__i386__)
-#define TRAP BYTES("\xcd\x80")
-
-static const struct sign signs[] = {
-	{ BYTES("\xb8\x62\x01\0\0"), { TRAP }, false },
-	{ BYTES("\xb8\xac\0\0\0"), { TRAP, BYTES("\x16\0\0\0") }, false },
-};
-#else /* arm64 */
-#define TRAP BYTES("\x01\0\0\xd4")
-
-static const struct sign signs[] = {
-	{ BYTES("\xa8\x22\x80"), { TRAP }, false }, /* mov to x8 or w8 */
-	{ BYTES("\xe8\x14\x80"), { TRAP, BYTES("\xc0\x02\x80") }, false },
-};
+#define TRAP "\xcd\x80"
+#define LOADS "\xb8"
+#define SECCOMP "\x62\x01\0\0"
+#define PRCTL "\xac\0\0\0"
+#define SET_SECCOMP "\x16\0\0\0"
+#else /* arm64, where the constant is spread over the first three bytes of a mov */
+#define TRAP "\x01\0\0\xd4"
+#define LOADS "\xa8\xe8"
+#define SECCOMP "\x22\x80"
+#define PRCTL "\x14\x80"
+#define SET_SECCOMP "\xc0\x02\x80"
 #endif
 
-static bool holds(struct bytes code, struct bytes wanted)
+#define RETURN "\x06\0" /* BPF_RET | BPF_K */
+#define ALLOW "\0\0\xff\x7f"
+
+typedef bool place_test(struct bytes segment, const char *at);
+
+static bool holds(struct bytes place, struct bytes wanted)
 {
-	return !wanted.size || memmem(code.start, code.size, wanted.start, wanted.size);
+	return memmem(place.start, place.size, wanted.start, wanted.size);
 }
 
-static struct bytes around(struct bytes code, const char *at)
+static struct bytes around(struct bytes segment, const char *at, size_t before, size_t after)
 {
-	size_t before = (size_t)(at - code.start), after = code.size - before;
+	size_t first = (size_t)(at - segment.start), rest = segment.size - first;
 
-	before = before < NEARBY_BYTES ? before : NEARBY_BYTES;
-	return (struct bytes){ at - before,
-			       before + (after < NEARBY_BYTES ? after : NEARBY_BYTES) };
+	before = before < first ? before : first;
+	return (struct bytes){ at - before, before + (after < rest ? after : rest) };
 }
 
-static void note_import(const struct import *import, void *has_syscall)
-{
-	*(bool *)has_syscall |= text_equal(import->name, "syscall");
-}
-
-static bool is_sign(const struct image *image, struct bytes code, const char *at,
-		    const struct sign *sign)
-{
-	bool has_syscall = false;
-
-	if (*at != *sign->number.start ||
-	    (size_t)(code.start + code.size - at) < sign->number.size ||
-	    memcmp(at, sign->number.start, sign->number.size) != 0 ||
-	    !holds(around(code, at), sign->nearby[0]) || !holds(around(code, at), sign->nearby[1]))
-		return false;
-	if (sign->is_argument)
-		image_visit_imports(image, note_import, &has_syscall);
-	return !has_syscall;
-}
-
-/* The signs of one call share their second byte, which is rare enough for memchr to be quick. */
-static bool has_sign(const struct image *image, struct bytes code, char second)
-{
-	const char *end = code.start + code.size;
-
-	for (const char *at = code.start + 1;
-	     at < end && (at = memchr(at, second, (size_t)(end - at))); at++)
-		for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
-			if (signs[i].number.start[1] == second &&
-			    is_sign(image, code, at - 1, &signs[i]))
-				return true;
-	return false;
-}
-
-bool image_sets_filter(const struct image *image)
+/* memchr is much quicker than memmem, given the place of a rare byte. */
+static bool search(const struct image *image, ElfW(Word) flags, struct bytes wanted, size_t rare,
+		   place_test *test)
 {
 	for (size_t i = 0; i < image->segment_count; i++) {
-		const ElfW(Phdr) *segment = &image->segments[i];
-		struct bytes code = { (const char *)(image->base + segment->p_vaddr),
-				      segment->p_filesz };
+		const ElfW(Phdr) *each = &image->segments[i];
+		struct bytes segment = { (const char *)(image->base + each->p_vaddr),
+					 each->p_filesz };
+		const char *last = segment.start + segment.size - wanted.size;
 
-		if (segment_is_code(segment) &&
-		    (has_sign(image, code, signs[0].number.start[1]) ||
-		     has_sign(image, code, signs[ARRAY_SIZE(signs) - 1].number.start[1])))
-			return true;
+		if (each->p_type != PT_LOAD || (each->p_flags & flags) != flags)
+			continue;
+		for (const char *at = segment.start + 1; at <= last; at++) {
+			at = memchr(at + rare, wanted.start[rare], (size_t)(last - at) + 1);
+			if (!at)
+				break;
+			at -= rare;
+			if (!memcmp(at, wanted.start, wanted.size) && test(segment, at))
+				return true;
+		}
 	}
 	return false;
+}
+
+static bool is_call(struct bytes segment, const char *at)
+{
+	return holds(BYTES(LOADS), (struct bytes){ at - 1, 1 }) &&
+	       holds(around(segment, at, NEARBY_BYTES, NEARBY_BYTES), BYTES(TRAP));
+}
+
+static bool is_call_to_set(struct bytes segment, const char *at)
+{
+	return is_call(segment, at) &&
+	       holds(around(segment, at, NEARBY_BYTES, NEARBY_BYTES), BYTES(SET_SECCOMP));
+}
+
+bool image_calls_seccomp(const struct image *image)
+{
+	return search(image, PF_R | PF_X, BYTES(SECCOMP), 0, is_call) ||
+	       search(image, PF_R | PF_X, BYTES(PRCTL), 0, is_call_to_set);
+}
+
+static bool is_statement(struct bytes segment, const char *at)
+{
+	static const char store = X86_STORE_CONSTANT;
+
+	return holds(around(segment, at, 4, 0), BYTES(RETURN "\0\0")) ||
+	       (holds(around(segment, at, 7, 0), (struct bytes){ &store, 1 }) &&
+		holds(around(segment, at, STATEMENT_BYTES, 0), BYTES(RETURN)));
+}
+
+bool image_holds_filter(const struct image *image)
+{
+	return search(image, PF_R, BYTES(ALLOW), 3, is_statement);
 }

@@ -1,7 +1,14 @@
 /* SPDX-License-Identifier: MIT */
+/*
+ * Nothing tells a process that it has got a seccomp filter, and asking may be fatal.
+ * So we look for signs beforehand, in a module's code and data.
+ */
 #pragma once
 
 #include "sys/image.h"
 
-/* Whether a module's code looks as if it sets a seccomp filter by its own system call. */
-bool image_sets_filter(const struct image *image);
+/* The number of the call, close to the instruction that makes one. */
+bool image_calls_seccomp(const struct image *image);
+
+/* The statement with which a filter allows a call, as data or as code that stores it. */
+bool image_holds_filter(const struct image *image);

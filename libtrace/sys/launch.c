@@ -116,6 +116,7 @@ static int wait_for_tool(void *context)
 	status = run_child(exec_tool, launch, SIGCHLD);
 	if (!launch->result)
 		launch->result = status;
+	close_range(0, ~0u, 0); /* valgrind makes this a fork, and flushes its copy of stdio */
 	return 0;
 }
 

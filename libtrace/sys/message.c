@@ -2,7 +2,9 @@
 #include "sys/message.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -72,6 +74,22 @@ static struct iovec printable(const char *text)
 	return (struct iovec){ (void *)text, length };
 }
 
+/* A sandbox cannot hold signals off, so it keeps quiet where writing could raise one. */
+static NOINLINE bool write_is_harmless(void)
+{
+	struct rlimit limit;
+	struct stat status;
+	char line[64];
+
+	if (fstat(STDERR_FILENO, &status))
+		return false;
+	if (S_ISREG(status.st_mode))
+		return !getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur == RLIM_INFINITY;
+	return S_ISCHR(status.st_mode) ||
+	       (process_find_line("/proc/self/status", "^SigIgn:", line, sizeof(line)) &&
+		strtoull(strchr(line, ':') + 1, NULL, 16) & SIGNAL_BIT(SIGPIPE));
+}
+
 void message_write(const char *const parts[], size_t count)
 {
 	/* A closed pipe, a size limit or a background terminal must not signal the program. */
@@ -86,7 +104,7 @@ void message_write(const char *const parts[], size_t count)
 		line[used++] = printable(parts[i]);
 	line[used++] = (struct iovec){ (void *)"\n", 1 };
 	if (process_is_sandboxed()) {
-		for (size_t i = 0; i < used; i++)
+		for (size_t i = write_is_harmless() ? 0 : used; i < used; i++)
 			syscall(SYS_write, STDERR_FILENO, line[i].iov_base, line[i].iov_len);
 		return;
 	}

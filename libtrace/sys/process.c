@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -94,4 +95,13 @@ char *process_find_line(const char *path, const char *text, char *line, size_t s
 	}
 	imports_syscall(SYS_close, fd, 0, 0, 0);
 	return found ? line : NULL;
+}
+
+NOINLINE uint32_t process_pid_namespace(void)
+{
+	struct stat status;
+
+	if (!load(&process.pid_namespace) && !stat("/proc/self/ns/pid", &status))
+		store(&process.pid_namespace, (uint32_t)status.st_ino);
+	return process.pid_namespace;
 }

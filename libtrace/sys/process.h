@@ -19,6 +19,7 @@ struct process {
 	uint32_t pid_namespace; /* 0 until it is known */
 	uint32_t finishing; /* a futex */
 	bool has_exited;
+	bool is_original; /* no fork: the loader has run our constructor in this very process */
 	uint32_t first_logged_thread;
 	uint32_t callbacks_running[16]; /* for each client */
 	uint32_t threads_used;
@@ -62,6 +63,9 @@ void *process_grow(void *page, size_t size);
 
 /* What the kernel does in a fork, for a process that could not ask for that. */
 void process_wipe(void);
+
+/* Its inode, or 0. */
+uint32_t process_pid_namespace(void);
 
 /* Whether a word can be read there. A sandbox has to take that on trust. */
 bool process_can_read(const void *address);

@@ -6,6 +6,8 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -24,6 +26,8 @@
 #include "sys/settings.h"
 
 #define OWN_STATUS "/proc/thread-self/status"
+#define STAT_FLAGS 6 /* the field of /proc/PID/stat, counted from the state */
+#define HAS_NOT_EXECED 0x40
 
 static long filters_at_start;
 static bool is_inspected;
@@ -76,14 +80,46 @@ void seccomp_inspect_again(void)
 	store(&is_inspected, true);
 }
 
-/* A parent outside our PID namespace is a container's runtime, whose filters are wide. */
-static bool parent_forked_under_filters(void)
+static bool has_execed(long pid)
 {
-	long parent = read_status(OWN_STATUS, "^PPid:");
+	char path[64], line[256];
+	const char *field;
+
+	snprintf(path, sizeof(path), "/proc/%ld/stat", pid);
+	field = process_find_line(path, "^", line, sizeof(line)) ? strrchr(line, ')') : NULL;
+	for (int i = 0; field && i <= STAT_FLAGS; i++)
+		field = strchr(field + 1, ' ');
+	return field && !(strtoul(field, NULL, 10) & HAS_NOT_EXECED);
+}
+
+/*
+ * Docker's and Podman's filter is wide, and they start a process from outside its
+ * namespace. Unlike a sandbox's launcher, they need no no_new_privs to set it.
+ */
+static bool has_only_containers_filter(void)
+{
+	return filters_at_start == 1 && !read_status(OWN_STATUS, "^NoNewPrivs:") &&
+	       (!access("/.dockerenv", R_OK) || !access("/run/.containerenv", R_OK));
+}
+
+/*
+ * Whether an ancestor has forked under all our filters. One that has not exec'd may have
+ * set them since, as a sandbox's own first process does.
+ */
+static bool filters_allow_fork(void)
+{
+	long ancestor = read_status(OWN_STATUS, "^PPid:");
 	char path[64];
 
-	snprintf(path, sizeof(path), "/proc/%ld/status", parent);
-	return !parent || count_filters(path) >= filters_at_start;
+	while (ancestor > 0) {
+		snprintf(path, sizeof(path), "/proc/%ld/status", ancestor);
+		if (count_filters(path) < filters_at_start)
+			return false;
+		if (has_execed(ancestor))
+			return true;
+		ancestor = read_status(path, "^PPid:");
+	}
+	return !ancestor && has_only_containers_filter();
 }
 
 /* Every kind of call that the runtime makes outside a sandbox, with arguments that do nothing. */
@@ -91,6 +127,8 @@ static void make_every_call(void)
 {
 	static const long bare[] = { SYS_rt_sigaction,
 				     SYS_rt_sigpending,
+				     SYS_rt_sigqueueinfo,
+				     SYS_rt_tgsigqueueinfo,
 				     SYS_rt_sigtimedwait,
 				     SYS_sigaltstack,
 				     SYS_getcwd,
@@ -153,8 +191,8 @@ void seccomp_try_inherited(void)
 
 	if (!process_has_doubted_filter || exchange(&tried, true))
 		return;
-	if (settings.trusts_filter || (parent_forked_under_filters() &&
-				       !launch_children_get_other_pids() && child_survives_calls()))
+	if (settings.trusts_filter ||
+	    (filters_allow_fork() && !launch_children_get_other_pids() && child_survives_calls()))
 		store(&process_has_doubted_filter, false);
 }
 

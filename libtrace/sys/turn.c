@@ -21,8 +21,8 @@ static void await(uint32_t *lock)
 
 struct turn turn_take(uint32_t *lock)
 {
-	/* The raw call also blocks glibc's cancellation. A blocked SIGBUS would be fatal. */
-	static const uint64_t held = ~SIGNAL_BIT(SIGBUS);
+	/* The raw call also blocks glibc's cancellation. For the others, see signal-mask.h. */
+	static const uint64_t held = ~(SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGSTKFLT));
 	struct turn turn = { .lock = lock };
 
 	turn.is_masked = !process_is_sandboxed() &&

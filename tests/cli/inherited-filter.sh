@@ -41,7 +41,7 @@ int main(int argc, char **argv)
 	if (argc > 1) {
 		pid_t child;
 		run_threads(2, worker);
-		child = fork();
+		child = _Fork();
 		CALL(3000000, leaf);
 		if (!child)
 			_exit(0);
@@ -51,7 +51,7 @@ int main(int argc, char **argv)
 	return write(1, "done\n", 5) != 5;
 }
 END
-instrument gcc -pthread prog.c -o prog
+instrument gcc -D_GNU_SOURCE -pthread prog.c -o prog
 gcc -x c - -o idle <<'END'
 #include <unistd.h>
 int main(void) { return write(1, "done\n", 5) != 5; }
@@ -98,6 +98,21 @@ mapfile -t ours < <(calls_of -E "LD_PRELOAD=$RUNTIME" -E HOTORDER_LOG=timed ./pr
 for number in "${ours[@]}"; do
 	counted preload env HOTORDER_LOG=timed ./confine fork deny "$number" -- ./prog
 done
+
+# Nothing shows that the first process of a namespace may fork.
+fork_call=$(gcc -E -P -x c - <<<$'#include <sys/syscall.h>\nSYS_clone' | tail -n 1)
+if unshare -rpf --mount-proc true; then
+	counted preload unshare -rpf --mount-proc ./confine exec deny "$fork_call" -- ./prog
+else
+	skip_part "this user cannot make a PID namespace"
+fi
+
+# Nor can a message be written where that could raise a signal.
+HOTORDER_DIR=prog.c/data exits 0 preload ./confine exec deny 9999 -- ./prog
+contains err 'not recorded.*Not a directory'
+exec {closed}> >(exec true)
+wait $!
+HOTORDER_DIR=prog.c/data preload ./confine exec deny 9999 -- ./prog 2>&$closed >/dev/null
 
 # A wide filter, such as a container's, changes nothing: the results are there at exit.
 for way in 'preload ./confine fork' 'preload env HOTORDER_TRUST_SECCOMP=1 ./confine exec'; do

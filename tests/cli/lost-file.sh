@@ -27,11 +27,20 @@ int main(int argc, char **argv)
 		signal(SIGBUS, on_fault);
 	if (!strcmp(argv[1], "blocks"))
 		pthread_sigmask(SIG_BLOCK, &all, NULL);
-	run_threads(1, worker);
+	if (!strcmp(argv[1], "is-given")) {
+		pthread_attr_t blocked;
+		pthread_t thread;
+		pthread_attr_init(&blocked);
+		pthread_attr_setsigmask_np(&blocked, &all);
+		pthread_create(&thread, &blocked, worker, NULL);
+		pthread_join(thread, NULL);
+	} else {
+		run_threads(1, worker);
+	}
 	return puts("done") < 0;
 }
 END
-instrument gcc -pthread prog.c -o prog
+instrument gcc -D_GNU_SOURCE -pthread prog.c -o prog
 mkfifo gate
 mkdir disk
 mount -t tmpfs -o size=40m none disk
@@ -63,7 +72,7 @@ needs_new_space() {
 	head -c 50m /dev/zero >disk/ballast 2>/dev/null || [ -s disk/ballast ]
 }
 
-for habit in plain handles blocks; do
+for habit in plain handles blocks is-given; do
 	for launcher in preload 'hotorder record --' 'hotorder record --log --'; do
 		read -ra launch <<<"$launcher"
 		suffers cut_short record "${launch[@]}" ./prog $habit

@@ -54,10 +54,16 @@ blind_run() {
 	setpriv --bounding-set -sys_ptrace env LD_PRELOAD="$RUNTIME" ./prog >/dev/null
 }
 
+inner_run() {
+	preload unshare --pid --fork --mount-proc ./prog >/dev/null
+}
+
 survives another_run preload env HOTORDER_LOG=1 ./long
 equal "$(field late calls) $(hotorder log | grep -c late,) $(find . -name '*.record')" '1 1 '
-survives blind_run preload ./long daemon
-equal "$(field late calls)" 1
+for other in blind_run inner_run; do
+	survives $other preload ./long daemon
+	equal "$(field late calls)" 1
+done
 survives 'sleep 1.3' hotorder record -q ./long
 equal "$(field late calls)" 1
 

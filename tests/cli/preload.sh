@@ -35,3 +35,10 @@ echo 'void *malloc(unsigned long); int main(void) { return ((volatile char *)mal
 gcc -w -fsanitize=address bad.c -o bad
 exits 1 hotorder record -- sh -c ./bad
 contains err heap-buffer-overflow
+
+# valgrind turns the child that runs the tool into a fork, whose buffers it flushes.
+if have valgrind; then
+	simple_program
+	exits 0 preload valgrind -q ./prog
+	equal "$(cat out)" 'done'
+fi

@@ -34,8 +34,10 @@ hazard_tests = \
 	tests/hazards/malloc.c \
 	tests/hazards/many-threads.c \
 	tests/hazards/merged-sites.c \
+	tests/hazards/mlockall-late.c \
 	tests/hazards/mlockall.c \
 	tests/hazards/namespaces.c \
+	tests/hazards/no-new-privileges.c \
 	tests/hazards/own-everything.c \
 	tests/hazards/own-libc.c \
 	tests/hazards/own-urcu.c \

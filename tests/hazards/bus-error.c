@@ -2,7 +2,7 @@
 /*
  * It sees its own action and mask for SIGBUS, and gets its own faults and signals.
  *
- * expect: main=1 on_fault=2
+ * expect: main=2 on_fault=3
  */
 #include "common.h"
 
@@ -54,12 +54,21 @@ UNTRACED static void *in_thread(void *unused)
 	return unused;
 }
 
-int main(void)
+UNTRACED static int recovers(void)
+{
+	int caught = sigsetjmp(back, 1);
+
+	return caught ? caught == 2 : *hole + 3;
+}
+
+int main(int argc, char **argv)
 {
 	sigset_t all, old;
 
 	hole = mmap(NULL, 1, PROT_READ, MAP_SHARED, memfd_create("empty", 0), 0);
 	show_state();
+	if (argc > 1)
+		return 0;
 	show_death(0);
 	show_death(1);
 	for (int flags = SA_SIGINFO; flags;
@@ -67,24 +76,37 @@ int main(void)
 		sigaction(SIGBUS,
 			  &(struct sigaction){ .sa_sigaction = on_fault, .sa_flags = flags }, NULL);
 		if (!vfork())
-			_exit(signal(SIGBUS, SIG_DFL) == SIG_ERR);
+			_exit(signal(SIGBUS, flags & SA_RESETHAND ? SIG_DFL : on_signal) ==
+			      SIG_ERR);
 		wait(NULL);
 		show_state();
-		switch (sigsetjmp(back, 1)) {
-		case 0:
-			return *hole + 3;
-		case 1:
-			return 4;
-		}
+		SHOW(recovers());
 	}
-	SHOW(signal(SIGBUS, on_signal) == SIG_DFL);
+
+	/* All but that one signal are blocked. */
+	sigaction(SIGBUS, &(struct sigaction){ .sa_sigaction = on_fault, .sa_flags = SA_SIGINFO },
+		  NULL);
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &old);
+	sigemptyset(&all);
+	sigaddset(&all, SIGBUS);
+	sigprocmask(SIG_UNBLOCK, &all, NULL);
+	show_state();
+	SHOW(recovers());
+	sigprocmask(SIG_SETMASK, &old, NULL);
+	SHOW(signal(SIGBUS, on_signal) == (sighandler_t)on_fault);
 
 	sigfillset(&all);
 	sigprocmask(SIG_SETMASK, &all, &old);
 	run_threads(1, in_thread);
 	show_death(1);
+	fflush(stdout);
+	if (!fork())
+		return execl(argv[0], argv[0], "shows", (char *)NULL);
+	wait(NULL);
 	raise(SIGBUS);
 	show_state();
+	sigsuspend(&old);
 	sigprocmask(SIG_SETMASK, &old, NULL);
 	SHOW(signal(SIGBUS, SIG_IGN) == on_signal);
 	raise(SIGBUS);

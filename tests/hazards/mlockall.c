@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Without privileges, it locks all its memory within the usual limit. Then the record grows,
- * threads start, and it maps as much as it has left.
+ * threads start, and it maps some more.
  *
  * expect: main=1 many=1 leaf=4096 worker=12
  */

@@ -17,7 +17,7 @@ int main(void)
 	struct sock_fprog program = { sizeof(code) / sizeof(*code), code };
 	int (*control)(int, ...) = (int (*)(int, ...))dlsym(dlopen("libc.so.6", RTLD_NOW), "prctl");
 
-	if (control(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) ||
+	if (prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) ||
 	    control(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER, &program))
 		return SKIP;
 	((void (*)(void))dlsym(dlopen("./plugin.so", RTLD_NOW), "work"))();

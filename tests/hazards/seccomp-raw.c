@@ -2,6 +2,7 @@
 /*
  * Its own system calls set a filter that allows only exit, and libc hears of none of it.
  *
+ * build: $CC -DWRAPPER=$(case $CC in clang*) echo always_inline ;; *) echo noipa ;; esac) $SRC -o t
  * expect: main=1 after_0000=1 after_7777=1 leaf=4096
  */
 #include "common.h"
@@ -9,7 +10,11 @@
 
 MANY_CALLERS(after)
 
-UNTRACED static inline __attribute__((always_inline)) long raw(long number, long a, long b, long c)
+#ifndef WRAPPER
+#define WRAPPER noinline
+#endif
+
+UNTRACED static inline __attribute__((WRAPPER)) long raw(long number, long a, long b, long c)
 {
 #if defined(__x86_64__)
 	register long r10 __asm__("r10") = 0, r8 __asm__("r8") = 0;

@@ -13,6 +13,7 @@
 #include "record-format.h"
 
 #define HAS_NOT_EXECED 0x40 /* PF_FORKNOEXEC */
+#define FIRST_PID_NAMESPACE 0xeffffffc /* its inode */
 #define CLOCK_SLACK_MS 50
 
 /* Of /proc/PID/stat, counted from the state. */
@@ -163,6 +164,16 @@ enum mappers mappers_find(int fd, struct run_origin origin)
 	return found;
 }
 
+/* Only the machine's first namespace is known to hold all others. */
+static bool can_see_into(uint32_t pid_namespace)
+{
+	struct stat own;
+
+	return !pid_namespace ||
+	       (!stat("/proc/self/ns/pid", &own) &&
+		(own.st_ino == pid_namespace || own.st_ino == FIRST_PID_NAMESPACE));
+}
+
 /* A file system without locks tells of nobody, and cannot have been recorded in. */
 enum mappers mappers_of_raw_file(const struct folder *raw, const char *name, int fd)
 {
@@ -170,6 +181,7 @@ enum mappers mappers_of_raw_file(const struct folder *raw, const char *name, int
 		g_strdup_printf("%.*s" RECORD_SUFFIX, (int)strcspn(name, "."), name);
 	g_auto(descriptor) record = -1;
 	struct record_header header = { 0 };
+	enum mappers found;
 
 	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
 		return MAPPERS_SOME;
@@ -179,6 +191,8 @@ enum mappers mappers_of_raw_file(const struct folder *raw, const char *name, int
 		header = (struct record_header){ 0 };
 	if (mappers_keep_locks(fd) && !header.unlocked)
 		return MAPPERS_NONE;
-	return mappers_find(
+	found = mappers_find(
 		fd, (struct run_origin){ header.pid, header.pid ? header.start_ms : INT64_MAX });
+	return found == MAPPERS_NONE && !can_see_into(header.pid_namespace) ? MAPPERS_PERHAPS :
+									      found;
 }

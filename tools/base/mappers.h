@@ -12,7 +12,8 @@
 
 enum mappers {
 	MAPPERS_NONE,
-	MAPPERS_PERHAPS, /* a process that could be one of them hides its mappings from us */
+	MAPPERS_PERHAPS, /* a process that could be one of them is hidden from us, or its mappings
+			    are */
 	MAPPERS_SOME,
 };
 

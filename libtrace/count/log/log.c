@@ -21,12 +21,12 @@ int log_start(size_t fixed_bytes)
 	return 0;
 }
 
-void log_prepare_sandbox(size_t spare_bytes)
+void log_prepare_sandbox(size_t spare_bytes, uint32_t threads)
 {
 	if (!log_is_on())
 		return;
 	pool_keep_spare(spare_bytes);
-	writer_keep_spare();
+	writer_keep_spare(threads);
 }
 
 void log_stop_clock(void)
@@ -152,10 +152,28 @@ static bool try_leave(struct log_writer *writer, const struct call *call)
 	return true;
 }
 
+static void let_go(const bool *was_logging)
+{
+	store(&thread_is_logging, *was_logging);
+}
+
+static bool hold(void)
+{
+	bool was_logging = load(&thread_is_logging);
+
+	store(&thread_is_logging, true);
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	return was_logging;
+}
+
+/* A declaration. After a jump out of the hook it stays held, and the cache just stays small. */
+#define HOLD_WRITER bool was_logging __attribute__((cleanup(let_go), unused)) = hold()
+
 void log_enter(const struct call *call, struct log_note *note)
 {
 	KEEP_ERRNO;
-	struct call_cache *cache = thread_call_cache;
+	HOLD_WRITER;
+	struct call_cache *cache = load(&thread_call_cache);
 
 	for (bool repaired = open_calls.capacity == STREAM_MAX_DEPTH;
 	     !try_enter(&cache->log, call, note, repaired); repaired = true) {
@@ -169,7 +187,8 @@ void log_enter(const struct call *call, struct log_note *note)
 void log_leave(const struct call *call)
 {
 	KEEP_ERRNO;
-	struct call_cache *cache = thread_call_cache;
+	HOLD_WRITER;
+	struct call_cache *cache = load(&thread_call_cache);
 
 	while (cache != &call_cache_placeholder && !try_leave(&cache->log, call) &&
 	       writer_repair(&cache->log, cache->counter_set))

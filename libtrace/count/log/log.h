@@ -33,7 +33,7 @@ static inline uint32_t log_word_of(const struct edge_cell *edge)
 
 /* The caller of these two is inside own_stack_run(). */
 int log_start(size_t fixed_bytes); /* which is all that a sandbox gets */
-void log_prepare_sandbox(size_t spare_bytes);
+void log_prepare_sandbox(size_t spare_bytes, uint32_t threads);
 
 void log_stop_clock(void);
 

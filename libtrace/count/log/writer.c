@@ -12,22 +12,24 @@
 
 #define FIRST_FRAMES 1024
 #define FRAME_GROWTH 4
-#define SPARE_STACKS 32
 
 THREAD_LOCAL struct open_calls open_calls;
+THREAD_LOCAL bool thread_is_logging;
 
 static struct frame *spare_frames;
-static uint32_t spare_taken;
+static uint32_t spare_count, spare_taken;
 
 static uint32_t open_depth(void)
 {
 	return (uint32_t)(open_calls.top - open_calls.frames);
 }
 
-void writer_keep_spare(void)
+void writer_keep_spare(uint32_t threads)
 {
-	if (!spare_frames)
-		spare_frames = process_map(SPARE_STACKS * FIRST_FRAMES * sizeof(struct frame));
+	if (spare_frames)
+		return;
+	spare_count = threads;
+	spare_frames = process_map((size_t)threads * FIRST_FRAMES * sizeof(struct frame));
 }
 
 static struct frame *take_first_frames(void)
@@ -37,7 +39,7 @@ static struct frame *take_first_frames(void)
 	if (process_may_use_files())
 		return process_map(FIRST_FRAMES * sizeof(struct frame));
 	index = fetch_add(&spare_taken, 1);
-	return spare_frames && index < SPARE_STACKS ? spare_frames + index * FIRST_FRAMES : NULL;
+	return spare_frames && index < spare_count ? spare_frames + index * FIRST_FRAMES : NULL;
 }
 
 static void use_frames(struct log_writer *writer, struct frame *frames, uint32_t capacity)
@@ -114,14 +116,13 @@ static void open_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t
 	thread_name_copy(chunk_at(number));
 }
 
-static void open_next_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t depth)
+/* Apart, to keep its frame off a signal handler's small stack while a chunk is found. */
+static NOINLINE void go_on_in(struct log_writer *writer, uint32_t counter_set, uint32_t number,
+			      uint32_t depth)
 {
 	struct chunk *last = chunk_at(writer->chunk);
-	uint32_t number = pool_take(false);
 	struct chunk head;
 
-	if (!number)
-		number = drop_oldest(writer);
 	head = (struct chunk){ .previous = writer->chunk,
 			       .thread = last->thread,
 			       .process = last->process,
@@ -138,6 +139,13 @@ static void open_next_chunk(struct log_writer *writer, uint32_t counter_set, uin
 	open_chunk(writer, counter_set, number, head);
 }
 
+static void open_next_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t depth)
+{
+	uint32_t number = pool_take(false);
+
+	go_on_in(writer, counter_set, number ? number : drop_oldest(writer), depth);
+}
+
 static bool is_full(const struct log_writer *writer)
 {
 	return writer->cursor == chunk_words(writer->chunk) + CHUNK_WORDS - 1;
@@ -152,7 +160,7 @@ static void put(struct log_writer *writer, uint32_t counter_set, uint32_t word, 
 	writer->expected &= ~WORD_MAX_LOW;
 }
 
-static bool start_thread(struct log_writer *writer, uint32_t counter_set)
+static NOINLINE bool start_thread(struct log_writer *writer, uint32_t counter_set)
 {
 	uint32_t number = pool_take(true), thread;
 

@@ -35,6 +35,9 @@ struct open_calls {
 
 extern THREAD_LOCAL struct open_calls open_calls HIDDEN;
 
+/* While the slow path holds the writer, a signal handler must not move it. */
+extern THREAD_LOCAL bool thread_is_logging HIDDEN;
+
 struct position {
 	uint32_t *cursor;
 	uint32_t expected;
@@ -130,7 +133,7 @@ static ALWAYS_INLINE bool writer_append_timed(struct log_writer *writer, struct 
 bool writer_repair(struct log_writer *writer, uint32_t counter_set);
 
 /* Maps frames for the threads that will start under a sandbox. */
-void writer_keep_spare(void);
+void writer_keep_spare(uint32_t threads);
 
 /* The writer's thread has died, and another takes its place. */
 void writer_reset(struct log_writer *writer);
