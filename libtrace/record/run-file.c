@@ -160,7 +160,7 @@ int run_file_end(struct run_file *file, int err)
 	return err;
 }
 
-void run_file_mark_lost(uint64_t id)
+bool run_file_mark_lost(uint64_t id)
 {
 	int directory = process_may_use_files() ? run_file_open_directory(false) : -1;
 	int fd = directory < 0 ? -1 : create_file(directory, name_of(id, RECORD_SUFFIX_LOST).text);
@@ -169,6 +169,7 @@ void run_file_mark_lost(uint64_t id)
 		close(fd);
 	if (directory >= 0)
 		close(directory);
+	return fd >= 0 || fd == -EEXIST;
 }
 
 /* Kernels before 5.14 do not know this advice, and a filter may refuse it. */

@@ -47,7 +47,7 @@ int run_file_begin(struct run_file *file, size_t size, size_t backed);
 int run_file_end(struct run_file *file, int err);
 
 /* Leaves an empty file, which tells that the run could not be recorded, or not to its end. */
-void run_file_mark_lost(uint64_t id);
+bool run_file_mark_lost(uint64_t id);
 
 /* Has the disk promise the space, without which a write could raise SIGBUS. */
 bool run_file_back(const void *start, size_t size);

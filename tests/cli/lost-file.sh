@@ -43,7 +43,7 @@ END
 instrument gcc -D_GNU_SOURCE -pthread prog.c -o prog
 mkfifo gate
 mkdir disk
-mount -t tmpfs -o size=40m none disk
+mount -t tmpfs -o size=40m,nr_inodes=30 none disk
 unmount() {
 	umount disk
 }
@@ -58,7 +58,7 @@ suffers() {
 	$1 "$HOTORDER_DIR"/raw/*."$2"
 	echo >gate
 	wait $!
-	rm -f disk/ballast
+	rm -f disk/ballast*
 	equal "$(xargs <out) $(grep -c 'is lost from here on' err)" 'ready done 1'
 }
 
@@ -71,6 +71,15 @@ needs_new_space() {
 	fallocate --punch-hole --offset 32k --length 30m "$1"
 	head -c 50m /dev/zero >disk/ballast 2>/dev/null || [ -s disk/ballast ]
 }
+
+cannot_even_make_a_file() {
+	needs_new_space "$1"
+	touch disk/ballast{1..30} 2>/dev/null || [ -e disk/ballast1 ]
+}
+
+suffers cannot_even_make_a_file record preload ./prog plain
+hotorder info >described
+contains described incomplete
 
 for habit in plain handles blocks is-given; do
 	for launcher in preload 'hotorder record --' 'hotorder record --log --'; do
