@@ -100,6 +100,20 @@ static void print_timeline(struct log_run *run)
 	fclose(stream);
 }
 
+/* A few bytes may say that a million calls are open. Each pass opens them all. */
+static uint64_t calls_to_reopen(const struct log_run *run)
+{
+	uint64_t calls = 0;
+
+	for (guint i = 0; i < run->blocks->len; i++) {
+		const struct log_block *head =
+			&g_array_index(run->blocks, struct placed_block, i).head;
+
+		calls += MAX(head->depth, head->end_depth);
+	}
+	return calls;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	g_autoptr(GString) input = g_string_new_len((const char *)data, (gssize)size);
@@ -112,7 +126,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	write_last(input, LOG_MAGIC, seal_log, LOGS_DIRECTORY "/" STEM LOG_SUFFIX);
 	write_last(input, LOG_NAMES_MAGIC, seal_names, LOGS_DIRECTORY "/" STEM LOG_NAMES_SUFFIX);
 	run = log_run_open(top, STEM, 1);
+	/* That is within the limits, but takes seconds under the fuzzer's instrumentation. */
+	if (calls_to_reopen(run) > STREAM_MAX_DEPTH)
+		return 0;
 	print(run, false, (struct log_selection){ 0 });
+	if (calls_to_reopen(run) > STREAM_MAX_DEPTH / 16)
+		return 0;
 	print_timeline(run);
 	print(run, true, (struct log_selection){ .has_tail = true, .tail = 5 });
 	print(run, true, (struct log_selection){ .depth = 3, .least_ns = 100 });
