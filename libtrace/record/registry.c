@@ -148,5 +148,5 @@ void *registry_add(const struct cell_key *key, struct cell *cell)
 	for (size_t i = 0; i < ARRAY_SIZE(key->words); i++)
 		cell->key[i] = key->words[i];
 	store(&cell->kind, key->kind); /* pairs with the tool's load, in a live record */
-	return remember(key, hash_of(key), index_get(key, hash_of(key), cell));
+	return index_get(key, hash_of(key), cell); /* many are never asked for again */
 }
