@@ -7,6 +7,12 @@
  */
 #include "common.h"
 
+#ifdef __aarch64__ /* whose frames are larger */
+#define SPARE_BYTES 1536
+#else
+#define SPARE_BYTES 1024
+#endif
+
 MANY_CALLERS(many)
 
 NOINLINE void handler(int number)
@@ -16,7 +22,7 @@ NOINLINE void handler(int number)
 
 UNTRACED int main(void)
 {
-	size_t size = (size_t)sysconf(_SC_MINSIGSTKSZ) + 1024;
+	size_t size = (size_t)sysconf(_SC_MINSIGSTKSZ) + SPARE_BYTES;
 	char *area =
 		mmap(NULL, 4096 + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	struct sigaction action = { .sa_handler = handler, .sa_flags = SA_ONSTACK };

@@ -15,7 +15,7 @@ overruled() {
 
 write_functions 100 >fill.c
 release gcc -fno-toplevel-reorder -c fill.c
-ld.bfd --verbose -pie | sed '1,/^====/d; /^====/,$d' >default.ld
+ld.bfd --verbose -pie | sed '1,/^====/d; /^====/,$d; /NEXT_SECTION/d' >default.ld # lld lacks that
 sed 's/^  \.text  *:/.code :/' default.ld >code.ld
 sed 's/^  \.text  *:/.fast : { *fill.o(.text .text.*) }\n&/' default.ld >fast.ld
 sed 's/^  \.text  *:/.far : { *(.ltext .ltext.*) }\n&/' default.ld >far.ld

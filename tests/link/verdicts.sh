@@ -37,7 +37,7 @@ done
 sed -E 's/^(.*noinline.* void (busy|cold)_)/static \1/' fill.c >static.c
 release gcc -fno-toplevel-reorder -c static.c
 echo main >kept
-echo nothing >none
+echo >none
 for linker in "${linkers[@]}"; do
 	train gcc -fuse-ld="$linker" main.o static.o
 	for option in -x --retain-symbols-file={kept,none}; do

@@ -34,6 +34,9 @@ cat >prog.cc <<-'END'
 	}
 END
 g++ -O2 -g -fnon-call-exceptions prog.cc -o prog
+unwinder=$(ldd prog | awk '/libgcc_s/ { print $3 }')
+nm -D "$unwinder" >imports
+grep -q _dl_find_object imports || skip "this libgcc was built for a glibc before 2.35"
 for option in --append --calls; do
 	alike $option -- ./prog
 	contains out 'caught 8'
