@@ -104,6 +104,7 @@ runtime_sources = \
 	libtrace/record/record-space.c \
 	libtrace/record/registry.c libtrace/record/registry.h \
 	libtrace/record/run-file.c libtrace/record/run-file.h \
+	libtrace/count/cache-memory.c libtrace/count/cache-memory.h \
 	libtrace/count/call.h \
 	libtrace/count/call-cache.c libtrace/count/call-cache.h \
 	libtrace/count/clock.c libtrace/count/clock.h \
@@ -137,7 +138,7 @@ runtime_sources = \
 	libtrace/api/sort.c libtrace/api/sort.h \
 	libtrace/api/symtab.c libtrace/api/symtab.h \
 	libtrace/api/threads.c libtrace/api/threads.h \
-	libtrace/entry/deep-binding.c \
+	libtrace/entry/deep-binding.c libtrace/entry/deep-binding.h \
 	libtrace/entry/dispatch.c libtrace/entry/dispatch.h \
 	libtrace/entry/finish.c libtrace/entry/finish.h \
 	libtrace/entry/hooks.c \
@@ -146,4 +147,5 @@ runtime_sources = \
 	libtrace/entry/sandbox.c libtrace/entry/sandbox.h \
 	libtrace/entry/signals.c \
 	libtrace/entry/start.c \
+	libtrace/entry/system-calls.c \
 	libtrace/entry/wrappers.c

@@ -2,10 +2,10 @@
 #include "count/thread-counters.h"
 
 #include <sched.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "count/cache-memory.h"
 #include "record/record.h"
 #include "sys/process.h"
 #include "sys/turn.h"
@@ -16,9 +16,6 @@
 #define OWNER_TID(owner) ((pid_t)((owner) & (OWNER_EXITING - 1)))
 
 #define ADOPTION_PROBES 16
-#define MAX_UNOWNED_CACHES 256 /* a sandbox cannot see that a thread has died */
-#define CACHE_MAPPING(slots) \
-	((CALL_CACHE_BYTES(slots) + MAX_PAGE_SIZE - 1) & -(size_t)MAX_PAGE_SIZE)
 
 /* The last thread of this process, or of one before it, that had each set. */
 static struct {
@@ -27,8 +24,6 @@ static struct {
 } sets[MAX_COUNTER_SETS];
 static uint32_t highest_set;
 
-static char *spare_caches;
-static uint32_t spare_count, spares_taken, unowned_caches;
 static THREAD_LOCAL bool has_no_set, has_tried_larger;
 static THREAD_LOCAL uint32_t own_slots; /* never more than thread_call_cache has */
 
@@ -84,44 +79,6 @@ static uint32_t take_set(uint64_t self)
 	return set;
 }
 
-static void *map_caches(size_t count, uint32_t slots)
-{
-	size_t size = count * CACHE_MAPPING(slots);
-	void *start = process_map(size);
-
-	if (start && !process_is_sandboxed() && madvise(start, size, MADV_WIPEONFORK)) {
-		munmap(start, size);
-		return NULL;
-	}
-	return start;
-}
-
-void thread_counters_keep_spare_caches(uint32_t count)
-{
-	if (load(&spare_caches))
-		return;
-	spare_count = count;
-	store(&spare_caches, map_caches(count, CALL_CACHE_MAX_SLOTS));
-}
-
-static struct call_cache *new_cache(uint32_t slots)
-{
-	struct call_cache *cache = NULL;
-	uint32_t index;
-
-	if (process_may_use_files()) {
-		if (!process_is_sandboxed() || slots == CALL_CACHE_MAX_SLOTS ||
-		    fetch_add(&unowned_caches, 1) < MAX_UNOWNED_CACHES)
-			cache = map_caches(1, slots);
-	} else if (spare_caches && (index = fetch_add(&spares_taken, 1)) < spare_count) {
-		slots = CALL_CACHE_MAX_SLOTS;
-		cache = (void *)(spare_caches + index * CACHE_MAPPING(slots));
-	}
-	if (cache)
-		cache->slot_count = slots;
-	return cache;
-}
-
 /* The record's word that the set was free is not enough to take another thread's memory. */
 static struct call_cache *cache_for(uint32_t set, uint64_t self)
 {
@@ -136,7 +93,7 @@ static struct call_cache *cache_for(uint32_t set, uint64_t self)
 	/* A wiped table may still be in use by the thread that forked. */
 	if (inherited && inherited->counter_set == set && self && is_dead(owner, self))
 		return inherited;
-	return new_cache(CALL_CACHE_FIRST_SLOTS);
+	return cache_memory_take(CALL_CACHE_FIRST_SLOTS);
 }
 
 static void use(struct call_cache *cache)
@@ -177,7 +134,7 @@ static NOINLINE struct call_cache *outgrow(struct call_cache *old)
 {
 	struct turn turn = turn_take_alone();
 	struct call_cache *new =
-		exchange(&has_tried_larger, true) ? NULL : new_cache(CALL_CACHE_MAX_SLOTS);
+		exchange(&has_tried_larger, true) ? NULL : cache_memory_take(CALL_CACHE_MAX_SLOTS);
 
 	if (new) {
 		new->counter_set = old->counter_set;

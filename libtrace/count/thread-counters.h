@@ -25,8 +25,5 @@ void thread_counters_renounce(void);
 uint32_t thread_counters_sets_used(void);
 void thread_counters_disable_caches(void);
 
-/* Maps call caches for the threads that a sandbox will not let us map any for. */
-void thread_counters_keep_spare_caches(uint32_t count);
-
 void thread_counters_mark_exiting(pid_t pid);
 bool thread_counters_have_running_process(pid_t pid);

@@ -5,6 +5,7 @@
 
 #include "count/run.h"
 #include "record/registry.h"
+#include "sys/arena.h"
 #include "sys/image-path.h"
 
 #define MAX_SUSPECTS 16 /* the loader has no more namespaces */
@@ -19,6 +20,7 @@ static struct uncounted_cell *cell_for(const char *name, const struct image *ima
 				sizeof(struct uncounted_cell),
 				{ record_hash(0, name, strlen(name)), cause } };
 	struct uncounted_cell *cell = registry_find(&key);
+	char *path;
 
 	if (cell)
 		return cell;
@@ -26,10 +28,12 @@ static struct uncounted_cell *cell_for(const char *name, const struct image *ima
 	if (!cell)
 		return NULL;
 	cell->cause = cause;
-	if (image)
-		image_find_path(image, cell->path, sizeof(cell->path));
-	else
-		memcpy(cell->path, name, strnlen(name, sizeof(cell->path) - 1));
+	path = image ? arena_allocate(sizeof(cell->path)) :
+		       NULL; /* text in the record is not ours */
+	if (path)
+		image_find_path(image, path, sizeof(cell->path));
+	name = path ? path : name;
+	memcpy(cell->path, name, strnlen(name, sizeof(cell->path) - 1));
 	return registry_add(&key, &cell->cell);
 }
 

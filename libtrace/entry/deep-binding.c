@@ -5,10 +5,14 @@
  * __gmon_start__ if anyone defines that, which libc does not. So we do, and there we
  * bind the library to our hooks and wrappers, as if it had been opened plainly.
  */
+#include "entry/deep-binding.h"
+
 #include <dlfcn.h>
 #include <sys/mman.h>
 
 #include "count/module.h"
+#include "count/program.h"
+#include "count/run.h"
 #include "count/uncounted.h"
 #include "sys/imports.h"
 #include "sys/process.h"
@@ -115,4 +119,49 @@ void __gmon_start__(void)
 		bind_library((uintptr_t)caller);
 	if (next)
 		next();
+}
+
+static void check_import(const struct import *import, void *context)
+{
+	struct binding *binding = context;
+
+	binding->has_failed |= is_hook(import->name) &&
+			       image_has_data_at(&binding->image, (uintptr_t)import->slot) &&
+			       *import->slot == loaded_function(binding->libc, import->name);
+}
+
+static void check_library(struct binding *binding)
+{
+	image_visit_imports(&binding->image, check_import, binding);
+	if (binding->has_failed && is_among(loaded_self(), binding->libc))
+		uncounted_note(&binding->image, UNCOUNTED_DEEP_BINDING);
+}
+
+void deep_binding_check(const struct link_map *library)
+{
+	KEEP_ERRNO;
+	struct binding binding = { .libc = loaded_library("libc.so.") };
+
+	if (run_is_recording() && library &&
+	    module_find_image((uintptr_t)library->l_ld, &binding.image))
+		check_library(&binding);
+}
+
+static int check_each(struct dl_phdr_info *info, size_t size, void *unused)
+{
+	struct binding binding = { .libc = loaded_library("libc.so.") };
+
+	(void)size;
+	(void)unused;
+	image_from_loader(&binding.image, info);
+	check_library(&binding);
+	return 0;
+}
+
+void deep_binding_check_all(void)
+{
+	KEEP_ERRNO;
+
+	if (run_is_recording() && program_can_be_surveyed())
+		dl_iterate_phdr(check_each, NULL);
 }

@@ -3,11 +3,11 @@
 
 #include <sys/syscall.h>
 
+#include "count/cache-memory.h"
 #include "count/log/log.h"
 #include "count/module.h"
 #include "count/program.h"
 #include "count/run.h"
-#include "count/thread-counters.h"
 #include "record/registry.h"
 #include "sys/arena.h"
 #include "sys/imports.h"
@@ -25,7 +25,7 @@ static void reserve(void *context)
 
 	registry_reserve(program->instrumented_bytes / CODE_BYTES_PER_CELL);
 	record_keep_headroom(program_record_headroom(program));
-	thread_counters_keep_spare_caches(threads);
+	cache_memory_keep_spare(threads);
 	log_prepare_sandbox(program_log_bytes(program), threads);
 	arena_reserve(program_spare(program, SPARE_NAME_BYTES));
 }

@@ -5,6 +5,7 @@
 #include "count/early-calls.h"
 #include "count/log/log.h"
 #include "count/run.h"
+#include "entry/deep-binding.h"
 #include "entry/finish.h"
 #include "entry/namespaces.h"
 #include "entry/sandbox.h"
@@ -56,6 +57,7 @@ static void after_destructors(void *unused)
 __attribute__((destructor)) static void on_unload(void)
 {
 	namespaces_inspect();
+	deep_binding_check_all();
 	clients_shut_down(0, UINTPTR_MAX);
 	__cxa_atexit(after_destructors, NULL, NULL);
 }

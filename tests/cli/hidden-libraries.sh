@@ -67,6 +67,13 @@ fi
 runs 0 ./prog now.so 'deep sandbox'
 contains described 'missing: .*now.so is not counted: .*RTLD_DEEPBIND'
 
+# One without start files never calls us.
+instrument gcc -shared -fPIC -nostartfiles plug.c -o lib/startless.so
+for how in deep 'deep lazy close'; do
+	runs 0 ./prog startless.so "$how"
+	contains described 'missing: .*startless.so is not counted: .*RTLD_DEEPBIND'
+done
+
 # A library keeps hooks of its own.
 cat >own.c <<'END'
 static int entries;

@@ -334,7 +334,7 @@ static void add_uncounted(struct resolution *resolution)
 		[UNCOUNTED_PERHAPS] =
 			"is not counted, if it is instrumented: dlmopen hides it from the runtime",
 		[UNCOUNTED_DEEP_BINDING] =
-			"is not counted: it was opened with RTLD_DEEPBIND in a sandbox",
+			"is not counted: it was opened with RTLD_DEEPBIND, and kept libc's hooks",
 	};
 	const GArray *libraries = resolution->record->uncounted;
 
