@@ -50,7 +50,8 @@ check() {
 	done
 }
 
-export RACE=1000000 HAZARD_RACE=1000000
+# seccomp-unseen.c starts a program under a filter, which allows all that the agent needs.
+export RACE=1000000 HAZARD_RACE=1000000 HOTORDER_TRUST_SECCOMP=1
 for SRC in "$TOP_SRCDIR"/tests/hazards/*.c{,c}; do
 	echo "${SRC##*/}"
 	check
