@@ -114,13 +114,16 @@ static bool has_time(const struct elf_file *file, const struct build *build)
 			build->modified_ns);
 }
 
-/* Returns -1 if it cannot be read. */
+/* Returns -1 if it cannot be read. After elf_rawfile(), libelf would leak what it had read. */
 static int64_t checksum_of(const struct elf_file *file)
 {
-	size_t size;
-	const char *bytes = elf_rawfile(file->elf, &size);
+	Bytef piece[1 << 16];
+	uLong checksum = 0;
+	ssize_t size;
 
-	return bytes ? (int64_t)crc32_z(0, (const Bytef *)bytes, size) : -1;
+	for (off_t at = 0; (size = pread(file->fd, piece, sizeof(piece), at)) > 0; at += size)
+		checksum = crc32_z(checksum, piece, (size_t)size);
+	return size ? -1 : (int64_t)checksum;
 }
 
 static void add_if_same_build(GPtrArray *files, const char *path, const struct build *build)
