@@ -6,6 +6,7 @@
 #   build:  a command, with $CC or $CXX and $SRC, towards ./t (default: compile the file)
 #   expect: SYMBOL=CALLS, summed over all processes and threads; CALLS may be a formula in RACE
 #   counts: "inlined" if they include inlined calls, which -mfentry does not see
+#   jumps:  if `record --no-rebuild` cannot count them, what it must say instead
 #   log:    "lossy" if the log may count some calls as lost
 #   tears:  how many hooks may be left half way, with the call in only one of log and counts
 #   status: as a shell reports it (default: 0)

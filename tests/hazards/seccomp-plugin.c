@@ -4,6 +4,7 @@
  *
  * build: $CC -DPLUGIN -shared -fPIC $SRC -o plugin.so; gcc -D_GNU_SOURCE -w $SRC -o t
  * expect: work=1
+ * jumps: may have loaded libraries that are not recorded
  */
 #include "common.h"
 #include "sandbox.h"

@@ -44,6 +44,10 @@ check() {
 	for each in $expected; do
 		[ "${each#*=}" = 0 ] || contains symbols "^${each%=*}\$"
 	done
+	if [ -n "$(header jumps)" ]; then
+		contains err "$(header jumps)"
+		return
+	fi
 	query '.[] | "\(.symbol) \(.calls)"' >calls
 	for each in $expected; do
 		equal "${each%=*}=$(calls_of "${each%=*}")" "${each%=*}=$((${each#*=}))"
