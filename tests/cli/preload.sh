@@ -39,6 +39,10 @@ contains err heap-buffer-overflow
 # valgrind turns the child that runs the tool into a fork, whose buffers it flushes.
 if have valgrind; then
 	simple_program
-	exits 0 preload valgrind -q ./prog
-	equal "$(cat out)" 'done'
+	rm -r hotorder.data
+	mkdir lib
+	ln -s "$TOP_BUILDDIR/tools" .
+	strip --strip-debug "$RUNTIME" -o lib/libhotorder.so.0 # it may not know our compiler's DWARF
+	LD_PRELOAD=$PWD/lib/libhotorder.so.0 exits 0 valgrind -q ./prog
+	equal "$(cat out) $(counts -i hotorder.data/profile)" 'done main=1 work=3'
 fi

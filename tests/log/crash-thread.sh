@@ -39,6 +39,7 @@ lacks out signal
 
 # This is no skip: whether cores are files is the machine's choice, which a container cannot change.
 if [[ $(</proc/sys/kernel/core_pattern) = core && $(ulimit -Hc) = unlimited ]]; then
+	export ASAN_OPTIONS=disable_coredump=0 # a sanitised hotorder would lower the limit
 	exits 139 sh -c 'ulimit -Sc unlimited; exec hotorder record --log ./turns 3 pong'
 	equal "$(remarks)" 'main: which another thread took;pong: which this thread took'
 	exits 139 hotorder record --log ./turns 3 pong
