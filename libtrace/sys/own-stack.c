@@ -25,8 +25,6 @@ static void enter(void)
 
 static NOINLINE int run_on_own_stack(void (*work)(void *), void *context)
 {
-	int cancel_state, err;
-
 	own_stack.work = work;
 	own_stack.context = context;
 	if (getcontext(&own_stack.ours))
@@ -36,17 +34,14 @@ static NOINLINE int run_on_own_stack(void (*work)(void *), void *context)
 	own_stack.ours.uc_link = &own_stack.theirs;
 	makecontext(&own_stack.ours, enter, 0);
 
-	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-	err = (int)checked(swapcontext(&own_stack.theirs, &own_stack.ours));
-	pthread_setcancelstate(cancel_state, NULL);
-	return err;
+	return (int)checked(swapcontext(&own_stack.theirs, &own_stack.ours));
 }
 
 int own_stack_run(void (*work)(void *), void *context)
 {
 	static THREAD_LOCAL bool is_inside;
+	int cancel_state = PTHREAD_CANCEL_DISABLE, err;
 	struct turn turn;
-	int err;
 
 	if (is_inside) {
 		work(context);
@@ -56,11 +51,18 @@ int own_stack_run(void (*work)(void *), void *context)
 	turn = turn_take(&process.own_stack_lock);
 	is_inside = true;
 	err = imports_bind();
+	if (!err)
+		pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	if (!err && process_is_sandboxed())
 		work(context); /* swapcontext makes a system call */
 	else if (!err)
 		err = run_on_own_stack(work, context);
 	is_inside = false;
+	/* An asynchronous request that came meanwhile ends the thread as soon as it is allowed to.
+	 */
+	turn_unlock(&turn);
+	if (cancel_state != PTHREAD_CANCEL_DISABLE)
+		pthread_setcancelstate(cancel_state, NULL);
 	turn_end(&turn);
 	return err;
 }

@@ -38,10 +38,16 @@ struct turn turn_take(uint32_t *lock)
 	return turn;
 }
 
-void turn_end(const struct turn *turn)
+void turn_unlock(struct turn *turn)
 {
 	if (turn->lock && exchange(turn->lock, FREE) == AWAITED && !process_is_sandboxed())
 		imports_syscall(SYS_futex, (long)turn->lock, FUTEX_WAKE_PRIVATE, INT32_MAX, 0);
+	turn->lock = NULL;
+}
+
+void turn_end(struct turn *turn)
+{
+	turn_unlock(turn);
 	if (turn->is_masked)
 		imports_syscall(SYS_rt_sigprocmask, SIG_SETMASK, (long)&turn->mask, 0,
 				sizeof(turn->mask));

@@ -15,7 +15,10 @@ struct turn {
 };
 
 struct turn turn_take(uint32_t *lock);
-void turn_end(const struct turn *turn);
+void turn_end(struct turn *turn);
+
+/* Lets the next thread in before the end, with signals still held off. */
+void turn_unlock(struct turn *turn);
 
 /* The same for a stretch that concerns only the calling thread. */
 static inline struct turn turn_take_alone(void)
