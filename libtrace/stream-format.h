@@ -158,9 +158,9 @@ struct sized_gap {
 	uint32_t codes, frames;
 };
 
-static inline uint32_t *gap_stack(struct gap *gap)
+static inline uint32_t *gap_stack(struct gap *gap, uint32_t codes)
 {
-	return (uint32_t *)(gap->counts + gap->codes);
+	return (uint32_t *)(gap->counts + codes);
 }
 
 static inline uint64_t gap_bytes(uint32_t codes, uint32_t frames)
@@ -177,7 +177,7 @@ static inline uint32_t gap_add_chunk(struct sized_gap to, struct chunk *chunk,
 				     const uint32_t *words, bool timed)
 {
 	struct gap *gap = to.gap;
-	uint32_t *stack = (uint32_t *)(gap->counts + to.codes);
+	uint32_t *stack = gap_stack(gap, to.codes);
 	uint32_t depth = chunk->depth, counted = chunk->dropped_words;
 
 	for (uint32_t i = 0; i < CHUNK_WORDS - 1 && !(words[i] & WORD_BLANK); i++) {

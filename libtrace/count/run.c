@@ -22,9 +22,6 @@
 #include "sys/settings.h"
 #include "sys/thread-end.h"
 
-int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
-		      void *library);
-
 static enum { RUN_WAITING, RUN_STARTING, RUN_RECORDING, RUN_OFF } state;
 static uid_t user_at_start;
 

@@ -14,6 +14,7 @@
 #include "count/program.h"
 #include "count/uncounted.h"
 #include "entry/next.h"
+#include "sys/process.h"
 
 #if __has_attribute(musttail)
 #define ENDS_IN_JUMP
@@ -22,9 +23,6 @@
 #define ENDS_IN_JUMP __attribute__((optimize("O2", "optimize-sibling-calls")))
 #define JUMP_TO return
 #endif
-
-int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
-		      void *library);
 
 static bool has_namespaces;
 

@@ -16,6 +16,17 @@ static uint32_t least(uint64_t a, uint32_t b)
 	return a < b ? (uint32_t)a : b;
 }
 
+static uint32_t units_of(size_t size)
+{
+	return (uint32_t)((size + RECORD_UNIT - 1) / RECORD_UNIT);
+}
+
+/* An abandoned record starts anew, so that calls stay as cheap as they were. */
+static uint32_t first_free(uint32_t used)
+{
+	return used < RECORD_FIRST_UNIT ? RECORD_FIRST_UNIT : used;
+}
+
 static void *units_at(uint32_t unit, uint32_t count)
 {
 	return area_at(&record.area, (uint64_t)unit * RECORD_UNIT, (uint64_t)count * RECORD_UNIT);
@@ -58,12 +69,11 @@ static bool has_room(uint64_t end, enum cell_need need)
  */
 void *record_allocate(size_t size, enum cell_need need)
 {
-	uint32_t units = (uint32_t)((size + RECORD_UNIT - 1) / RECORD_UNIT);
+	uint32_t units = units_of(size);
 
 	for (;;) {
 		uint32_t used = load(&record.header->used), taken;
-		/* An abandoned record starts anew, so that calls stay as cheap as they were. */
-		uint32_t start = used < RECORD_FIRST_UNIT ? RECORD_FIRST_UNIT : used;
+		uint32_t start = first_free(used);
 		struct cell *cell =
 			has_room((uint64_t)start + units, need) ? units_at(start, units) : NULL;
 		bool claimed;
@@ -82,9 +92,7 @@ void *record_allocate(size_t size, enum cell_need need)
 
 bool record_has_room(size_t essential_size)
 {
-	uint64_t used = load(&record.header->used);
-	uint64_t end = (used < RECORD_FIRST_UNIT ? RECORD_FIRST_UNIT : used) +
-		       (essential_size + RECORD_UNIT - 1) / RECORD_UNIT;
+	uint64_t end = (uint64_t)first_free(load(&record.header->used)) + units_of(essential_size);
 
 	return has_room(end, CELL_ESSENTIAL) && units_at(0, (uint32_t)end);
 }

@@ -61,6 +61,10 @@ void *process_map(size_t size);
 /* Makes a one-page mapping larger, and exempt from mlockall. NULL if it stays as it was. */
 void *process_grow(void *page, size_t size);
 
+/* pthread_atfork, which itself needs the start files that we lack. */
+int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
+		      void *library);
+
 /* What the kernel does in a fork, for a process that could not ask for that. */
 void process_wipe(void);
 

@@ -13,7 +13,7 @@
 #define OPENED (BIT(SIGBUS) | BIT(SIGSTKFLT))
 #define WITNESSES (BIT(SIGSEGV) | BIT(SIGPWR))
 
-bool signal_mask_is_spared(const sigset_t *mask)
+static bool is_spared(const sigset_t *mask)
 {
 	return (FIRST_WORD(mask) & (OPENED | WITNESSES)) == WITNESSES;
 }
@@ -28,7 +28,7 @@ bool signal_mask_spare(sigset_t *mask)
 
 bool signal_mask_restore(sigset_t *mask)
 {
-	if (!signal_mask_is_spared(mask))
+	if (!is_spared(mask))
 		return false;
 	FIRST_WORD(mask) |= OPENED;
 	return true;

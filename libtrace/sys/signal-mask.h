@@ -13,8 +13,6 @@
 
 #include "sys/base.h"
 
-bool signal_mask_is_spared(const sigset_t *mask);
-
 /* From the program's form to the kernel's, and back. Each returns whether that is a change. */
 bool signal_mask_spare(sigset_t *mask);
 bool signal_mask_restore(sigset_t *mask);

@@ -263,7 +263,7 @@ void encoder_put_gap(struct encoder *encoder, const struct chunk *after, struct 
 	encoder->head.flags = BLOCK_GAP;
 	encoder->head.calls = after->lost;
 	encoder->head.depth = encoder->head.low = MIN(gap->low, encoder->head.end_depth);
-	add_open_calls(encoder, gap_stack(gap), gap->frames);
+	add_open_calls(encoder, gap_stack(gap, gap->codes), gap->frames);
 	for (uint32_t code = CODE_FIRST_EDGE; code < MIN(gap->codes, WORD_CODES); code++)
 		add_count(encoder, code, gap->counts[code]);
 	put_block(encoder, shared, out);

@@ -61,15 +61,14 @@ static void replace_gap(struct chunk *chunk, struct found_gap old, uint32_t numb
 			const struct gap *shape)
 {
 	struct gap *gap = chunk_row(number, shape->chunks);
-	uint32_t *stack = (uint32_t *)(gap->counts + shape->codes);
+	uint32_t *stack = gap_stack(gap, shape->codes);
 	struct sized_gap from = old.sized;
 
 	*gap = *shape;
 	for (uint32_t i = 0; i < shape->codes; i++)
 		gap->counts[i] = i < from.codes ? from.gap->counts[i] : 0;
 	for (uint32_t i = 0; i < shape->frames; i++)
-		stack[i] = i < from.frames ? ((uint32_t *)(from.gap->counts + from.codes))[i] :
-					     CODE_NONE;
+		stack[i] = i < from.frames ? gap_stack(from.gap, from.codes)[i] : CODE_NONE;
 	for (uint32_t i = 0; i < shape->chunks; i++)
 		chunk_at(number + i)->tag = CHUNK_GAP;
 	store(&chunk->gap, number);
