@@ -12,4 +12,6 @@ tools_libcore_a_SOURCES += \
 	tools/log/run.c tools/log/run.h \
 	tools/log/set.c tools/log/set.h \
 	tools/log/store.c tools/log/store.h \
+	tools/log/stream-file.h \
+	tools/log/stream-pass.c \
 	tools/log/stream.c tools/log/stream.h
