@@ -3,6 +3,7 @@ release_tests = \
 	tests/release/attach-100.sh \
 	tests/release/attach-jumps.sh \
 	tests/release/attach-killed.sh \
+	tests/release/attach-raisers.sh \
 	tests/release/attach-relay.sh \
 	tests/release/attach-stubborn.sh \
 	tests/release/attach.sh \

@@ -30,6 +30,12 @@ static struct signal_state signals_of(struct stop *stop)
 				      &thread->process->action, &thread->mask, false };
 }
 
+/* A thread that we let go on while we attach may not run until the traps are in. */
+static bool may_meet_traps(const struct stop *stop)
+{
+	return stop->loop->phase == PHASE_ATTACHING || space_is_armed(space_of(stop));
+}
+
 static void watch(struct thread *thread, unsigned int calls)
 {
 	thread->calls_to_watch = MAX(thread->calls_to_watch, calls);
@@ -140,7 +146,7 @@ static void on_sigtrap(struct stop *stop)
 			sigtrap_learn(&state, stop->signal);
 		sigtrap_undo(&state, stop->signal);
 		stop->thread->was_unwatched = false;
-	} else if (space_is_armed(state.space)) {
+	} else if (may_meet_traps(stop)) {
 		pass_sigtrap_on(stop, &state, &info);
 	}
 	if (state.ran_our_call)
@@ -239,7 +245,7 @@ static bool is_watched(const struct stop *stop)
 {
 	const struct thread *thread = thread_of(stop->thread);
 
-	return (stop->loop->phase == PHASE_ATTACHING || space_is_armed(space_of(stop))) &&
+	return may_meet_traps(stop) &&
 	       (thread->calls_to_watch || late_trap_may_recur(&thread->late_trap) ||
 		trapper_of(stop->loop)->request->watches_all_calls ||
 		!trap_action_is_default(&thread->process->action));
