@@ -256,6 +256,7 @@ static gboolean release_orphan(void *id, void *value, void *data)
 {
 	struct trace_loop *loop = data;
 	struct traced_thread *thread = value;
+	struct thread_status status;
 
 	if (!thread->awaits_parent || !thread->held_status)
 		return false;
@@ -263,6 +264,9 @@ static gboolean release_orphan(void *id, void *value, void *data)
 		loop->due_us = MIN(loop->due_us, thread->held_until_us);
 		return false;
 	}
+	/* What killed a parent would have killed its threads too, so this one's is only slow. */
+	if (thread_status_read(thread->id, &status) && status.process != thread->id)
+		return false;
 	if (loop->handlers->on_orphan)
 		loop->handlers->on_orphan(thread->id);
 	ptrace(PTRACE_DETACH, thread->id, 0, 0);
