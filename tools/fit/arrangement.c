@@ -14,8 +14,8 @@
 /* The first is the default. Broad training leaves less to find, and then smaller tiers do better.
  */
 static const struct tier_sizes tier_choices[] = {
-	{ { 0.04, 0.32 } }, { { 0.1, 0.5 } },	{ { 0.025, 0.12 } },
-	{ { 0.03, 0.03 } }, { { 0.01, 0.01 } },
+	{ { 0.015, 0.05, 0.27 } }, { { 0.03, 0.12, 0.5 } },  { { 0.01, 0.03, 0.12 } },
+	{ { 0.01, 0.03, 0.03 } },  { { 0.01, 0.01, 0.01 } },
 };
 
 /* An order that is made without some kinds of work. */

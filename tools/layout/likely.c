@@ -13,13 +13,14 @@
 #include "base/bitset.h"
 #include "base/text.h"
 
-#define ROUNDS 6
-#define CALL_NOT_YET_MADE 0.15f /* by code that ran, and so has had its chance */
+#define ROUNDS 10
+#define CALL_NOT_YET_MADE 0.2f /* by code that ran, and so has had its chance */
 #define CALL_BY_NEW_CODE 0.5f
 #define TABLE_ENTRY 0.4f /* if all the others ran; less by the cube root of their share */
 #define ENTRIES_ASSUMED 0.2f
-#define NEIGHBOURS 16 /* on each side, with weights that fall off */
-#define LEAST_NEIGHBOURS_SHARE 0.005f
+#define NEIGHBOURS 12 /* on each side, with weights that fall off */
+#define LEAST_NEIGHBOURS_SHARE 0.003f
+#define NEIGHBOURS_POWER 1.25f
 #define LEAST_BYTES 32
 #define CALLEES_DEPTH 2 /* moving a wrapper without its body only costs another window */
 #define CALLEES_WEIGHT 0.5f
@@ -148,10 +149,11 @@ GArray *likely_rank(const struct code_graph *graph, const uint64_t *ran)
 
 	for (uint32_t i = 0; i < graph->function_count; i++) {
 		const uint32_t function = graph->link_order[i];
-		struct candidate candidate = { chances[function] *
-						       (shares[function] + LEAST_NEIGHBOURS_SHARE) /
-						       (burdens[function] + LEAST_BYTES),
-					       function };
+		const float nearness =
+			powf(shares[function] + LEAST_NEIGHBOURS_SHARE, NEIGHBOURS_POWER);
+		struct candidate candidate = {
+			chances[function] * nearness / (burdens[function] + LEAST_BYTES), function
+		};
 
 		if (candidate.worth > 0 && bitset_has(graph->movable, function) &&
 		    !bitset_has(ran, function))

@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-#define LIKELY_TIERS 2
+#define LIKELY_TIERS 3
 
 /* The nodes are a binary's functions, and then its tables of functions. */
 struct code_graph {

@@ -12,9 +12,11 @@
 #include "base/sorted.h"
 #include "link/markers.h"
 
+/* In the order that they have on the way out from the hot code. */
+enum { GROUP_HOT, GROUP_SPARES, GROUP_LIKELY, GROUP_COLD = GROUP_LIKELY + LIKELY_TIERS, GROUPS };
+
 struct zone {
-	GArray *hot, *spares, *likely[LIKELY_TIERS], *cold,
-		*end; /* of moves; the end is the marker's sections */
+	GArray *groups[GROUPS], *end; /* of moves; the end is the marker's sections */
 	uint64_t hot_bytes;
 };
 
@@ -60,7 +62,7 @@ static void take_unit(struct planner *planner, const struct fit_unit *unit, bool
 		struct zone *zone = function->section ? zone_of(planner, function->section) : NULL;
 
 		if (zone &&
-		    take(planner, is_hot ? &zone->hot : &zone->spares,
+		    take(planner, &zone->groups[is_hot ? GROUP_HOT : GROUP_SPARES],
 			 (struct move){ .section = function->section,
 					.function = function,
 					.is_hot = is_hot }) &&
@@ -76,7 +78,8 @@ static void take_likely(struct planner *planner, const GArray *functions, size_t
 			release_function(planner->release, g_array_index(functions, uint32_t, i));
 
 		if (function->section && !section_is_common(function->section->name))
-			take(planner, &zone_of(planner, function->section)->likely[tier],
+			take(planner,
+			     &zone_of(planner, function->section)->groups[GROUP_LIKELY + tier],
 			     (struct move){ .section = function->section, .function = function });
 	}
 }
@@ -96,7 +99,7 @@ static void take_cold(struct planner *planner, const struct zone *last)
 
 		if (zone >= last)
 			break;
-		take(planner, &zone->cold,
+		take(planner, &zone->groups[GROUP_COLD],
 		     (struct move){ .section = section,
 				    .function = function && function->section == section ?
 							function :
@@ -120,17 +123,13 @@ static GArray *join_zones(struct planner *planner)
 	struct zone *first = planner->zones, *last = first, *busiest = first;
 
 	for (struct zone *zone = first; zone <= first + planner->markers->len; zone++) {
-		last = zone->hot ? zone : last;
+		last = zone->groups[GROUP_HOT] ? zone : last;
 		busiest = zone->hot_bytes > busiest->hot_bytes ? zone : busiest;
 	}
 	take_cold(planner, last);
 	for (const struct zone *zone = first; zone <= last; zone++) {
-		const GArray *groups[] = { zone->hot, zone->spares, zone->likely[0],
-					   zone->likely[1], zone->cold };
-
-		G_STATIC_ASSERT(LIKELY_TIERS == 2);
-		for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
-			add_group(plan, groups[zone < busiest ? G_N_ELEMENTS(groups) - 1 - i : i]);
+		for (size_t i = 0; i < GROUPS; i++)
+			add_group(plan, zone->groups[zone < busiest ? GROUPS - 1 - i : i]);
 		add_group(plan, zone < last ? zone->end : NULL);
 	}
 	return plan;
@@ -155,11 +154,8 @@ GArray *plan_moves(const struct arrangement *arrangement, const GArray *markers)
 		take_likely(&planner, arrangement->likely[tier], tier);
 	plan = join_zones(&planner);
 	for (guint i = 0; i <= markers->len; i++) {
-		g_clear_pointer(&zones[i].hot, g_array_unref);
-		g_clear_pointer(&zones[i].spares, g_array_unref);
-		for (size_t tier = 0; tier < LIKELY_TIERS; tier++)
-			g_clear_pointer(&zones[i].likely[tier], g_array_unref);
-		g_clear_pointer(&zones[i].cold, g_array_unref);
+		for (size_t group = 0; group < GROUPS; group++)
+			g_clear_pointer(&zones[i].groups[group], g_array_unref);
 		g_clear_pointer(&zones[i].end, g_array_unref);
 	}
 	return plan;
