@@ -47,17 +47,19 @@ void phrases_empty(struct phrases *phrases)
 	phrases->step_bytes = 0;
 }
 
+/* The factors are small enough to be part of an instruction. */
 static inline uint32_t hash_of(const uint32_t *words)
 {
-	uint64_t hash = 0, factor = 1, pair;
+	uint64_t hash = 0, pair;
+	uint32_t factor = 1;
 
 #pragma GCC unroll 8
 	for (size_t i = 0; i < PHRASE_WORDS; i += 2) {
 		memcpy(&pair, words + i, sizeof(pair));
-		factor *= GOLDEN_RATIO;
-		hash += pair * factor;
+		hash += pair * (factor & INT32_MAX);
+		factor *= (uint32_t)GOLDEN_RATIO;
 	}
-	return (uint32_t)(hash >> (64 - HASH_BITS));
+	return (uint32_t)(hash * GOLDEN_RATIO >> (64 - HASH_BITS));
 }
 
 /* The bits in which any two words differ. Loops of this length become vector code. */
@@ -71,17 +73,41 @@ static inline uint32_t difference(const uint32_t *a, const uint32_t *b)
 	return bits;
 }
 
+static inline bool is_known_as(const struct phrases *phrases, uint16_t number,
+			       const uint32_t *words)
+{
+	return G_LIKELY(number < phrases->distinct_count) &&
+	       G_LIKELY(!difference(phrases->distinct[number].words, words));
+}
+
 /* After a collision a phrase is kept twice, which costs only space. */
 static inline void add_phrase(struct phrases *phrases, const uint32_t *words)
 {
 	uint16_t *number = &phrases->latest[hash_of(words)];
 
-	if (G_UNLIKELY(*number >= phrases->distinct_count ||
-		       difference(phrases->distinct[*number].words, words))) {
+	if (!is_known_as(phrases, *number, words)) {
 		*number = (uint16_t)phrases->distinct_count++;
 		memcpy(&phrases->distinct[*number], words, sizeof(struct phrase));
 	}
 	phrases->sequence[phrases->length++] = *number;
+}
+
+/* What equals a known phrase needs no other check. Returns the first phrase that is new. */
+static const uint32_t *add_known(struct phrases *phrases, const uint32_t *words,
+				 const uint32_t *end)
+{
+	uint16_t *next = phrases->sequence + phrases->length;
+
+	for (; words < end; words += PHRASE_WORDS) {
+		uint16_t number = phrases->latest[hash_of(words)];
+
+		__builtin_prefetch(words + PREFETCH_WORDS);
+		if (!is_known_as(phrases, number, words))
+			break;
+		*next++ = number;
+	}
+	phrases->length = (uint32_t)(next - phrases->sequence);
+	return words;
 }
 
 static inline uint32_t without_time(uint32_t word)
@@ -140,16 +166,21 @@ static inline void copy_phrase(uint32_t *to, const uint32_t *from)
 	__asm__("" : : "r"(to) : "memory");
 }
 
-/* The run can write the chunk meanwhile, so each phrase is copied before it is looked at. */
+/* The run can write the chunk meanwhile, so a phrase is copied before it is checked and kept. */
 void phrases_add_chunk(struct phrases *phrases, const uint32_t *chunk)
 {
 	static const uint32_t zeros[PHRASE_WORDS];
+	const uint32_t *const last = chunk + CHUNK_WORDS - PHRASE_WORDS;
 	uint32_t words[PHRASE_WORDS];
 
-	for (size_t i = 0; i < CHUNK_PHRASES - 1; i++, chunk += PHRASE_WORDS) {
+	for (;; chunk += PHRASE_WORDS) {
+		if (!phrases->steps)
+			chunk = add_known(phrases, chunk, last);
 		/* Another processor has just written them. */
 		__builtin_prefetch(chunk + PREFETCH_WORDS);
 		copy_phrase(words, chunk);
+		if (chunk == last)
+			break;
 		if (G_UNLIKELY(difference(words, zeros) & (WORD_BLANK | WORD_SPECIAL))) {
 			if (!add_slowly(phrases, words, PHRASE_WORDS))
 				return;
@@ -159,6 +190,5 @@ void phrases_add_chunk(struct phrases *phrases, const uint32_t *chunk)
 			add_phrase(phrases, words);
 		}
 	}
-	copy_phrase(words, chunk);
 	add_slowly(phrases, words, PHRASE_WORDS - 1); /* the last slot is no event */
 }
