@@ -49,7 +49,8 @@ static inline uint32_t call_hash(const struct call *call)
 
 static inline struct counter **call_cache_slot(struct call_cache *cache, uint32_t index)
 {
-	return (struct counter **)((char *)cache + offsetof(struct call_cache, slots)) + index;
+	return (struct counter **)((uintptr_t)cache + offsetof(struct call_cache, slots) +
+				   (uintptr_t)index * sizeof(struct counter *));
 }
 
 static inline bool counter_matches(const struct counter *counter, const struct call *call)

@@ -9,7 +9,6 @@
 #include "count/call-cache.h"
 #include "count/gate.h"
 #include "count/log/log.h"
-#include "count/log/ticks.h"
 #include "entry/dispatch.h"
 
 #define OWN_RETURN_SLOT() ((uintptr_t)__builtin_dwarf_cfa() - sizeof(uintptr_t))
@@ -33,23 +32,41 @@ static NOINLINE void enter_missed(uintptr_t function, uintptr_t caller, uintptr_
  * to spare two registers. That is possible only where calls push the address.
  */
 static ALWAYS_INLINE void enter_logged(uintptr_t function, struct counter *counter,
-				       struct call_cache *cache, uintptr_t stack, bool timed,
-				       uint64_t ticks)
+				       struct call_cache *cache, uintptr_t stack,
+				       enum entry_way way)
 {
-	if (likely(log_enter_fast(&cache->log, writer_position(&cache->log), log_note_of(counter),
-				  function, stack, timed, ticks))) {
+	uint32_t *cursor = load(&cache->log.cursor);
+
+	if (likely(cursor) &&
+	    likely(log_enter_fast(&cache->log, cursor, log_note_of(counter), function, stack, way)))
 		counter_increment(counter);
-		__asm__ volatile("# not to be merged with the counting hook's end, a jump away");
-	} else {
+	else
 		enter_missed(function, (uintptr_t)counter->caller, *(const uintptr_t *)stack,
 			     stack);
-	}
+}
+
+static NOINLINE void enter_on_any_stack(uintptr_t function, struct counter *counter,
+					struct call_cache *cache, uintptr_t stack)
+{
+	enter_logged(function, counter, cache, stack, ENTRY_ANY_STACK);
 }
 
 static NOINLINE void enter_timed(uintptr_t function, struct counter *counter,
 				 struct call_cache *cache, uintptr_t stack)
 {
-	enter_logged(function, counter, cache, stack, true, ticks_from_counter());
+	enter_logged(function, counter, cache, stack, ENTRY_TIMED);
+}
+
+static ALWAYS_INLINE void enter_plain(uintptr_t function, struct counter *counter,
+				      struct call_cache *cache, uint32_t *cursor, uintptr_t stack)
+{
+	if (likely(log_enter_fast(&cache->log, cursor, log_note_of(counter), function, stack,
+				  ENTRY_PLAIN))) {
+		counter_increment(counter);
+		__asm__ volatile("# not to be merged with the counting hook's end, a jump away");
+	} else {
+		enter_on_any_stack(function, counter, cache, stack);
+	}
 }
 
 /* arch/x86_64/stubs.S has the same probe. */
@@ -66,19 +83,21 @@ __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void 
 
 		if (counter_matches(counter, &call)) {
 			uint64_t stamp = clock_words_stamp(clock);
+			uint32_t *cursor;
 
 			if (likely(stamp < counter->deadline)) {
 				counter_increment(counter);
 				return;
 			}
-			if (CALLS_PUSH_RETURN_ADDRESS && likely(cache->log.is_plain) &&
+			/* Read once, since a signal handler may fork, which wipes it. */
+			cursor = CALLS_PUSH_RETURN_ADDRESS ? load(&cache->log.cursor) : NULL;
+			if (likely((uintptr_t)cursor > cache->log.timed_mask) &&
 			    likely(stamp < log_note_of(counter)->deadline)) {
-				enter_logged(call.function, counter, cache, OWN_RETURN_SLOT(),
-					     false, 0);
+				enter_plain(call.function, counter, cache, cursor,
+					    OWN_RETURN_SLOT());
 				return;
 			}
-			if (CALLS_PUSH_RETURN_ADDRESS && cache->log.cursor &&
-			    stamp < log_note_of(counter)->deadline) {
+			if (cursor && stamp < log_note_of(counter)->deadline) {
 				enter_timed(call.function, counter, cache, OWN_RETURN_SLOT());
 				return;
 			}
@@ -107,7 +126,7 @@ __attribute__((aligned(64))) void __cyg_profile_func_exit(void *function, void *
 	uint32_t reasons = gate_reasons;
 	uintptr_t stack;
 
-	if (likely(!(reasons & GATE_WANTS_LEAVES)))
+	if (likely(reasons < GATE_LOG))
 		return;
 	if (likely(reasons == GATE_LOG) &&
 	    likely(log_leave_fast(&thread_call_cache->log, (uintptr_t)function)))

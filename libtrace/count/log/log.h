@@ -7,6 +7,7 @@
 
 #include "count/call-cache.h"
 #include "count/log/pool.h"
+#include "count/log/ticks.h"
 
 static inline bool log_is_on(void)
 {
@@ -45,39 +46,33 @@ void log_leave(const struct call *call);
 void log_end_thread(void);
 void log_end_process(void);
 
-/* Inlined and real calls come mixed, so this is better without a branch. */
-static ALWAYS_INLINE uintptr_t stack_of_frame(const struct log_note *note,
-					      const struct frame *parent, uintptr_t stack)
-{
-#if defined(__x86_64__)
-	__asm__("cmpl $0, %1; cmovne %2, %0"
-		: "+r"(stack)
-		: "m"(note->is_lifted), "m"(parent->stack)
-		: "cc");
-	return stack;
-#else
-	return note->is_lifted ? parent->stack : stack;
-#endif
-}
+/* The hooks leave the last two to functions of their own, and so have to save no register. */
+enum entry_way { ENTRY_PLAIN, ENTRY_ANY_STACK, ENTRY_TIMED };
 
 /* The hooks' fast paths. If one returns false, it has logged nothing. */
-static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, struct position at,
+static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, uint32_t *cursor,
 					 const struct log_note *note, uintptr_t function,
-					 uintptr_t stack, bool timed, uint64_t ticks)
+					 uintptr_t stack, enum entry_way way)
 {
+	const uint64_t ticks = way == ENTRY_TIMED ? ticks_from_counter() : 0;
+	struct position at = writer_position_at(writer, cursor);
 	struct frame *frame = at.top + 1;
+	uint64_t parent;
+	bool lends_stack;
 
-	/* One register then serves for both frames, and the hook has to save none. */
+	/* One register then serves for both frames. */
 	__asm__("" : "+r"(frame));
 	at.top = frame - 1;
+	parent = frame_as_parent(at.top, stack);
+	lends_stack = way != ENTRY_PLAIN && parent + PARENT_LENDS_STACK == note->parent;
 	if (unlikely((uintptr_t)frame % FRAME_PAGE_BYTES == 0) ||
-	    unlikely(frame_as_parent(at.top, stack) != note->parent) ||
+	    unlikely(parent + lends_stack * PARENT_LENDS_STACK != note->parent) ||
 	    unlikely(!position_is_current(at)))
 		return false;
-	frame->stack = stack_of_frame(note, at.top, stack);
+	frame->stack = lends_stack ? at.top->stack : stack;
 	frame->function = function;
 	frame->marks = note->marks;
-	if (!timed)
+	if (way != ENTRY_TIMED)
 		return writer_append(writer, at, note->word, frame);
 	return likely(ticks - writer->ticks < WORD_MAX_LOW) &&
 	       writer_append_timed(writer, at, note->word | (uint32_t)(ticks - writer->ticks),

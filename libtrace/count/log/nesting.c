@@ -157,7 +157,7 @@ static uint32_t parent_depth(const struct frame *frames, uint32_t depth, const s
 	if (kept && frames[kept].stack < end && shares_machine_frame(&frames[kept], call))
 		return holder_depth(frames, kept, call, WORD_CODE(note->word));
 	if (frames[kept].stack == end ||
-	    frame_as_parent(&frames[kept], call->stack) == note->parent)
+	    note->parent - frame_as_parent(&frames[kept], call->stack) <= PARENT_LENDS_STACK)
 		return kept;
 	return drop_overwritten(frames, kept, call->stack);
 }
@@ -187,7 +187,7 @@ uint32_t nesting_enter(const struct frame *frames, uint32_t depth, const struct 
 		switched_at = kept + 1;
 	/* Only the slow path may put a frame on another stack, since it has to note that. */
 	note->parent = stack > parent->stack ? 0 : frame_as_parent(parent, call->stack);
-	note->is_lifted = stack != call->stack;
+	note->parent += stack != call->stack ? PARENT_LENDS_STACK : 0;
 	note->marks = (struct frame_marks){ (uint32_t)call->caller, WORD_CODE(note->word), kind,
 					    starts_function(call) };
 	*frame = (struct frame){ stack, kind == FRAME_BY_ID ? call->site : call->function,

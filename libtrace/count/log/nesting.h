@@ -35,13 +35,16 @@ struct log_note {
 	shared64 deadline; /* its counter's own is 0, which sends the hook here */
 	uint64_t parent;
 	struct frame_marks marks;
-	uint32_t is_lifted; /* the frame has its parent's stack; a distance could lead anywhere */
-	uint32_t word;
+	uint32_t word, padding;
 };
 
+/* Added to a note's parent if the frame takes that one's stack. A distance could lead anywhere. */
+#define PARENT_LENDS_STACK 1
+
+/* This factor sets functions farther apart than any two frames, and fits in an instruction. */
 static inline uint64_t frame_as_parent(const struct frame *frame, uintptr_t stack)
 {
-	return (uintptr_t)(frame->stack - stack) + ((uint64_t)frame->function << 24);
+	return (uintptr_t)(frame->stack - stack) + (uint64_t)frame->function * 0x5bd1e998;
 }
 
 /* Returns the depth of the call's parent, makes its frame, and brings the note up to date. */

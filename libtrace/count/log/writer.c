@@ -108,8 +108,8 @@ static void open_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t
 	store(&chunk_at(number)->tag, blank | CHUNK_WRITING); /* pairs with the tool's load */
 	writer->chunk = number;
 	writer->expected = blank;
-	writer->cursor = chunk_words(number);
-	store(&writer->is_plain, !pool.timed);
+	writer->timed_mask = pool.timed ? UINTPTR_MAX : 0;
+	store(&writer->cursor, chunk_words(number));
 	before = pool_check(exchange(&pool.header->current[counter_set - 1], number));
 	if (before && before != number && CHUNK_STATE(chunk_at(before)->tag) == CHUNK_WRITING)
 		pool_seal(before);

@@ -16,9 +16,9 @@
 struct log_writer {
 	uint32_t *cursor; /* NULL until the thread has a chunk */
 	uint64_t ticks; /* of the last event */
+	uintptr_t timed_mask; /* all ones with times, so a cursor above it is a plain log's */
 	uint32_t expected; /* the word at the cursor */
 	uint32_t chunk, oldest;
-	bool is_plain; /* it has a cursor, and keeps no times */
 	bool is_repairing, has_given_up;
 	/* For the thread that takes this counter set over. */
 	struct frame *frames;
@@ -45,14 +45,18 @@ struct position {
 };
 
 /* The cursor is read first and written last, so that the swap vouches for the rest. */
-static ALWAYS_INLINE struct position writer_position(struct log_writer *writer)
+static ALWAYS_INLINE struct position writer_position_at(struct log_writer *writer, uint32_t *cursor)
 {
-	struct position at;
+	struct position at = { .cursor = cursor };
 
-	at.cursor = load(&writer->cursor);
 	at.expected = load(&writer->expected);
 	at.top = load(&open_calls.top);
 	return at;
+}
+
+static ALWAYS_INLINE struct position writer_position(struct log_writer *writer)
+{
+	return writer_position_at(writer, load(&writer->cursor));
 }
 
 /*

@@ -3,7 +3,7 @@
 #pragma once
 
 #define CALL_CACHE_MASK 0
-#define CALL_CACHE_SLOTS 72
+#define CALL_CACHE_SLOTS 80
 #define COUNTER_KEY 0
 #define COUNTER_CALLER 8
 #define COUNTER_DEADLINE 16
