@@ -8,7 +8,7 @@
 #define FOLD_PAUSE_FACTOR 3
 
 /* A busy thread fills a megabyte of log in a few milliseconds. */
-#define MIN_PAUSE_US 10000
+#define MIN_PAUSE_US 4000
 #define MAX_PAUSE_US 100000
 
 void drain_until_exit(struct child *child, const char *directory)
