@@ -118,6 +118,7 @@ runtime_sources = \
 	libtrace/count/program.c libtrace/count/program.h \
 	libtrace/count/registered.c libtrace/count/registered.h \
 	libtrace/count/run.c libtrace/count/run.h \
+	libtrace/count/this-thread.h \
 	libtrace/count/thread-counters.c libtrace/count/thread-counters.h \
 	libtrace/count/uncounted.c libtrace/count/uncounted.h \
 	libtrace/count/log/drop.c libtrace/count/log/drop.h \

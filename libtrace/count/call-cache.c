@@ -10,7 +10,7 @@
 #define WAYS 4
 
 struct call_cache call_cache_placeholder;
-THREAD_LOCAL struct call_cache *thread_call_cache = &call_cache_placeholder;
+THREAD_LOCAL struct this_thread this_thread = { .cache = &call_cache_placeholder };
 
 static void move_to_front(struct call_cache *cache, uint32_t first, uint32_t from,
 			  struct counter *counter)

@@ -32,14 +32,12 @@ struct call_cache {
 
 #define CALL_CACHE_BYTES(slots) (sizeof(struct call_cache) + ((slots)-1) * sizeof(struct counter *))
 
-/* Never NULL once TLS is set up: a thread starts with a placeholder that is always off. */
-extern THREAD_LOCAL struct call_cache *thread_call_cache HIDDEN;
 extern struct call_cache call_cache_placeholder HIDDEN;
 
 /* Compilers merge the hook calls of two inlined bodies, so the site alone is not enough. */
 static inline uint64_t call_key(const struct call *call)
 {
-	return call->site ^ ((uint64_t)call->function << 32 | (uint64_t)call->function >> 32);
+	return call->site + (uint64_t)call->function * FUNCTION_FACTOR;
 }
 
 static inline uint32_t call_hash(const struct call *call)

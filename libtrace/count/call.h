@@ -14,6 +14,12 @@ struct call {
 #define CALL_BY_SITE 0 /* the function is whichever holds the site */
 #define CALL_BY_ID UINTPTR_MAX /* the site is a registered ID */
 
+/*
+ * To join a function's address to a site or a distance in one word. It sets functions
+ * farther apart than any two of those, and fits in an instruction.
+ */
+#define FUNCTION_FACTOR 0x5bd1e998
+
 /* IDs are often aligned pointers, so the caller's place serves to stir the hash. */
 static inline struct call call_by_id(uintptr_t id)
 {

@@ -15,7 +15,6 @@
 #include "count/gate.h"
 #include "sys/process.h"
 
-#define NS_PER_SECOND UINT64_C(1000000000)
 #define NS_PER_MS UINT64_C(1000000)
 #define MIN_TICKS_PER_INTERVAL 2
 #define SEARCH_WORDS (4096 / sizeof(uint64_t))
@@ -43,16 +42,6 @@ static uint64_t to_ns(struct timespec time)
 	return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
 }
 
-static uint64_t words_ns(const volatile struct kernel_time *words)
-{
-	return words->seconds * NS_PER_SECOND + words->nanoseconds;
-}
-
-static uint64_t stamp_of(uint64_t ns)
-{
-	return clock_stamp(ns / NS_PER_SECOND, ns % NS_PER_SECOND);
-}
-
 static uint64_t ask_libc(clockid_t id)
 {
 	struct timespec now = { 0 };
@@ -69,10 +58,10 @@ static struct reading read_clock(clockid_t id)
 	if (!first_words)
 		return (struct reading){ ask_libc(id), false };
 	do {
-		first = words_ns(first_words);
+		first = clock_words_ns(first_words);
 		coarse = ask_libc(CLOCK_MONOTONIC_COARSE);
 		now = id == CLOCK_MONOTONIC_COARSE ? coarse : ask_libc(id);
-	} while (first != words_ns(first_words));
+	} while (first != clock_words_ns(first_words));
 	return (struct reading){ first == coarse ? now : now - first, first != coarse };
 }
 
@@ -98,10 +87,10 @@ static const volatile struct kernel_time *find_on_page(uintptr_t page, size_t fr
 		for (size_t i = from; i < to; i++) {
 			const volatile struct kernel_time *words = words_at(page, i);
 			uint64_t offset =
-				page == pages_start ? 0 : words_ns(words_at(pages_start, i));
+				page == pages_start ? 0 : clock_words_ns(words_at(pages_start, i));
 
-			if (words->nanoseconds < NS_PER_SECOND && words_ns(words) &&
-			    words_ns(words) + offset == now)
+			if (words->nanoseconds < NS_PER_SECOND && clock_words_ns(words) &&
+			    clock_words_ns(words) + offset == now)
 				return words;
 		}
 	}
@@ -151,9 +140,9 @@ uint64_t clock_read_precise_ns(void)
 	return read_clock(CLOCK_MONOTONIC).ns;
 }
 
-uint64_t clock_read_stamp(void)
+uint64_t clock_read_ns(void)
 {
-	return stamp_of(read_and_follow());
+	return read_and_follow();
 }
 
 struct interval clock_read_interval(void)
@@ -161,8 +150,7 @@ struct interval clock_read_interval(void)
 	uint64_t now = read_and_follow();
 	uint64_t number = now > origin_ns ? (now - origin_ns) / interval_ns : 0;
 
-	return (struct interval){ (uint32_t)number,
-				  stamp_of(origin_ns + (number + 1) * interval_ns) };
+	return (struct interval){ (uint32_t)number, origin_ns + (number + 1) * interval_ns };
 }
 
 static void find_words(void)

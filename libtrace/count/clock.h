@@ -11,6 +11,8 @@
 
 #include "sys/base.h"
 
+#define NS_PER_SECOND UINT64_C(1000000000)
+
 struct kernel_time {
 	uint64_t seconds;
 	uint64_t nanoseconds;
@@ -19,23 +21,21 @@ struct kernel_time {
 /* Where the kernel's words cannot be used, this points at a time that is past every deadline. */
 extern const volatile struct kernel_time *clock_words HIDDEN;
 
-/* A stamp orders times without a multiplication. */
-static inline uint64_t clock_stamp(uint64_t seconds, uint64_t nanoseconds)
-{
-	return (seconds << 32) + nanoseconds;
-}
-
-/* The kernel writes the seconds first, so a torn reading errs towards the slow path. */
-static inline uint64_t clock_words_stamp(const volatile struct kernel_time *words)
+/*
+ * The kernel writes the seconds first, so a torn reading errs towards the slow path.
+ * Compilers would spend an instruction on loading a volatile word that they multiply.
+ */
+static inline uint64_t clock_words_ns(const volatile struct kernel_time *words)
 {
 	uint64_t nanoseconds = words->nanoseconds;
 
-	return clock_stamp(words->seconds, nanoseconds);
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	return *(const uint64_t *)&words->seconds * NS_PER_SECOND + nanoseconds;
 }
 
 struct interval {
 	uint32_t number;
-	uint64_t deadline; /* the stamp at which it ends */
+	uint64_t deadline; /* when it ends */
 };
 
 /* The caller is inside own_stack_run(). */
@@ -47,5 +47,5 @@ void clock_after_setns(void);
 
 /* All times are CLOCK_MONOTONIC's outside any time namespace. */
 uint64_t clock_read_precise_ns(void);
-uint64_t clock_read_stamp(void);
+uint64_t clock_read_ns(void);
 struct interval clock_read_interval(void);

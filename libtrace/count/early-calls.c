@@ -22,7 +22,7 @@ static const void *volatile own_address = (const void *)&own_address;
 
 bool early_phase(void)
 {
-	return own_address != (const void *)&own_address || !load(&thread_call_cache);
+	return own_address != (const void *)&own_address || !load(&this_thread.cache);
 }
 
 static bool same_call(const struct call *a, const struct call *b)

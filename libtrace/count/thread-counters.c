@@ -25,7 +25,7 @@ static struct {
 static uint32_t highest_set;
 
 static THREAD_LOCAL bool has_no_set, has_tried_larger;
-static THREAD_LOCAL uint32_t own_slots; /* never more than thread_call_cache has */
+static THREAD_LOCAL uint32_t own_slots; /* never more than this_thread.cache has */
 
 /*
  * A vfork child runs on its parent's TLS, so its death would not free a set
@@ -86,9 +86,9 @@ static struct call_cache *cache_for(uint32_t set, uint64_t self)
 	uint64_t owner = load(&sets[set - 1].owner);
 
 	store(&sets[set - 1].owner, self);
-	if (thread_call_cache != &call_cache_placeholder) {
-		thread_call_cache->slot_count = own_slots; /* it was wiped by a fork */
-		return thread_call_cache;
+	if (this_thread.cache != &call_cache_placeholder) {
+		this_thread.cache->slot_count = own_slots; /* it was wiped by a fork */
+		return this_thread.cache;
 	}
 	/* A wiped table may still be in use by the thread that forked. */
 	if (inherited && inherited->counter_set == set && self && is_dead(owner, self))
@@ -98,14 +98,14 @@ static struct call_cache *cache_for(uint32_t set, uint64_t self)
 
 static void use(struct call_cache *cache)
 {
-	store(&thread_call_cache, cache);
+	store(&this_thread.cache, cache);
 	store(&own_slots, cache->slot_count);
 }
 
 /* If a signal handler interrupts this, both take a set, and one of them stays unused. */
 struct call_cache *thread_counters_acquire(void)
 {
-	struct call_cache *cache = thread_call_cache;
+	struct call_cache *cache = this_thread.cache;
 	uint64_t self;
 	uint32_t set;
 
@@ -145,7 +145,7 @@ static NOINLINE struct call_cache *outgrow(struct call_cache *old)
 		use(new);
 	}
 	turn_end(&turn);
-	return thread_call_cache;
+	return this_thread.cache;
 }
 
 struct call_cache *thread_counters_make_room(struct call_cache *cache)
@@ -159,14 +159,14 @@ struct call_cache *thread_counters_make_room(struct call_cache *cache)
 
 void thread_counters_wipe(void)
 {
-	if (thread_call_cache != &call_cache_placeholder)
-		*thread_call_cache = (struct call_cache){ 0 };
+	if (this_thread.cache != &call_cache_placeholder)
+		*this_thread.cache = (struct call_cache){ 0 };
 }
 
 void thread_counters_renounce(void)
 {
 	store(&has_no_set, true);
-	store(&thread_call_cache, &call_cache_placeholder);
+	store(&this_thread.cache, &call_cache_placeholder);
 }
 
 uint32_t thread_counters_sets_used(void)

@@ -16,10 +16,10 @@
 
 static bool count_by_cache(const struct call *call, bool may_read_clock)
 {
-	struct counter *counter = call_cache_search(thread_call_cache, call);
+	struct counter *counter = call_cache_search(this_thread.cache, call);
 
-	if (!counter || (clock_words_stamp(load(&clock_words)) >= *counter_deadline(counter) &&
-			 (!may_read_clock || clock_read_stamp() >= *counter_deadline(counter))))
+	if (!counter || (clock_words_ns(load(&clock_words)) >= *counter_deadline(counter) &&
+			 (!may_read_clock || clock_read_ns() >= *counter_deadline(counter))))
 		return false;
 	counter_increment(counter);
 	if (log_is_on())

@@ -77,27 +77,27 @@ __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void 
 				   (uintptr_t)__builtin_return_address(0), 0 };
 
 	if (likely(clock)) {
-		struct call_cache *cache = thread_call_cache;
+		struct call_cache *cache = this_thread.cache;
 		struct counter *counter =
 			load(call_cache_slot(cache, call_hash(&call) & cache->mask));
 
 		if (counter_matches(counter, &call)) {
-			uint64_t stamp = clock_words_stamp(clock);
+			uint64_t now = clock_words_ns(clock);
 			uint32_t *cursor;
 
-			if (likely(stamp < counter->deadline)) {
+			if (likely(now < counter->deadline)) {
 				counter_increment(counter);
 				return;
 			}
 			/* Read once, since a signal handler may fork, which wipes it. */
 			cursor = CALLS_PUSH_RETURN_ADDRESS ? load(&cache->log.cursor) : NULL;
 			if (likely((uintptr_t)cursor > cache->log.timed_mask) &&
-			    likely(stamp < log_note_of(counter)->deadline)) {
+			    likely(now < log_note_of(counter)->deadline)) {
 				enter_plain(call.function, counter, cache, cursor,
 					    OWN_RETURN_SLOT());
 				return;
 			}
-			if (cursor && stamp < log_note_of(counter)->deadline) {
+			if (cursor && now < log_note_of(counter)->deadline) {
 				enter_timed(call.function, counter, cache, OWN_RETURN_SLOT());
 				return;
 			}
@@ -116,7 +116,7 @@ static NOINLINE void leave_missed(uintptr_t function, uintptr_t stack)
 
 static NOINLINE void leave_timed(uintptr_t function, uintptr_t stack)
 {
-	if (unlikely(!log_leave_fast_timed(&thread_call_cache->log, function, stack,
+	if (unlikely(!log_leave_fast_timed(&this_thread.cache->log, function, stack,
 					   ticks_from_counter())))
 		leave_missed(function, stack);
 }
@@ -129,7 +129,7 @@ __attribute__((aligned(64))) void __cyg_profile_func_exit(void *function, void *
 	if (likely(reasons < GATE_LOG))
 		return;
 	if (likely(reasons == GATE_LOG) &&
-	    likely(log_leave_fast(&thread_call_cache->log, (uintptr_t)function)))
+	    likely(log_leave_fast(&this_thread.cache->log, (uintptr_t)function)))
 		return;
 	/* In a tail call the function's frame is gone, and our slot is where it had its own. */
 	stack = OWN_RETURN_SLOT() - (__builtin_return_address(0) == call_site);

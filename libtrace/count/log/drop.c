@@ -81,7 +81,7 @@ static void widen_gap(struct chunk *chunk)
 {
 	struct found_gap old = find_gap(chunk);
 	uint32_t codes = (load(&record.run->edge_count) + CODE_FIRST_EDGE) % WORD_CODES;
-	uint32_t frames = open_calls.capacity, number;
+	uint32_t frames = this_thread.open.capacity, number;
 	struct gap shape = { 0, codes + codes / 2, frames,
 			     old.sized.gap ? old.sized.gap->low :
 			     chunk->lost   ? 0 :

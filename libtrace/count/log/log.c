@@ -48,7 +48,8 @@ static bool find_depth(const struct frame *frames, struct position at, uint32_t 
 	uintptr_t index = ((uintptr_t)at.top - (uintptr_t)frames) / sizeof(*frames);
 
 	*depth = (uint32_t)index;
-	return frames && frames == load(&open_calls.frames) && index < load(&open_calls.capacity);
+	return frames && frames == load(&this_thread.open.frames) &&
+	       index < load(&this_thread.open.capacity);
 }
 
 /* These move `at` on. They return false, perhaps half way, if the log needs a repair. */
@@ -110,8 +111,8 @@ static bool try_enter(struct log_writer *writer, const struct call *call, struct
 		      bool repaired)
 {
 	struct position at = writer_position(writer);
-	uint32_t capacity = load(&open_calls.capacity), depth;
-	struct frame *frames = load(&open_calls.frames);
+	uint32_t capacity = load(&this_thread.open.capacity), depth;
+	struct frame *frames = load(&this_thread.open.frames);
 	struct log_note placed = *note;
 	uint64_t ticks = now();
 	struct frame frame;
@@ -136,7 +137,7 @@ static bool try_enter(struct log_writer *writer, const struct call *call, struct
 static bool try_leave(struct log_writer *writer, const struct call *call)
 {
 	struct position at = writer_position(writer);
-	struct frame *frames = load(&open_calls.frames);
+	struct frame *frames = load(&this_thread.open.frames);
 	uint32_t depth;
 
 	if (!find_depth(frames, at, &depth))
@@ -148,7 +149,7 @@ static bool try_leave(struct log_writer *writer, const struct call *call)
 	if (at.cursor)
 		return close_to(writer, &at, frames + depth, now());
 	/* A fork starts its own log at its first entry, with what is open by then. */
-	open_calls.top = frames + depth;
+	this_thread.open.top = frames + depth;
 	return true;
 }
 
@@ -173,9 +174,9 @@ void log_enter(const struct call *call, struct log_note *note)
 {
 	KEEP_ERRNO;
 	HOLD_WRITER;
-	struct call_cache *cache = load(&thread_call_cache);
+	struct call_cache *cache = load(&this_thread.cache);
 
-	for (bool repaired = open_calls.capacity == STREAM_MAX_DEPTH;
+	for (bool repaired = this_thread.open.capacity == STREAM_MAX_DEPTH;
 	     !try_enter(&cache->log, call, note, repaired); repaired = true) {
 		if (!cache->counter_set || !writer_repair(&cache->log, cache->counter_set)) {
 			fetch_add(&pool.header->unlogged, 1);
@@ -188,7 +189,7 @@ void log_leave(const struct call *call)
 {
 	KEEP_ERRNO;
 	HOLD_WRITER;
-	struct call_cache *cache = load(&thread_call_cache);
+	struct call_cache *cache = load(&this_thread.cache);
 
 	while (cache != &call_cache_placeholder && !try_leave(&cache->log, call) &&
 	       writer_repair(&cache->log, cache->counter_set))
@@ -197,8 +198,8 @@ void log_leave(const struct call *call)
 
 void log_end_thread(void)
 {
-	if (thread_call_cache->log.chunk)
-		store(&chunk_at(thread_call_cache->log.chunk)->ended, true);
+	if (this_thread.cache->log.chunk)
+		store(&chunk_at(this_thread.cache->log.chunk)->ended, true);
 }
 
 void log_end_process(void)

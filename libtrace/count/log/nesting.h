@@ -41,10 +41,9 @@ struct log_note {
 /* Added to a note's parent if the frame takes that one's stack. A distance could lead anywhere. */
 #define PARENT_LENDS_STACK 1
 
-/* This factor sets functions farther apart than any two frames, and fits in an instruction. */
 static inline uint64_t frame_as_parent(const struct frame *frame, uintptr_t stack)
 {
-	return (uintptr_t)(frame->stack - stack) + (uint64_t)frame->function * 0x5bd1e998;
+	return (uintptr_t)(frame->stack - stack) + (uint64_t)frame->function * FUNCTION_FACTOR;
 }
 
 /* Returns the depth of the call's parent, makes its frame, and brings the note up to date. */

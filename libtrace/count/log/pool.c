@@ -231,9 +231,9 @@ void pool_await_recorder(void)
 	while (recorder_is_behind() && !process_is_sandboxed()) {
 		if (seen != load(&pool.header->stored_bytes)) {
 			seen = load(&pool.header->stored_bytes);
-			deadline = clock_read_stamp() + clock_stamp(PATIENCE_S, 0);
+			deadline = clock_read_ns() + PATIENCE_S * NS_PER_SECOND;
 		}
-		if (clock_read_stamp() >= deadline)
+		if (clock_read_ns() >= deadline)
 			store(&pool.header->stalled_at, seen);
 		else
 			syscall(SYS_nanosleep, step, NULL); /* libc's is a cancellation point */

@@ -24,7 +24,7 @@ static void copy_name(char *to, const char *from)
 
 void thread_name_note(pthread_t thread, const char *name)
 {
-	struct call_cache **cache = variable_of(thread, &thread_call_cache);
+	struct call_cache **cache = variable_of(thread, &this_thread.cache);
 	uint32_t chunk;
 
 	copy_name(variable_of(thread, own_name), name);

@@ -13,7 +13,6 @@
 #define FIRST_FRAMES 1024
 #define FRAME_GROWTH 4
 
-THREAD_LOCAL struct open_calls open_calls;
 THREAD_LOCAL bool thread_is_logging;
 
 static struct frame *spare_frames;
@@ -21,7 +20,7 @@ static uint32_t spare_count, spare_taken;
 
 static uint32_t open_depth(void)
 {
-	return (uint32_t)(open_calls.top - open_calls.frames);
+	return (uint32_t)(this_thread.open.top - this_thread.open.frames);
 }
 
 void writer_keep_spare(uint32_t threads)
@@ -44,27 +43,27 @@ static struct frame *take_first_frames(void)
 
 static void use_frames(struct log_writer *writer, struct frame *frames, uint32_t capacity)
 {
-	open_calls = (struct open_calls){ frames + open_depth(), frames, capacity };
+	this_thread.open = (struct open_calls){ frames + open_depth(), frames, capacity };
 	writer->frames = frames;
 	writer->capacity = capacity;
 }
 
 static bool find_frames(struct log_writer *writer)
 {
-	if (open_calls.frames)
-		use_frames(writer, open_calls.frames, open_calls.capacity);
+	if (this_thread.open.frames)
+		use_frames(writer, this_thread.open.frames, this_thread.open.capacity);
 	else if (writer->frames)
 		use_frames(writer, writer->frames, writer->capacity);
 	else
 		use_frames(writer, take_first_frames(), FIRST_FRAMES);
-	if (open_calls.frames)
-		open_calls.frames[0] = FRAME_ROOT;
-	return open_calls.frames;
+	if (this_thread.open.frames)
+		this_thread.open.frames[0] = FRAME_ROOT;
+	return this_thread.open.frames;
 }
 
 static void grow_frames(struct log_writer *writer)
 {
-	uint32_t capacity = open_calls.capacity;
+	uint32_t capacity = this_thread.open.capacity;
 	struct frame *more = open_depth() + 1 >= capacity && capacity < STREAM_MAX_DEPTH ?
 				     process_map((size_t)capacity * FRAME_GROWTH * sizeof(*more)) :
 				     NULL;
@@ -72,7 +71,7 @@ static void grow_frames(struct log_writer *writer)
 	if (!more)
 		return;
 	for (uint32_t i = 0; i < capacity; i++)
-		more[i] = open_calls.frames[i];
+		more[i] = this_thread.open.frames[i];
 	use_frames(writer, more, capacity * FRAME_GROWTH);
 }
 
@@ -176,7 +175,7 @@ static NOINLINE bool start_thread(struct log_writer *writer, uint32_t counter_se
 				   .tid = process_is_sandboxed() ? 0 : (uint32_t)gettid() });
 	for (uint32_t depth = 0; depth < open_depth(); depth++)
 		put(writer, counter_set,
-		    WORD_SPECIAL | WORD_OF(open_calls.frames[depth + 1].marks.code), depth);
+		    WORD_SPECIAL | WORD_OF(this_thread.open.frames[depth + 1].marks.code), depth);
 	return true;
 }
 
@@ -192,7 +191,8 @@ static void find_end(struct log_writer *writer)
 		writer->ticks += pool.timed ? word_ticks(word) : 0;
 	}
 	depth -= WORD_LOW(word);
-	open_calls.top = open_calls.frames + (depth < open_calls.capacity ? depth : 0);
+	this_thread.open.top =
+		this_thread.open.frames + (depth < this_thread.open.capacity ? depth : 0);
 	writer->expected = word | WORD_BLANK;
 	writer->cursor = cursor;
 }

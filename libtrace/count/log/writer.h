@@ -10,6 +10,7 @@
 #pragma once
 
 #include "count/log/nesting.h"
+#include "count/this-thread.h"
 #include "stream-format.h"
 
 /* This lies in the thread's call cache, so a fork wipes it. */
@@ -27,14 +28,6 @@ struct log_writer {
 
 #define FRAME_PAGE_BYTES 4096
 
-/* A fork inherits these. Frames that are outgrown stay mapped, for a hook that was interrupted. */
-struct open_calls {
-	struct frame *top, *frames; /* they fill whole pages */
-	uint32_t capacity;
-};
-
-extern THREAD_LOCAL struct open_calls open_calls HIDDEN;
-
 /* While the slow path holds the writer, a signal handler must not move it. */
 extern THREAD_LOCAL bool thread_is_logging HIDDEN;
 
@@ -50,7 +43,7 @@ static ALWAYS_INLINE struct position writer_position_at(struct log_writer *write
 	struct position at = { .cursor = cursor };
 
 	at.expected = load(&writer->expected);
-	at.top = load(&open_calls.top);
+	at.top = load(&this_thread.open.top);
 	return at;
 }
 
@@ -101,7 +94,7 @@ static ALWAYS_INLINE bool writer_append(struct log_writer *writer, struct positi
 {
 	if (unlikely(!slot_swap(at.cursor, &at.expected, word | WORD_LOW(at.expected))))
 		return false;
-	store(&open_calls.top, top);
+	store(&this_thread.open.top, top);
 	store(&writer->expected, at.expected & ~WORD_MAX_LOW);
 	store(&writer->cursor, at.cursor + 1);
 	return true;
@@ -113,7 +106,7 @@ static ALWAYS_INLINE bool writer_append_return(struct log_writer *writer, struct
 
 	if (unlikely(!WORD_LOW(word)) || unlikely(!slot_swap(at.cursor, &at.expected, word)))
 		return false;
-	store(&open_calls.top, at.top - 1);
+	store(&this_thread.open.top, at.top - 1);
 	store(&writer->expected, word);
 	return true;
 }
@@ -125,7 +118,7 @@ static ALWAYS_INLINE bool writer_append_timed(struct log_writer *writer, struct 
 	if (unlikely(!slot_swap(at.cursor, &at.expected, word)))
 		return false;
 	writer->ticks = ticks;
-	store(&open_calls.top, top);
+	store(&this_thread.open.top, top);
 	store(&writer->cursor, at.cursor + 1);
 	return true;
 }

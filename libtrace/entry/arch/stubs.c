@@ -26,6 +26,7 @@
 #endif
 
 #ifdef __x86_64__
+_Static_assert(offsetof(struct this_thread, cache) == THREAD_CACHE, "struct this_thread");
 _Static_assert(offsetof(struct call_cache, mask) == CALL_CACHE_MASK &&
 		       offsetof(struct call_cache, slots) == CALL_CACHE_SLOTS,
 	       "struct call_cache");
@@ -37,6 +38,7 @@ _Static_assert(offsetof(struct counter, key) == COUNTER_KEY &&
 _Static_assert(offsetof(struct kernel_time, seconds) == TIME_SECONDS &&
 		       offsetof(struct kernel_time, nanoseconds) == TIME_NANOSECONDS,
 	       "struct kernel_time");
+_Static_assert(FUNCTION_FACTOR == STUB_KEY_FACTOR, "the key");
 #endif
 _Static_assert(GATE_WANTS_LEAVES == STUB_WANTS_LEAVES, "the gate's reasons");
 

@@ -2,6 +2,7 @@
 /* What the assembly stubs and their C side share. stubs.c checks these offsets. */
 #pragma once
 
+#define THREAD_CACHE 0
 #define CALL_CACHE_MASK 0
 #define CALL_CACHE_SLOTS 80
 #define COUNTER_KEY 0
@@ -10,6 +11,7 @@
 #define COUNTER_CALLS 24
 #define TIME_SECONDS 0
 #define TIME_NANOSECONDS 8
+#define STUB_KEY_FACTOR 0x5bd1e998
 #define STUB_WANTS_LEAVES 0x78
 
 #ifdef __ASSEMBLER__

@@ -28,19 +28,18 @@
 	cmpq $0, gate_clock(%rip)
 	je 1f
 	\hash \id
-	mov thread_call_cache@gottpoff(%rip), %rcx
-	mov %fs:(%rcx), %rcx
+	mov this_thread@gottpoff(%rip), %rcx
+	mov %fs:THREAD_CACHE(%rcx), %rcx
 	and CALL_CACHE_MASK(%rcx), %eax
 	mov CALL_CACHE_SLOTS(%rcx, %rax, 8), %rax
 	test %rax, %rax
 	jz 1f
 	\compare \id
-	/* clock_words_stamp(), with the red zone for a third register. */
+	/* clock_words_ns(), with the red zone for a third register. */
 	mov clock_words(%rip), %rcx
 	mov %rdx, -8(%rsp)
 	mov TIME_NANOSECONDS(%rcx), %rdx
-	mov TIME_SECONDS(%rcx), %rcx
-	shl $32, %rcx
+	imul $1000000000, TIME_SECONDS(%rcx), %rcx
 	add %rdx, %rcx
 	mov -8(%rsp), %rdx
 	cmp COUNTER_DEADLINE(%rax), %rcx
@@ -81,10 +80,10 @@
 
 .macro compare_id id
 	mov \id, %rcx
-	not %rcx
+	sub $STUB_KEY_FACTOR, %rcx
 	cmp COUNTER_KEY(%rax), %rcx
 	jne 1f
-	not %rcx
+	add $STUB_KEY_FACTOR, %rcx
 	shr $3, %rcx
 	cmp COUNTER_CALLER(%rax), %rcx
 	jne 1f
