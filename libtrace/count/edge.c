@@ -152,9 +152,11 @@ static void cache_counter(const struct call *call, const struct edge_cell *edge,
 {
 	struct call_cache *cache = thread_counters_acquire();
 	struct counter *counter;
+	uint32_t set;
 
 	cache = cache ? thread_counters_make_room(cache) : NULL;
-	counter = cache && call_cache_enable(cache) ? counter_of(edge, cache->counter_set) : NULL;
+	set = cache && call_cache_enable(cache) ? load(&cache->counter_set) : 0;
+	counter = set ? counter_of(edge, set) : NULL;
 	if (!counter)
 		return;
 	if (log_is_on())
@@ -163,6 +165,9 @@ static void cache_counter(const struct call *call, const struct edge_cell *edge,
 	counter->caller = call->caller;
 	store(counter_deadline(counter), deadline);
 	call_cache_insert(cache, call, counter);
+	/* A signal handler has forked, and this is the child with its parent's counter. */
+	if (load(&cache->counter_set) != set)
+		store(&cache->mask, 0);
 }
 
 void edge_count(const struct call *call)

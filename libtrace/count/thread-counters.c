@@ -102,18 +102,12 @@ static void use(struct call_cache *cache)
 	store(&own_slots, cache->slot_count);
 }
 
-/* If a signal handler interrupts this, both take a set, and one of them stays unused. */
-struct call_cache *thread_counters_acquire(void)
+static struct call_cache *acquire(void)
 {
-	struct call_cache *cache = this_thread.cache;
-	uint64_t self;
+	uint64_t self = own_identity();
+	struct call_cache *cache;
 	uint32_t set;
 
-	if (cache->counter_set)
-		return cache;
-	if (has_no_set)
-		return NULL;
-	self = own_identity();
 	set = take_set(self);
 	cache = set ? cache_for(set, self) : NULL;
 	if (!cache) {
@@ -129,12 +123,31 @@ struct call_cache *thread_counters_acquire(void)
 	return cache;
 }
 
-/* The old table stays mapped, for a hook that we have interrupted. */
+/*
+ * Signals wait, or a handler's fork would share the set. A sandbox cannot hold them
+ * off, and there a handler takes a set of its own, which stays unused.
+ */
+struct call_cache *thread_counters_acquire(void)
+{
+	struct call_cache *cache = this_thread.cache;
+	struct turn turn;
+
+	if (cache->counter_set)
+		return cache;
+	if (has_no_set)
+		return NULL;
+	turn = turn_take_alone();
+	cache = acquire();
+	turn_end(&turn);
+	return cache;
+}
+
+/* The old table stays mapped, for a hook that we have interrupted. A fork may have wiped it. */
 static NOINLINE struct call_cache *outgrow(struct call_cache *old)
 {
 	struct turn turn = turn_take_alone();
-	struct call_cache *new =
-		exchange(&has_tried_larger, true) ? NULL : cache_memory_take(CALL_CACHE_MAX_SLOTS);
+	bool may_grow = old->counter_set && !exchange(&has_tried_larger, true);
+	struct call_cache *new = may_grow ? cache_memory_take(CALL_CACHE_MAX_SLOTS) : NULL;
 
 	if (new) {
 		new->counter_set = old->counter_set;

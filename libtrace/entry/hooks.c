@@ -35,7 +35,7 @@ static ALWAYS_INLINE void enter_logged(uintptr_t function, struct counter *count
 				       struct call_cache *cache, uintptr_t stack,
 				       enum entry_way way)
 {
-	uint32_t *cursor = load(&cache->log.cursor);
+	uint32_t *cursor = writer_cursor(&cache->log);
 
 	if (likely(cursor) &&
 	    likely(log_enter_fast(&cache->log, cursor, log_note_of(counter), function, stack, way)))
@@ -89,9 +89,8 @@ __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void 
 				counter_increment(counter);
 				return;
 			}
-			/* Read once, since a signal handler may fork, which wipes it. */
 			cursor = CALLS_PUSH_RETURN_ADDRESS ? load(&cache->log.cursor) : NULL;
-			if (likely((uintptr_t)cursor > cache->log.timed_mask) &&
+			if (likely(writer_has_plain_cursor(&cache->log, cursor)) &&
 			    likely(now < log_note_of(counter)->deadline)) {
 				enter_plain(call.function, counter, cache, cursor,
 					    OWN_RETURN_SLOT());

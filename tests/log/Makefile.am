@@ -5,6 +5,7 @@ log_tests = \
 	tests/log/crash.sh \
 	tests/log/damage.sh \
 	tests/log/disk.sh \
+	tests/log/fork-in-handler.sh \
 	tests/log/jumps.sh \
 	tests/log/limits.sh \
 	tests/log/progress.sh \

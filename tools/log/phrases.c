@@ -15,7 +15,7 @@
 #define HASH_BITS 16
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 #define ONE_RETURN 1
-#define PREFETCH_WORDS 512
+#define PREFETCH_WORDS 2048
 
 void phrases_init(struct phrases *phrases, bool timed)
 {

@@ -60,7 +60,9 @@ static bool append_wait(struct log_writer *writer, struct position *at, uint64_t
 		uint32_t word = WORD_SPECIAL | WORD_OF((ticks - last) >> digit * WORD_CODE_BITS) |
 				(digit + 1);
 
-		if (!writer_append_timed(writer, *at, word, at->top, last + word_ticks(word)))
+		/* After a handler's fork, `last` may be wiped. */
+		if (!load(&writer->chunk) ||
+		    !writer_append_timed(writer, *at, word, at->top, last + word_ticks(word)))
 			return false;
 	}
 	ticks_calibrate(ticks);
@@ -178,7 +180,7 @@ void log_enter(const struct call *call, struct log_note *note)
 
 	for (bool repaired = this_thread.open.capacity == STREAM_MAX_DEPTH;
 	     !try_enter(&cache->log, call, note, repaired); repaired = true) {
-		if (!cache->counter_set || !writer_repair(&cache->log, cache->counter_set)) {
+		if (!cache->counter_set || !writer_repair(&cache->log, &cache->counter_set)) {
 			fetch_add(&pool.header->unlogged, 1);
 			return;
 		}
@@ -192,7 +194,7 @@ void log_leave(const struct call *call)
 	struct call_cache *cache = load(&this_thread.cache);
 
 	while (cache != &call_cache_placeholder && !try_leave(&cache->log, call) &&
-	       writer_repair(&cache->log, cache->counter_set))
+	       writer_repair(&cache->log, &cache->counter_set))
 		;
 }
 

@@ -82,10 +82,10 @@ static ALWAYS_INLINE bool log_enter_fast(struct log_writer *writer, uint32_t *cu
 /* After a jump in a recursion the top frame may be an inner call. The next entry mends that. */
 static ALWAYS_INLINE bool log_leave_fast(struct log_writer *writer, uintptr_t function)
 {
-	struct position at = writer_position(writer);
+	struct position at = writer_position_at(writer, load(&writer->cursor));
 
-	return likely(at.cursor) && likely(at.top->function == function) &&
-	       writer_append_return(writer, at);
+	return likely(writer_has_plain_cursor(writer, at.cursor)) &&
+	       likely(at.top->function == function) && writer_append_return(writer, at);
 }
 
 /* Here the next entry would be too late. */

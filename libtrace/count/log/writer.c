@@ -107,7 +107,7 @@ static void open_chunk(struct log_writer *writer, uint32_t counter_set, uint32_t
 	store(&chunk_at(number)->tag, blank | CHUNK_WRITING); /* pairs with the tool's load */
 	writer->chunk = number;
 	writer->expected = blank;
-	writer->timed_mask = pool.timed ? UINTPTR_MAX : 0;
+	writer->plain_mask = pool.timed ? 0 : UINTPTR_MAX;
 	store(&writer->cursor, chunk_words(number));
 	before = pool_check(exchange(&pool.header->current[counter_set - 1], number));
 	if (before && before != number && CHUNK_STATE(chunk_at(before)->tag) == CHUNK_WRITING)
@@ -215,17 +215,19 @@ static bool repair(struct log_writer *writer, uint32_t counter_set)
 }
 
 /* A sandbox cannot hold signals off. A handler that comes in then has its calls counted as lost. */
-bool writer_repair(struct log_writer *writer, uint32_t counter_set)
+bool writer_repair(struct log_writer *writer, const uint32_t *counter_set)
 {
 	bool repaired = false;
 	struct turn turn;
+	uint32_t set;
 
 	if (writer->has_given_up)
 		return false;
 	pool_await_recorder();
 	turn = turn_take_alone();
-	if (!exchange(&writer->is_repairing, true)) {
-		repaired = repair(writer, counter_set);
+	set = load(counter_set);
+	if (set && !exchange(&writer->is_repairing, true)) {
+		repaired = repair(writer, set);
 		writer->has_given_up = !repaired;
 		store(&writer->is_repairing, false);
 	}

@@ -13,11 +13,15 @@
 #include "count/this-thread.h"
 #include "stream-format.h"
 
-/* This lies in the thread's call cache, so a fork wipes it. */
+/*
+ * This lies in the thread's call cache, so a fork wipes it. If a signal handler has
+ * forked, the hook that it interrupted may then put back the parent's cursor. So a
+ * cursor is read once, and counts only beside a field that the hooks do not write.
+ */
 struct log_writer {
 	uint32_t *cursor; /* NULL until the thread has a chunk */
 	uint64_t ticks; /* of the last event */
-	uintptr_t timed_mask; /* all ones with times, so a cursor above it is a plain log's */
+	uintptr_t plain_mask; /* all ones if it keeps no times */
 	uint32_t expected; /* the word at the cursor */
 	uint32_t chunk, oldest;
 	bool is_repairing, has_given_up;
@@ -47,9 +51,30 @@ static ALWAYS_INLINE struct position writer_position_at(struct log_writer *write
 	return at;
 }
 
+/* NULL if the thread has no chunk in this process. */
+static ALWAYS_INLINE uint32_t *writer_cursor(struct log_writer *writer)
+{
+	uint32_t *cursor = load(&writer->cursor);
+
+	return likely(load(&writer->chunk)) ? cursor : NULL;
+}
+
 static ALWAYS_INLINE struct position writer_position(struct log_writer *writer)
 {
-	return writer_position_at(writer, load(&writer->cursor));
+	return writer_position_at(writer, writer_cursor(writer));
+}
+
+/* The same test, and that for times, in one instruction. Compilers would take two. */
+static ALWAYS_INLINE bool writer_has_plain_cursor(struct log_writer *writer, const uint32_t *cursor)
+{
+#if defined(__x86_64__)
+	bool has;
+
+	__asm__ volatile("testq %2, %1" : "=@ccnz"(has) : "m"(writer->plain_mask), "r"(cursor));
+	return has;
+#else
+	return (uintptr_t)cursor & load(&writer->plain_mask);
+#endif
 }
 
 /*
@@ -125,9 +150,9 @@ static ALWAYS_INLINE bool writer_append_timed(struct log_writer *writer, struct 
 
 /*
  * Finds the end of the log, and makes room there and for one more frame. Returns
- * false if the thread cannot log.
+ * false if the thread cannot log. Its set is read only once no handler can fork.
  */
-bool writer_repair(struct log_writer *writer, uint32_t counter_set);
+bool writer_repair(struct log_writer *writer, const uint32_t *counter_set);
 
 /* Maps frames for the threads that will start under a sandbox. */
 void writer_keep_spare(uint32_t threads);
