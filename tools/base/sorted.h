@@ -10,17 +10,14 @@
 static inline guint sorted_count_before(const GArray *array, size_t element_size, uint64_t key,
 					bool (*is_before)(const void *element, uint64_t key))
 {
-	guint low = 0, high = array->len;
+	guint low = 0, span = array->len;
 
-	while (low < high) {
-		guint middle = low + (high - low) / 2;
-
-		if (is_before(array->data + middle * element_size, key))
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	/* Written so that the choice needs no branch, which would be mispredicted half the time. */
+	for (; span > 1; span -= span / 2)
+		low += is_before(array->data + (low + span / 2 - 1) * element_size, key) ?
+			       span / 2 :
+			       0;
+	return low + (span && is_before(array->data + low * element_size, key));
 }
 
 static inline bool starts_at_or_below(const void *element, uint64_t address)

@@ -174,16 +174,16 @@ static void unify_variant(char *stem)
 {
 	int kind = g_str_has_prefix(stem, "_ZN") || g_str_has_prefix(stem, "_ZZ") ? -1 : 0;
 
-	for (size_t i = 1; kind && stem[i]; i++) {
-		char digit = stem[i];
+	for (char *at = stem; kind && (at = strpbrk(at + 1, "CD"));) {
+		char digit = at[1];
 
-		if (!strchr("CD", stem[i - 1]) || !strchr("14", digit))
+		if (digit != '1' && digit != '4')
 			continue;
 		kind = variant_kind(stem);
-		stem[i] = '2';
+		at[1] = '2';
 		if (kind && variant_kind(stem) && variant_kind(stem) != kind)
 			return;
-		stem[i] = digit;
+		at[1] = digit;
 	}
 }
 

@@ -80,6 +80,7 @@ void recorded_init(struct recorded_functions *recorded_functions, const struct p
 				  &recorded_functions->locals, &recorded_functions->by_line };
 
 	recorded_functions->all = g_array_new(false, false, sizeof(struct recorded_function));
+	recorded_functions->exact_count = 0;
 	recorded_functions->of_function = g_new(uint32_t, profile->functions->len + 1);
 	for (guint i = 0; i < profile->functions->len; i++)
 		recorded_functions->of_function[i] = NONE;
@@ -189,6 +190,7 @@ static uint32_t add_recorded(struct recorded_functions *recorded_functions,
 	else if (lookup(recorded_functions->globals, key) == NONE)
 		replace(recorded_functions, recorded_functions->globals, key, index);
 	g_array_append_val(recorded_functions->all, recorded);
+	recorded_functions->exact_count += recorded.exact;
 	index_line(recorded_functions, index);
 	return index;
 }
@@ -317,10 +319,15 @@ static bool match_key(struct recorded_functions *recorded_functions, const struc
 void recorded_match(struct recorded_functions *recorded_functions, const struct wanted *wanted,
 		    GArray *matches)
 {
-	g_autofree char *exact = exact_key(wanted->symbol), *key = symbol_key(wanted->symbol);
+	const guint exact_count = recorded_functions->exact_count;
+	g_autofree char *exact = exact_count ? exact_key(wanted->symbol) : NULL;
+	g_autofree char *key =
+		exact_count < recorded_functions->all->len ? symbol_key(wanted->symbol) : NULL;
 
-	match_key(recorded_functions, wanted, exact, matches);
-	match_key(recorded_functions, wanted, key, matches);
+	if (exact)
+		match_key(recorded_functions, wanted, exact, matches);
+	if (key)
+		match_key(recorded_functions, wanted, key, matches);
 }
 
 uint32_t recorded_on_line(const struct recorded_functions *recorded_functions, const char *file,

@@ -19,6 +19,7 @@ struct recorded_function {
 
 struct recorded_functions {
 	GArray *all;
+	guint exact_count;
 	uint32_t *of_function; /* by index in the profile; NONE if it is left out */
 	GHashTable *source_files[2]; /* the base names that the binary knows, by is_declared */
 

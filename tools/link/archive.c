@@ -49,11 +49,17 @@ static char *path_beside(const char *archive, const char *name)
 	return g_build_filename(g_path_is_absolute(name) ? "/" : directory, name, NULL);
 }
 
+bool archive_is_thin(GMappedFile *content)
+{
+	return g_mapped_file_get_length(content) >= SARMAG &&
+	       !memcmp(g_mapped_file_get_contents(content), THIN_MAGIC, SARMAG);
+}
+
 GArray *archive_read(GMappedFile *content, const char *path)
 {
 	const char *bytes = g_mapped_file_get_contents(content);
 	size_t size = g_mapped_file_get_length(content), next = SARMAG;
-	bool is_thin = size >= SARMAG && !memcmp(bytes, THIN_MAGIC, SARMAG);
+	bool is_thin = archive_is_thin(content);
 	g_autoptr(GArray) members = g_array_new(false, false, sizeof(struct archive_member));
 	struct archive_member long_names = { 0 };
 

@@ -19,3 +19,6 @@ GArray *archive_read(GMappedFile *content, const char *path);
 
 /* The copy is never thin. */
 bool archive_write(GMappedFile *content, const GArray *members, const char *path, GError **error);
+
+/* Whether it only names its members, which are files of their own. */
+bool archive_is_thin(GMappedFile *content);

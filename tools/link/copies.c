@@ -16,6 +16,7 @@
 struct copier {
 	const char *scratch;
 	GHashTable *renames; /* arrays of them, by the key of their object */
+	GHashTable *archives; /* the keys of those that hold such objects */
 	GHashTable *copies; /* their paths, or NULL for none, by the key of the original */
 };
 
@@ -39,13 +40,17 @@ static const GPtrArray *renames_of(const struct copier *copier, const char *path
 	return key ? g_hash_table_lookup(copier->renames, key) : NULL;
 }
 
-static char *key_of_object(const char *object)
+/* Notes its archive, if it is in one. */
+static char *key_of_object(struct copier *copier, const char *object)
 {
 	g_autofree char *member = NULL;
 	g_autofree char *path = object_split(object, &member);
-	char *key = key_of(object, NULL);
+	char *key = key_of(object, NULL), *archive = key ? NULL : key_of(path, NULL);
 
-	return key ? key : key_of(path, member);
+	if (!archive)
+		return key;
+	g_hash_table_add(copier->archives, archive);
+	return key_of(path, member);
 }
 
 static GString *rename_in_file(const char *path, const GPtrArray *renames, bool trust_names)
@@ -103,10 +108,13 @@ static char *place_for_copy(const struct copier *copier, const char *path)
 }
 
 /* Leaves *copy alone if the file needs none. */
-static bool make_copy(const struct copier *copier, const char *path, char **copy, GError **error)
+static bool make_copy(const struct copier *copier, const char *path, const char *key, char **copy,
+		      GError **error)
 {
 	g_autoptr(GMappedFile) content = g_mapped_file_new(path, false, NULL);
-	g_autoptr(GArray) members = content ? archive_read(content, path) : NULL;
+	const bool may_hold_any = content && (g_hash_table_contains(copier->archives, key) ||
+					      archive_is_thin(content));
+	g_autoptr(GArray) members = may_hold_any ? archive_read(content, path) : NULL;
 	g_autoptr(GString) object =
 		members ? NULL : rename_in_file(path, renames_of(copier, path, NULL), true);
 
@@ -139,7 +147,7 @@ static bool replace_input(struct copier *copier, struct linker_line *line,
 	bool done = true;
 
 	if (key && !g_hash_table_lookup_extended(copier->copies, key, NULL, (void **)&copy)) {
-		done = make_copy(copier, path, &copy, error);
+		done = make_copy(copier, path, key, &copy, error);
 		g_hash_table_insert(copier->copies, g_steal_pointer(&key), copy);
 	}
 	if (copy)
@@ -149,7 +157,7 @@ static bool replace_input(struct copier *copier, struct linker_line *line,
 
 static void add_rename(struct copier *copier, struct move *move, struct section_rename *rename)
 {
-	char *key = key_of_object(move->section->object);
+	char *key = key_of_object(copier, move->section->object);
 	GPtrArray *others = key ? g_hash_table_lookup(copier->renames, key) : NULL;
 
 	rename->name = move->section->name;
@@ -168,10 +176,12 @@ bool copies_rename(struct linker_line *line, const GArray *moves, GPtrArray *new
 {
 	g_autoptr(GHashTable) by_object = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 								(GDestroyNotify)g_ptr_array_unref);
+	g_autoptr(GHashTable) archives =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GHashTable) copies =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autofree struct section_rename *renames = g_new0(struct section_rename, moves->len + 1);
-	struct copier copier = { scratch, by_object, copies };
+	struct copier copier = { scratch, by_object, archives, copies };
 
 	for (guint i = 0; i < moves->len; i++) {
 		renames[i] = (struct section_rename){ .target = target,

@@ -239,6 +239,7 @@ static bool instruct_lld(const struct briefing *briefing, GError **error)
 {
 	const GArray *moves = briefing->moves;
 	g_autofree struct bearers *bearers = find_bearers(briefing);
+	g_autofree bool *is_nameable = g_new(bool, moves->len + 1);
 	g_autoptr(GPtrArray) names = no_new_names(moves);
 	g_autoptr(GString) order = g_string_new(NULL);
 	uint64_t allowed = passengers_allowed(briefing);
@@ -246,7 +247,9 @@ static bool instruct_lld(const struct briefing *briefing, GError **error)
 	for (guint i = 0; i < moves->len; i++) {
 		const struct move *move = move_at(moves, i);
 
-		if (!symbol_of(move) || !lld_can_name(symbol_of(move)) || bearers[i].has_data ||
+		is_nameable[i] =
+			symbol_of(move) && lld_can_name(symbol_of(move)) && !bearers[i].has_data;
+		if (!is_nameable[i] ||
 		    (bearers[i].count > 1 && bearers[i].bytes >= move->section->size + allowed))
 			names->pdata[i] = unique_name("", i);
 	}
@@ -256,8 +259,7 @@ static bool instruct_lld(const struct briefing *briefing, GError **error)
 	for (guint i = 0; i < moves->len; i++) {
 		struct move *move = move_at(moves, i);
 		const char *name = names->pdata[i] ? names->pdata[i] : symbol_of(move);
-		bool is_usable =
-			names->pdata[i] || (name && lld_can_name(name) && !bearers[i].has_data);
+		bool is_usable = names->pdata[i] || is_nameable[i];
 
 		move->obstacle = is_usable ? OBSTACLE_NONE : OBSTACLE_NO_SYMBOL;
 		if (is_usable)
