@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "arch/code-scan.h"
 
+#include <glib.h>
 #include <string.h>
+
+#define STRETCH_BYTES 64
 
 enum opcode_kind {
 	OPCODE_OTHER,
@@ -67,19 +70,44 @@ static void scan_opcode(struct code_scan *scan, const struct code *code, uint64_
 	}
 }
 
+/* A bit for each byte that is worth a look. A branch for each would often be mispredicted. */
+static uint64_t find_opcodes(const uint8_t *bytes, uint64_t count)
+{
+	uint64_t bits = 0;
+
+	for (uint64_t i = count; i--;)
+		bits = 2 * bits + (opcode_kinds[bytes[i]] != OPCODE_OTHER);
+	return bits;
+}
+
+static void scan_absolute(struct code_scan *scan, const struct code *code, uint64_t offset)
+{
+	uint32_t value;
+
+	if (offset + sizeof(value) > code->size)
+		return;
+	value = (uint32_t)signed_field(code, offset);
+	if (value - scan->absolute_start < scan->absolute_size)
+		scan->on_mention(
+			scan, (struct mention){ code->address + offset, value, MENTION_ADDRESS });
+}
+
 void code_scan_run(struct code_scan *scan, const struct code *code)
 {
-	const uint64_t absolute_start = scan->absolute_start, absolute_size = scan->absolute_size;
-	const uint8_t *bytes = code->bytes;
+	const bool is_absolute = scan->absolute_size;
 
-	for (uint64_t offset = 0, size = code->size; offset + 1 < size; offset++) {
-		if (absolute_size && offset + 1 + sizeof(uint32_t) <= size &&
-		    (uint32_t)signed_field(code, offset + 1) - absolute_start < absolute_size)
-			scan->on_mention(scan,
-					 (struct mention){ code->address + offset + 1,
-							   (uint32_t)signed_field(code, offset + 1),
-							   MENTION_ADDRESS });
-		if (opcode_kinds[bytes[offset]])
-			scan_opcode(scan, code, offset);
+	for (uint64_t start = 0; start + 1 < code->size; start += STRETCH_BYTES) {
+		const uint64_t count = MIN(code->size - 1 - start, STRETCH_BYTES);
+		uint64_t bits = is_absolute ? UINT64_MAX >> (STRETCH_BYTES - count) :
+					      find_opcodes(code->bytes + start, count);
+
+		for (; bits; bits &= bits - 1) {
+			const uint64_t offset = start + (uint64_t)__builtin_ctzll(bits);
+
+			if (is_absolute)
+				scan_absolute(scan, code, offset + 1);
+			if (opcode_kinds[code->bytes[offset]])
+				scan_opcode(scan, code, offset);
+		}
 	}
 }
