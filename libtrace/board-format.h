@@ -32,6 +32,7 @@ struct board_question {
 	/* Or 0: its code from this address on, patched for a region at the first place. */
 	uint32_t image;
 	shared64 image_address;
+	uint32_t stubs, padding; /* or 0: the stubs of that region */
 };
 
 struct board_request {

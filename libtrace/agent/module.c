@@ -102,32 +102,35 @@ static uint8_t *reserve_region(const struct installation *installation)
 	return NULL;
 }
 
-static bool map_region(struct installation *installation, int run_file, uint32_t data_page)
+/* Maps a file of an image, if there is one, and the region is where that expects it. */
+static bool map_image(const struct own_installation *ours, uint32_t file, uint64_t address)
 {
+	bool fits = file && !ours->has_shadow_stack &&
+		    ours->installation.region == installation_first_place(&ours->installation);
+	int fd = fits ? ask_open(file, false) : -1;
+	long size = fd < 0 ? 0 : system_file_size(fd);
+	bool is_mapped = size > 0 && system_map_code((uintptr_t)address, (size_t)size, fd);
+
+	system_close(fd);
+	return is_mapped;
+}
+
+static bool map_region(struct own_installation *ours, int run_file,
+		       const struct board_question *answer)
+{
+	struct installation *installation = &ours->installation;
 	const struct plan *plan = installation->plan;
 	uint8_t *region = reserve_region(installation);
 
 	installation->region = (uintptr_t)region;
 	if (region && system_map_file(region, PLAN_PAGE, MAY_READ | MAY_WRITE, run_file, 0) &&
 	    system_map_file(region + PLAN_PAGE, plan->data_bytes, MAY_READ | MAY_WRITE, run_file,
-			    data_page) &&
-	    installation_write_stubs(installation))
+			    answer->data_page) &&
+	    (map_image(ours, answer->stubs, installation_stubs(installation)) ||
+	     installation_write_stubs(installation)))
 		return true;
 	system_unmap(region, plan_region_bytes(plan));
 	return false;
-}
-
-static bool map_image(const struct own_installation *ours, const struct board_question *answer)
-{
-	bool fits = answer->image && !ours->has_shadow_stack &&
-		    ours->installation.region == installation_first_place(&ours->installation);
-	int fd = fits ? ask_open(answer->image, false) : -1;
-	long size = fd < 0 ? 0 : system_file_size(fd);
-	bool is_mapped =
-		size > 0 && system_map_code((uintptr_t)answer->image_address, (size_t)size, fd);
-
-	system_close(fd);
-	return is_mapped;
 }
 
 /* Returns 0 or an errno. The jumps that were written before a failure stay, and work. */
@@ -141,11 +144,11 @@ static long install(struct module *module, const struct board_question *answer, 
 		.has_shadow_stack = system_has_shadow_stack(),
 	};
 
-	if (!map_region(&ours.installation, run_file, answer->data_page))
+	if (!map_region(&ours, run_file, answer))
 		return ours.failure ? ours.failure : ERROR_NO_MEMORY;
 	module->stub_bytes = module->plan->stub_bytes;
 	store(&module->stubs, (uint8_t *)(uintptr_t)installation_stubs(&ours.installation));
-	if (!map_image(&ours, answer))
+	if (!map_image(&ours, answer->image, answer->image_address))
 		installation_patch(&ours.installation);
 	return ours.failure;
 }

@@ -13,6 +13,7 @@ release_tests = \
 	tests/release/commands.sh \
 	tests/release/data.sh \
 	tests/release/hazards.sh \
+	tests/release/image.sh \
 	tests/release/intervals.sh \
 	tests/release/kinds.sh \
 	tests/release/large.sh \

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "record/jumps/image.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 #include "base/extent.h"
@@ -33,6 +34,28 @@ static bool admits(G_GNUC_UNUSED struct installation *installation,
 	return true;
 }
 
+static bool put_piece(struct installation *installation, uint64_t address, uint32_t size)
+{
+	const struct image *image = (const struct image *)installation;
+
+	memcpy(image->bytes + (address - image->address), installation->piece, size);
+	return true;
+}
+
+/* 32-bit stubs hold whole addresses, which differ from one process to the next. */
+static void publish_stubs(struct board_server *server, struct jump_plan *plan,
+			  const struct installation *place)
+{
+	g_autofree uint8_t *bytes = g_malloc(plan->plan->stub_bytes);
+	g_autofree uint8_t *piece = g_malloc(PLAN_PIECE_BYTES);
+	struct image stubs = { *place, bytes, installation_stubs(place), plan->plan->stub_bytes };
+
+	stubs.installation.piece = piece;
+	stubs.installation.write = put_piece;
+	if (!plan->is_32_bit && installation_write_stubs(&stubs.installation))
+		board_publish(server, &plan->stubs_file, bytes, stubs.size, NULL);
+}
+
 static void publish(struct board_server *server, struct jump_plan *plan, uint64_t bias)
 {
 	const struct watched_module *module = &plan->module;
@@ -56,6 +79,7 @@ static void publish(struct board_server *server, struct jump_plan *plan, uint64_
 	if (installation_patch(&image.installation))
 		board_publish(server, &plan->image_file, image.bytes, image.size, NULL);
 	munmap(image.bytes, image.size);
+	publish_stubs(server, plan, &image.installation);
 	plan->image_distance = image.installation.region - bias;
 }
 
@@ -72,5 +96,6 @@ void image_offer(struct board_server *server, struct jump_plan *plan,
 	if (installation_first_place(&installation) - question->bias != plan->image_distance)
 		return;
 	question->image = plan->image_file.number;
+	question->stubs = plan->stubs_file.number;
 	question->image_address = question->bias + image_start(plan);
 }

@@ -109,6 +109,7 @@ static void clear(struct watched_module *module)
 
 	board_file_remove(&plan->plan_file);
 	board_file_remove(&plan->image_file);
+	board_file_remove(&plan->stubs_file);
 	g_free(plan->plan);
 	g_free(plan->originals);
 	g_clear_pointer(&plan->entries, g_array_unref);

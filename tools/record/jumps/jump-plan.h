@@ -20,7 +20,7 @@ struct jump_plan {
 
 	bool may_be_mapped; /* from an image, which /proc/PID/maps would show in its file's place */
 	uint32_t uses; /* by agents */
-	struct board_file plan_file, image_file;
+	struct board_file plan_file, image_file, stubs_file;
 	uint64_t image_distance; /* from the bias to the region that the image leads to */
 };
 
