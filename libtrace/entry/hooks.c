@@ -29,11 +29,11 @@ static NOINLINE void enter_missed(uintptr_t function, uintptr_t caller, uintptr_
 
 /*
  * The hook's return address is read again, and the caller's taken from the counter,
- * to spare two registers. That is possible only where calls push the address.
+ * to spare two registers. That is possible only where calls push the address. The
+ * parameters are in the order in which the hook has them in registers already.
  */
-static ALWAYS_INLINE void enter_logged(uintptr_t function, struct counter *counter,
-				       struct call_cache *cache, uintptr_t stack,
-				       enum entry_way way)
+static ALWAYS_INLINE void enter_logged(uintptr_t function, struct call_cache *cache,
+				       uintptr_t stack, struct counter *counter, enum entry_way way)
 {
 	uint32_t *cursor = writer_cursor(&cache->log);
 
@@ -45,27 +45,27 @@ static ALWAYS_INLINE void enter_logged(uintptr_t function, struct counter *count
 			     stack);
 }
 
-static NOINLINE void enter_on_any_stack(uintptr_t function, struct counter *counter,
-					struct call_cache *cache, uintptr_t stack)
+static NOINLINE void enter_on_any_stack(uintptr_t function, struct call_cache *cache,
+					uintptr_t stack, struct counter *counter)
 {
-	enter_logged(function, counter, cache, stack, ENTRY_ANY_STACK);
+	enter_logged(function, cache, stack, counter, ENTRY_ANY_STACK);
 }
 
-static NOINLINE void enter_timed(uintptr_t function, struct counter *counter,
-				 struct call_cache *cache, uintptr_t stack)
+static NOINLINE void enter_timed(uintptr_t function, struct call_cache *cache, uintptr_t stack,
+				 struct counter *counter)
 {
-	enter_logged(function, counter, cache, stack, ENTRY_TIMED);
+	enter_logged(function, cache, stack, counter, ENTRY_TIMED);
 }
 
-static ALWAYS_INLINE void enter_plain(uintptr_t function, struct counter *counter,
-				      struct call_cache *cache, uint32_t *cursor, uintptr_t stack)
+static ALWAYS_INLINE void enter_plain(uintptr_t function, struct call_cache *cache, uintptr_t stack,
+				      struct counter *counter, uint32_t *cursor)
 {
 	if (likely(log_enter_fast(&cache->log, cursor, log_note_of(counter), function, stack,
 				  ENTRY_PLAIN))) {
 		counter_increment(counter);
 		__asm__ volatile("# not to be merged with the counting hook's end, a jump away");
 	} else {
-		enter_on_any_stack(function, counter, cache, stack);
+		enter_on_any_stack(function, cache, stack, counter);
 	}
 }
 
@@ -92,12 +92,12 @@ __attribute__((aligned(64))) void __cyg_profile_func_enter(void *function, void 
 			cursor = CALLS_PUSH_RETURN_ADDRESS ? load(&cache->log.cursor) : NULL;
 			if (likely(writer_has_plain_cursor(&cache->log, cursor)) &&
 			    likely(now < log_note_of(counter)->deadline)) {
-				enter_plain(call.function, counter, cache, cursor,
-					    OWN_RETURN_SLOT());
+				enter_plain(call.function, cache, OWN_RETURN_SLOT(), counter,
+					    cursor);
 				return;
 			}
 			if (cursor && now < log_note_of(counter)->deadline) {
-				enter_timed(call.function, counter, cache, OWN_RETURN_SLOT());
+				enter_timed(call.function, cache, OWN_RETURN_SLOT(), counter);
 				return;
 			}
 		}
