@@ -60,7 +60,7 @@ struct board {
 	uint32_t bell; /* advanced after each question */
 	uint32_t filters; /* the recorder's seccomp mode plus its number of filters */
 	uint32_t doubted; /* set by an agent that began under more, and so did nothing */
-	uint32_t padding;
+	uint32_t unanswered; /* set by one that gave up waiting */
 	struct board_slot slots[BOARD_SLOTS];
 };
 

@@ -3,7 +3,6 @@
 
 #define MAX_PATH_BYTES 4096
 #define PAUSE_MS 100
-#define MAX_PAUSES (BOARD_PATIENCE_S * 1000 / PAUSE_MS)
 
 static char path[MAX_PATH_BYTES];
 static size_t name_at;
@@ -25,21 +24,20 @@ int ask_open(uint32_t number, bool for_writing)
 }
 
 /*
- * Waits for a word to change. Timeouts are counted and not timed, so that a job
- * which is suspended together with its recorder loses nothing.
+ * Returns false once the recorder is dead or our patience has run out. Pauses are counted and not
+ * timed, so that a job which is suspended together with its recorder loses nothing. One that
+ * is cut short, as by a profiler's timer, counts for little.
  */
-static bool await_change(struct board *board, uint32_t *word, uint32_t old, int *pauses)
+static bool pause_on(struct board *board, uint32_t *word, uint32_t old, int *waited_ms)
 {
-	while (load(word) == old) {
-		if (!(load(&board->mutex[0]) & BOARD_OWNER_MASK) || *pauses >= MAX_PAUSES)
-			return false;
-		*pauses += system_wait(word, old, PAUSE_MS) < 0;
-	}
+	if (!(load(&board->mutex[0]) & BOARD_OWNER_MASK) || *waited_ms >= BOARD_PATIENCE_S * 1000)
+		return false;
+	*waited_ms += system_wait(word, old, PAUSE_MS) == -ERROR_TIMED_OUT ? PAUSE_MS : 1;
 	return true;
 }
 
 static struct board_slot *take_slot(struct board *board, uint32_t first, uint32_t *state,
-				    int *pauses)
+				    int *waited_ms)
 {
 	for (uint32_t tried = 1;; tried++) {
 		struct board_slot *slot = &board->slots[(first + tried) % BOARD_SLOTS];
@@ -51,9 +49,8 @@ static struct board_slot *take_slot(struct board *board, uint32_t first, uint32_
 		if (tried % BOARD_SLOTS || *state % SLOT_PHASES == SLOT_FREE)
 			continue;
 		/* A slot whose process was killed stays taken for a while, so wait for no one. */
-		if (!(load(&board->mutex[0]) & BOARD_OWNER_MASK) || ++*pauses >= MAX_PAUSES)
+		if (!pause_on(board, &slot->state, *state, waited_ms))
 			return NULL;
-		system_wait(&slot->state, *state, PAUSE_MS);
 	}
 }
 
@@ -62,8 +59,8 @@ static bool exchange(struct board *board, struct board_request *request, size_t 
 {
 	const size_t head_bytes = offsetof(struct board_request, text);
 	uint32_t state;
-	int pauses = 0;
-	struct board_slot *slot = take_slot(board, request->process, &state, &pauses);
+	int waited_ms = 0;
+	struct board_slot *slot = take_slot(board, request->process, &state, &waited_ms);
 
 	if (!slot)
 		return false;
@@ -72,8 +69,9 @@ static bool exchange(struct board *board, struct board_request *request, size_t 
 		return false;
 	fetch_add(&board->bell, 1);
 	system_wake(&board->bell);
-	if (!await_change(board, &slot->state, state + SLOT_ASKED, &pauses))
-		return false;
+	while (load(&slot->state) == state + SLOT_ASKED)
+		if (!pause_on(board, &slot->state, state + SLOT_ASKED, &waited_ms))
+			return false;
 	memcpy(request, &slot->request, head_bytes);
 	if (!compare_swap(&slot->state, state + SLOT_ANSWERED, state + SLOT_PHASES))
 		return false;
@@ -96,6 +94,8 @@ bool ask_recorder(struct board_request *request, size_t text_bytes)
 	struct board *board = map_board();
 	bool is_answered = board && exchange(board, request, text_bytes);
 
+	if (board && !is_answered)
+		store(&board->unanswered, true);
 	system_unmap(board, sizeof(*board));
 	return is_answered;
 }

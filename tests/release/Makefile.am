@@ -27,6 +27,7 @@ release_tests = \
 	tests/release/rust.sh \
 	tests/release/sigtrap.sh \
 	tests/release/together.sh \
+	tests/release/unanswered.sh \
 	tests/release/unprivileged.sh \
 	tests/release/untraced.sh \
 	tests/release/unwinding.sh

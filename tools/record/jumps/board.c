@@ -21,6 +21,14 @@
 #define ABANDONED_AFTER_S 60
 #define PASS_THROUGH 0711 /* a process that changes its user can still open what it knows of */
 
+#define DOUBTED_WARNING                                                                       \
+	"programs that began under a seccomp filter are not recorded; if it allows ordinary " \
+	"file calls, set HOTORDER_TRUST_SECCOMP=1, or else use --traps"
+#define UNANSWERED_WARNING                                                    \
+	"a program waited " G_STRINGIFY(                                      \
+		BOARD_PATIENCE_S) " s for hotorder, and went on unrecorded; " \
+				  "if a debug file was being fetched, it is cached now, so record again"
+
 G_STATIC_ASSERT(sizeof(pthread_mutex_t) <= sizeof(((struct board *)NULL)->mutex));
 
 static bool has_room(const char *path, uint64_t size)
@@ -228,4 +236,12 @@ void board_serve(struct board_server *server, void (*answer)(struct board_reques
 			advance(slot, state, state - phase + SLOT_PHASES);
 		}
 	}
+}
+
+void board_describe(const struct board_server *server, GPtrArray *warnings)
+{
+	if (server->board && g_atomic_int_get(&server->board->doubted))
+		g_ptr_array_add(warnings, g_strdup(DOUBTED_WARNING));
+	if (server->board && g_atomic_int_get(&server->board->unanswered))
+		g_ptr_array_add(warnings, g_strdup(UNANSWERED_WARNING));
 }

@@ -46,3 +46,6 @@ bool board_has_room(const struct board_server *server, uint64_t size);
 /* Answers the requests that are waiting. `answer` gets a copy, whose count and text are sound. */
 void board_serve(struct board_server *server, void (*answer)(struct board_request *, void *data),
 		 void *data);
+
+/* Adds what agents have reported that belongs to no run. */
+void board_describe(const struct board_server *server, GPtrArray *warnings);

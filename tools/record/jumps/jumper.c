@@ -281,12 +281,7 @@ static void finish(struct jumper *jumper)
 		g_ptr_array_add(warnings, g_strdup(LEFT_RUNNING_WARNING));
 	g_hash_table_foreach_remove(jumper->runs, end_any_run, jumper);
 	g_hash_table_foreach(jumper->failures, add_line, warnings);
-	if (jumper->board.board && g_atomic_int_get(&jumper->board.board->doubted))
-		g_ptr_array_add(
-			warnings,
-			g_strdup(
-				"programs that began under a seccomp filter are not recorded; if it "
-				"allows ordinary file calls, set HOTORDER_TRUST_SECCOMP=1, or else use --traps"));
+	board_describe(&jumper->board, warnings);
 	if (jumper->calls_without_caller)
 		g_ptr_array_add(
 			warnings,
