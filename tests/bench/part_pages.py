@@ -25,7 +25,8 @@ def pages_on(workload: str) -> tuple[int, int]:
 def fit(bench: Bench, order_format: str) -> tuple[int, int]:
     """Writes the file `order`, and returns the pages predicted before and after."""
     execute([bench.tool, "order", "--binary", "sqlite3", "--format", order_format, "-o", "order"])
-    before, after = re.findall(r"(\d+) pages", Path("output").read_text())
+    (before, after), = re.findall(r"Predicted: (\d+) pages.* before, (\d+) pages",
+                                  Path("output").read_text())
     return int(before), int(after)
 
 
