@@ -7,6 +7,8 @@
 /* A large program's kinds are left out several at a time, so that its forecast takes seconds. */
 #define LEAST_FOLDS 8
 #define FUNCTIONS_IN_ALL_FOLDS 400000
+/* If that much of it ran, too, a sample of the kinds is enough. */
+#define LEAST_KINDS_TRIED 24
 
 #define KINDS_TO_CHOOSE_BY 4
 #define WORTH_A_CHANGE 0.995
@@ -94,9 +96,8 @@ static void place_all(const struct arrangement *arrangement, const GArray *seque
 	}
 }
 
-/* Adds the share of the mean that the fold's own kinds make. */
-static void fold_try(const struct fold *fold, const struct tier_sizes *sizes,
-		     struct footprint *mean)
+/* Adds what each of the fold's own kinds needs. */
+static void fold_try(const struct fold *fold, const struct tier_sizes *sizes, struct footprint *sum)
 {
 	const struct arrangement *arrangement = fold->arrangement;
 	const struct kinds *kinds = &arrangement->kinds;
@@ -112,10 +113,25 @@ static void fold_try(const struct fold *fold, const struct tier_sizes *sizes,
 			kinds_select(kinds, arrangement->units->workload, kinds->count, kind, true);
 		struct footprint footprint = pages_predict(&runs, extents);
 
-		mean->pages += footprint.pages / kinds->count;
-		mean->windows += footprint.windows / kinds->count;
+		sum->pages += footprint.pages;
+		sum->windows += footprint.windows;
 		kinds_clear_selection(&runs);
 	}
+}
+
+/* Those of the folds before this one. */
+static uint32_t kinds_tried(const struct fold *fold)
+{
+	const uint32_t kinds = fold->arrangement->kinds.count;
+
+	return kinds / fold->count * fold->number + MIN(kinds % fold->count, fold->number);
+}
+
+static bool fold_is_needed(const struct fold *fold)
+{
+	return fold->number < fold->count &&
+	       (kinds_tried(fold) < LEAST_KINDS_TRIED ||
+		(uint64_t)fold->number * fold->arrangement->sequence->len < FUNCTIONS_IN_ALL_FOLDS);
 }
 
 static uint32_t count_folds(const struct arrangement *arrangement)
@@ -127,21 +143,21 @@ static uint32_t count_folds(const struct arrangement *arrangement)
 /* What only one kind needed shows how much the next will find, and where. */
 static const struct tier_sizes *choose_sizes(const struct arrangement *arrangement)
 {
-	struct footprint means[G_N_ELEMENTS(tier_choices)] = { 0 };
+	struct footprint sums[G_N_ELEMENTS(tier_choices)] = { 0 };
 	size_t best = 0;
 
 	if (arrangement->kinds.count < KINDS_TO_CHOOSE_BY)
 		return tier_choices;
 	for (struct fold fold = { .arrangement = arrangement, .count = count_folds(arrangement) };
-	     fold.number < fold.count; fold.number++) {
+	     fold_is_needed(&fold); fold.number++) {
 		fold_init(&fold, NULL);
 		for (size_t i = 0; i < G_N_ELEMENTS(tier_choices); i++)
-			fold_try(&fold, &tier_choices[i], &means[i]);
+			fold_try(&fold, &tier_choices[i], &sums[i]);
 		fold_clear(&fold);
 	}
-	means[0].windows *= WORTH_A_CHANGE;
+	sums[0].windows *= WORTH_A_CHANGE;
 	for (size_t i = 1; i < G_N_ELEMENTS(tier_choices); i++)
-		best = means[i].windows < means[best].windows ? i : best;
+		best = sums[i].windows < sums[best].windows ? i : best;
 	return &tier_choices[best];
 }
 
@@ -201,15 +217,16 @@ void arrangement_place(const struct arrangement *arrangement, struct places *pla
 
 static struct footprint forecast(const struct arrangement *arrangement, uint32_t folds)
 {
-	struct footprint mean = { 0, 0 };
+	struct fold fold = { .arrangement = arrangement, .count = folds };
+	struct footprint sum = { 0, 0 };
 
-	for (struct fold fold = { .arrangement = arrangement, .count = folds };
-	     fold.number < fold.count; fold.number++) {
+	for (; fold_is_needed(&fold); fold.number++) {
 		fold_init(&fold, arrangement->strategy);
-		fold_try(&fold, arrangement->sizes, &mean);
+		fold_try(&fold, arrangement->sizes, &sum);
 		fold_clear(&fold);
 	}
-	return mean;
+	return (struct footprint){ sum.pages / kinds_tried(&fold),
+				   sum.windows / kinds_tried(&fold) };
 }
 
 bool arrangement_forecast(const struct arrangement *arrangement, struct footprint *unseen)

@@ -61,12 +61,24 @@ static int compare_extents(const void *a, const void *b)
 	return COMPARE(((const struct extent *)a)->address, ((const struct extent *)b)->address);
 }
 
+/* One layout is asked about again and again, and GLib's sort is no quicker the second time. */
+static void sort_extents(GArray *extents)
+{
+	const struct extent *all = (const struct extent *)extents->data;
+	guint sorted = 1;
+
+	while (sorted < extents->len && all[sorted - 1].address <= all[sorted].address)
+		sorted++;
+	if (sorted < extents->len)
+		g_array_sort(extents, compare_extents);
+}
+
 struct footprint pages_predict(const struct workload *workload, GArray *extents)
 {
 	struct footprint sum = { 0, 0 };
 	double weight = 0;
 
-	g_array_sort(extents, compare_extents);
+	sort_extents(extents);
 	for (guint i = 0; i < workload->runs->len; i++) {
 		const struct need *run = &g_array_index(workload->runs, struct need, i);
 		struct footprint footprint = footprint_of(extents, run->units);
