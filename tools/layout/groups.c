@@ -108,20 +108,18 @@ static GArray *choose_needs(const struct workload *workload, const GPtrArray *pr
 static void set_weights(struct grouping *grouping, const GArray *needs)
 {
 	size_t bytes = (needs->len + 7) / 8;
-	double total = 0;
+	double weights[MAX_NEEDS] = { 0 }, total = 0;
 
 	for (guint i = 0; i < needs->len; i++)
 		total += g_array_index(needs, struct ranked_need, i).need.weight;
 	for (guint i = 0; i < needs->len && total > 0; i++)
-		grouping->weights[i] =
-			g_array_index(needs, struct ranked_need, i).need.weight / total;
-	grouping->need_count = needs->len;
+		weights[i] = g_array_index(needs, struct ranked_need, i).need.weight / total;
 	grouping->byte_weights = g_malloc0_n(bytes + 1, sizeof(*grouping->byte_weights));
 	for (size_t byte = 0; byte < bytes; byte++)
 		for (unsigned int value = 1; value < 256; value++)
 			grouping->byte_weights[byte][value] =
 				grouping->byte_weights[byte][value & (value - 1)] +
-				grouping->weights[byte * 8 + (size_t)__builtin_ctz(value)];
+				weights[byte * 8 + (size_t)__builtin_ctz(value)];
 }
 
 /* By the most important need in which they differ. */

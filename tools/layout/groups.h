@@ -21,9 +21,7 @@ struct group {
 struct grouping {
 	GArray *groups; /* sorted by signature, so that neighbours are alike */
 	GArray *units; /* within a group, in the order that they came in */
-	uint32_t need_count;
-	double weights[MAX_NEEDS]; /* they add up to 1 */
-	double (*byte_weights)[256]; /* for each byte of a signature, by its value */
+	double (*byte_weights)[256]; /* for each byte of a signature, by its value; 1 in all */
 };
 
 /* order has the units by first call. Its prefixes, the start-up, are needs too. */
