@@ -107,32 +107,35 @@ static void put_functions(FILE *stream, const struct export_job *job)
 	fputc(']', stream);
 }
 
-static json_object *need_value(const struct export_job *job, const struct run *run,
-			       const uint64_t *members, bool is_start)
+static json_object *pages_value(const struct relinking *relinking, const struct relinked_run *run,
+				const uint64_t *members, bool is_start)
 {
-	uint64_t functions = 0;
 	double pages[SIDES];
 
-	if (job->relinking) {
-		relinking_predict(job->relinking, run, members, is_start, pages);
-		return ARRAY(real_value(pages[BEFORE]), real_value(pages[AFTER]));
-	}
+	relinking_predict(relinking, run, members, is_start, pages);
+	return ARRAY(real_value(pages[BEFORE]), real_value(pages[AFTER]));
+}
+
+static json_object *members_value(const struct run *run, const uint64_t *members)
+{
+	uint64_t functions = 0;
+
 	for (guint i = 0; i < run->order->len; i++)
 		functions += bitset_has(members, i);
 	return ARRAY(count_value(functions));
 }
 
-static json_object *growth_value(const struct export_job *job, const struct run *run)
+static json_object *growth_value(const struct relinking *relinking, const struct relinked_run *run)
 {
-	g_autofree uint64_t *members = bitset_new(run->order->len);
-	uint64_t steps = MIN(run->order->len, GROWTH_STEPS), called = 0;
+	g_autofree uint64_t *members = bitset_new(run->length);
+	uint64_t steps = MIN(run->length, GROWTH_STEPS), called = 0;
 	json_object *growth = json_object_new_array();
 
-	for (uint64_t step = 1; job->relinking && step <= steps; step++) {
-		while (called < step * run->order->len / steps)
+	for (uint64_t step = 1; step <= steps; step++) {
+		while (called < step * run->length / steps)
 			bitset_add(members, called++);
-		json_object_array_add(
-			growth, ARRAY(count_value(called), need_value(job, run, members, true)));
+		json_object_array_add(growth, ARRAY(count_value(called),
+						    pages_value(relinking, run, members, true)));
 	}
 	return growth;
 }
@@ -140,20 +143,26 @@ static json_object *growth_value(const struct export_job *job, const struct run 
 static json_object *run_value(const struct export_job *job, const struct run *run)
 {
 	json_object *object = json_object_new_object(), *sets = json_object_new_array();
+	g_auto(RelinkedRun) relinked = { 0 };
 
+	if (job->relinking)
+		relinked_run_init(&relinked, job->relinking, run);
 	for (guint i = 0; i < run->sets->len; i++) {
 		const struct function_set *set = &g_array_index(run->sets, struct function_set, i);
+		json_object *need = job->relinking ?
+					    pages_value(job->relinking, &relinked, set->members,
+							!set->first_interval) :
+					    members_value(run, set->members);
 
-		json_object_array_add(
-			sets, ARRAY(count_value(set->first_interval), count_value(set->intervals),
-				    need_value(job, run, set->members, !set->first_interval)));
+		json_object_array_add(sets, ARRAY(count_value(set->first_interval),
+						  count_value(set->intervals), need));
 	}
 	json_put_count(object, "start", run->start_ms);
 	json_put_count(object, "interval", run->interval_ms);
 	json_put_count(object, "intervals", run->intervals);
 	json_put_count(object, "functions", run->order->len);
 	json_object_object_add(object, "sets", sets);
-	json_object_object_add(object, "growth", growth_value(job, run));
+	json_object_object_add(object, "growth", growth_value(job->relinking, &relinked));
 	return object;
 }
 

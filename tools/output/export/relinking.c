@@ -78,12 +78,6 @@ void relinking_weigh_pages(struct relinking *relinking)
 	}
 }
 
-static uint32_t recorded_at_position(const struct relinking *relinking, const struct run *run,
-				     guint position)
-{
-	return relinking->recorded_of[((struct function *)run->order->pdata[position])->index];
-}
-
 bool relinking_has_run(const struct relinking *relinking, const struct run *run)
 {
 	for (guint i = 0; i < run->order->len; i++)
@@ -92,33 +86,46 @@ bool relinking_has_run(const struct relinking *relinking, const struct run *run)
 	return false;
 }
 
-static uint64_t *units_needed(const struct relinking *relinking, const struct run *run,
+void relinked_run_init(struct relinked_run *relinked, const struct relinking *relinking,
+		       const struct run *run)
+{
+	*relinked = (struct relinked_run){ run->order->len, g_new(uint32_t, run->order->len + 1),
+					   bitset_new(relinking->recorded_count) };
+	for (guint i = 0; i < run->order->len; i++) {
+		const struct function *function = run->order->pdata[i];
+
+		relinked->recorded[i] = relinking->recorded_of[function->index];
+		if (relinked->recorded[i] != NONE)
+			bitset_add(relinked->has_recorded, relinked->recorded[i]);
+	}
+}
+
+void relinked_run_clear(struct relinked_run *relinked)
+{
+	g_free(relinked->recorded);
+	g_free(relinked->has_recorded);
+}
+
+static uint64_t *units_needed(const struct relinking *relinking, const struct relinked_run *run,
 			      const uint64_t *members)
 {
-	g_autofree uint64_t *in_run = bitset_new(relinking->recorded_count);
 	g_autofree uint64_t *in_part = bitset_new(relinking->recorded_count);
 	uint64_t *units = bitset_new(relinking->workload->units->len);
 
-	for (guint i = 0; i < run->order->len; i++) {
-		uint32_t recorded = recorded_at_position(relinking, run, i);
-
-		if (recorded == NONE)
-			continue;
-		bitset_add(in_run, recorded);
-		if (bitset_has(members, i))
-			bitset_add(in_part, recorded);
-	}
+	for (uint32_t i = 0; i < run->length; i++)
+		if (run->recorded[i] != NONE && bitset_has(members, i))
+			bitset_add(in_part, run->recorded[i]);
 	for (guint i = 0; i < relinking->carriers->len; i++) {
 		struct carrier carrier = g_array_index(relinking->carriers, struct carrier, i);
 
 		if (bitset_has(in_part, carrier.recorded) &&
-		    (carrier.via == NONE || bitset_has(in_run, carrier.via)))
+		    (carrier.via == NONE || bitset_has(run->has_recorded, carrier.via)))
 			bitset_add(units, carrier.unit);
 	}
 	return units;
 }
 
-void relinking_predict(const struct relinking *relinking, const struct run *run,
+void relinking_predict(const struct relinking *relinking, const struct relinked_run *run,
 		       const uint64_t *members, bool is_start, double pages[SIDES])
 {
 	g_autoptr(Workload) part = workload_new();

@@ -46,6 +46,19 @@ void relinking_weigh_pages(struct relinking *relinking);
 /* Whether the run had any function of the binary. */
 bool relinking_has_run(const struct relinking *relinking, const struct run *run);
 
+/* A run, looked up once for the many parts of it that are asked about. */
+struct relinked_run {
+	uint32_t length;
+	uint32_t *recorded; /* by position in its order, or NONE */
+	uint64_t *has_recorded; /* a bitset */
+};
+
+void relinked_run_init(struct relinked_run *relinked, const struct relinking *relinking,
+		       const struct run *run);
+void relinked_run_clear(struct relinked_run *relinked);
+typedef struct relinked_run RelinkedRun;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RelinkedRun, relinked_run_clear)
+
 /* The pages that a part of a run needs. `members` is a bitset of positions in its order. */
-void relinking_predict(const struct relinking *relinking, const struct run *run,
+void relinking_predict(const struct relinking *relinking, const struct relinked_run *run,
 		       const uint64_t *members, bool is_start, double pages[SIDES]);
