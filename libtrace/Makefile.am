@@ -80,6 +80,7 @@ uninstall-hook:
 runtime_sources = \
 	libtrace/record-format.h \
 	libtrace/stream-format.h \
+	libtrace/system-path.h \
 	libtrace/sys/base.h \
 	libtrace/sys/arena.c libtrace/sys/arena.h \
 	libtrace/sys/bus-error.c libtrace/sys/bus-error.h \

@@ -14,6 +14,7 @@
 #include "agent/loader.h"
 #include "agent/module.h"
 #include "agent/proc.h"
+#include "system-path.h"
 
 #define MAX_MODULES 16384
 
@@ -54,11 +55,6 @@ static struct module *find_module(uintptr_t dynamic)
 	return NULL;
 }
 
-static bool is_the_systems(const char *name)
-{
-	return text_after(name, "/lib") || text_after(name, "/usr/lib");
-}
-
 static void note_module(const struct loaded *loaded)
 {
 	struct module *module = find_module((uintptr_t)loaded->dynamic);
@@ -72,7 +68,7 @@ static void note_module(const struct loaded *loaded)
 					   .bias = loaded->bias,
 					   .is_executable = loaded == first_namespace->first,
 					   .is_new = true,
-					   .is_the_systems = is_the_systems(loaded->name) };
+					   .is_the_systems = system_path_is_library(loaded->name) };
 	}
 	module->last_scan = scans;
 }

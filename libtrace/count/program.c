@@ -6,6 +6,7 @@
 #include "count/module.h"
 #include "sys/filter-code.h"
 #include "sys/process.h"
+#include "system-path.h"
 
 /* CPython's start-up fills about one byte of record for each byte of instrumented code. */
 #define HEADROOM_PER_CODE_BYTE 4
@@ -78,10 +79,9 @@ static int search_module(struct dl_phdr_info *info, size_t size, void *unused)
 	(void)unused;
 	image_from_loader(&image, info);
 	image_visit_imports(&image, note_import, &imports);
-	if (!imports.hook &&
-	    (text_starts_with(image.name, "/lib") || text_starts_with(image.name, "/usr/lib") ||
-	     text_starts_with(image_soname(&image), "libc.so.") ||
-	     image_holds(&image, (uintptr_t)search_module)))
+	if (!imports.hook && (system_path_is_library(image.name) ||
+			      text_starts_with(image_soname(&image), "libc.so.") ||
+			      image_holds(&image, (uintptr_t)search_module)))
 		return false;
 	return image_calls_seccomp(&image) || (!imports.prctl && image_holds_filter(&image));
 }

@@ -7,9 +7,9 @@ unit_tests += tests/unit/prelude.sh tests/unit/layers.sh
 
 if HAVE_CMOCKA
 check_PROGRAMS += tests/unit/profile tests/unit/rculfhash tests/unit/names tests/unit/refusal \
-	tests/unit/displacement
+	tests/unit/displacement tests/unit/system-path
 unit_tests += tests/unit/profile tests/unit/rculfhash tests/unit/names tests/unit/refusal \
-	tests/unit/displacement
+	tests/unit/displacement tests/unit/system-path
 else
 unit_tests += tests/unit/no-cmocka.sh
 endif
@@ -22,6 +22,8 @@ tests_unit_names_CPPFLAGS = $(unit_cppflags)
 tests_unit_names_LDADD = $(unit_libs)
 tests_unit_refusal_CPPFLAGS = $(unit_cppflags)
 tests_unit_refusal_LDADD = $(unit_libs)
+tests_unit_system_path_CPPFLAGS = $(unit_cppflags)
+tests_unit_system_path_LDADD = $(unit_libs)
 tests_unit_rculfhash_CPPFLAGS = $(unit_cppflags) $(URCU_CFLAGS)
 tests_unit_rculfhash_LDADD = $(CMOCKA_LIBS) $(URCU_LIBS)
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "fit/match.h"
 #include "fit/naming.h"
+#include "system-path.h"
 
 #define LISTED_SYMBOLS 3
 #define LISTED_MODULES 8
@@ -279,10 +280,7 @@ void fitting_say_gain(const struct fitting *fitting, const struct arrangement *a
 /* Such as libc.a, which is not the user's to compile. */
 static bool is_from_the_system(const struct release_function *function)
 {
-	return function->section &&
-	       (g_str_has_prefix(function->section->object, "/usr/lib") ||
-		g_str_has_prefix(function->section->object, "/usr/bin/../lib") ||
-		g_str_has_prefix(function->section->object, "/lib"));
+	return function->section && system_path_is_library(function->section->object);
 }
 
 bool fit_lacks_function_sections(const struct fit *fit)

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "record/preload.h"
+#include "system-path.h"
 
 #define MAX_CACHED 32 /* that are new since the last purge; each may hold files open */
 #define LISTED_NAMES 6
@@ -144,14 +145,6 @@ static void skip_system_library(struct module_select *selector, const char *path
 			 "the system's libraries are recorded only with --module");
 }
 
-static bool is_system_library(const char *path)
-{
-	static char *const folders[] = { "/lib/*",	 "/lib32/*",	 "/lib64/*", "/usr/lib/*",
-					 "/usr/lib32/*", "/usr/lib64/*", NULL };
-
-	return text_matches_any(path, folders);
-}
-
 /* Such as the shell and the compiler, which a test suite runs besides the program. */
 static bool is_expected_skip(const struct module_select *selector, const char *path)
 {
@@ -159,7 +152,7 @@ static bool is_expected_skip(const struct module_select *selector, const char *p
 					 "/usr/sbin/*", "/usr/libexec/*", NULL };
 
 	return !selector->selection.modules &&
-	       (text_matches_any(path, folders) || is_system_library(path));
+	       (text_matches_any(path, folders) || system_path_is_library(path));
 }
 
 static bool is_of_build(const struct elf_file *file, const char *id)
@@ -182,7 +175,7 @@ static bool add_functions(struct module_select *selector, struct watched_module 
 	if (build_id && !is_of_build(file, build_id))
 		add_name(selector->passed_over, module->name, "not the build that is checked");
 	else if (!selector->selection.modules && !build_id && !is_executable &&
-		 is_system_library(path))
+		 system_path_is_library(path))
 		skip_system_library(selector, path);
 	else if (!is_selected(selector, module->name, path))
 		add_name(selector->passed_over, module->name, "no match for --module");
@@ -266,7 +259,7 @@ struct watched_module *module_select_find(struct module_select *selector,
 	readable = code_mapping_find_file(mapping, thread);
 	if (readable && !stat(readable, &status))
 		return find_cached(selector, readable, &named, &status, is_executable);
-	if (is_executable || selector->selection.modules || !is_system_library(path))
+	if (is_executable || selector->selection.modules || !system_path_is_library(path))
 		module_select_skip(selector, path, "deleted or replaced since it was loaded");
 	return NULL;
 }
