@@ -32,7 +32,8 @@ struct board_question {
 	/* Or 0: its code from this address on, patched for a region at the first place. */
 	uint32_t image;
 	shared64 image_address;
-	uint32_t stubs, padding; /* or 0: the stubs of that region */
+	uint32_t image_page; /* where that code is in the module's own file */
+	uint32_t stubs; /* or 0: the stubs of that region */
 };
 
 struct board_request {
@@ -40,6 +41,9 @@ struct board_request {
 	uint32_t process, user;
 	uint32_t run; /* 0 at first. The recorder changes it to begin a new one. */
 	uint32_t count;
+	uint32_t has_image; /* for its executable */
+	uint32_t
+		reads_maps; /* the answer: a module may look for the executable in /proc/PID/maps */
 	struct board_question questions[BOARD_QUESTIONS];
 	/* For each question, a line of /proc/PID/maps that names the module's file. */
 	char text[BOARD_TEXT_BYTES];

@@ -4,6 +4,7 @@ agent_sources = \
 	libtrace/board-format.h libtrace/plan-format.h \
 	libtrace/agent/agent.c libtrace/agent/agent.h \
 	libtrace/agent/ask.c libtrace/agent/ask.h \
+	libtrace/agent/image.c libtrace/agent/image.h \
 	libtrace/agent/loader.c libtrace/agent/loader.h \
 	libtrace/agent/proc.c libtrace/agent/proc.h \
 	libtrace/agent/module.c libtrace/agent/module.h \

@@ -11,6 +11,7 @@
 #include "agent/agent.h"
 
 #include "agent/ask.h"
+#include "agent/image.h"
 #include "agent/loader.h"
 #include "agent/module.h"
 #include "agent/proc.h"
@@ -117,9 +118,12 @@ static bool ask_about_some(int memory)
 		return false;
 	request.process = system_process();
 	request.user = system_user();
+	request.has_image = image_is_mapped();
 	if (!ask_recorder(&request, text_bytes + 1))
 		return false;
 	run = request.run;
+	if (request.reads_maps && image_is_mapped())
+		image_leave(memory);
 	for (uint32_t i = 0; i < count; i++) {
 		asked[i]->is_new = false;
 		if (may_have_breakpoints)

@@ -7,6 +7,7 @@
 #include "agent/module.h"
 
 #include "agent/ask.h"
+#include "agent/image.h"
 
 struct own_installation {
 	struct installation installation;
@@ -102,17 +103,11 @@ static uint8_t *reserve_region(const struct installation *installation)
 	return NULL;
 }
 
-/* Maps a file of an image, if there is one, and the region is where that expects it. */
-static bool map_image(const struct own_installation *ours, uint32_t file, uint64_t address)
+/* An image is made for a region at the first place, and has every jump in it. */
+static bool fits_image(const struct own_installation *ours)
 {
-	bool fits = file && !ours->has_shadow_stack &&
-		    ours->installation.region == installation_first_place(&ours->installation);
-	int fd = fits ? ask_open(file, false) : -1;
-	long size = fd < 0 ? 0 : system_file_size(fd);
-	bool is_mapped = size > 0 && system_map_code((uintptr_t)address, (size_t)size, fd);
-
-	system_close(fd);
-	return is_mapped;
+	return !ours->has_shadow_stack &&
+	       ours->installation.region == installation_first_place(&ours->installation);
 }
 
 static bool map_region(struct own_installation *ours, int run_file,
@@ -126,7 +121,8 @@ static bool map_region(struct own_installation *ours, int run_file,
 	if (region && system_map_file(region, PLAN_PAGE, MAY_READ | MAY_WRITE, run_file, 0) &&
 	    system_map_file(region + PLAN_PAGE, plan->data_bytes, MAY_READ | MAY_WRITE, run_file,
 			    answer->data_page) &&
-	    (map_image(ours, answer->stubs, installation_stubs(installation)) ||
+	    ((fits_image(ours) &&
+	      image_map_stubs(answer, (uintptr_t)installation_stubs(installation))) ||
 	     installation_write_stubs(installation)))
 		return true;
 	system_unmap(region, plan_region_bytes(plan));
@@ -148,7 +144,7 @@ static long install(struct module *module, const struct board_question *answer, 
 		return ours.failure ? ours.failure : ERROR_NO_MEMORY;
 	module->stub_bytes = module->plan->stub_bytes;
 	store(&module->stubs, (uint8_t *)(uintptr_t)installation_stubs(&ours.installation));
-	if (!map_image(&ours, answer->image, answer->image_address))
+	if (!fits_image(&ours) || !image_map_code(answer))
 		installation_patch(&ours.installation);
 	return ours.failure;
 }

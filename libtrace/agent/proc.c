@@ -25,6 +25,7 @@ static struct maps_line parse(const char *text, size_t size)
 
 	line.start = (uintptr_t)take_number(&text, 16);
 	line.end = (uintptr_t)take_number(&text, 16);
+	line.is_writable = text[1] == 'w';
 	text += sizeof("rw-p");
 	for (int skipped = 0; skipped < 3; skipped++)
 		take_number(&text, 16);

@@ -7,6 +7,7 @@
 struct maps_line {
 	uintptr_t start, end;
 	uint64_t inode;
+	bool is_writable;
 	const char *text; /* with its newline */
 	size_t size;
 };

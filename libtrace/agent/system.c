@@ -19,6 +19,7 @@ enum {
 	CALL_MUNMAP = NUMBER(11, 91),
 	CALL_PREAD = NUMBER(17, 180),
 	CALL_PWRITE = NUMBER(18, 181),
+	CALL_MREMAP = NUMBER(25, 163),
 	CALL_GETPID = NUMBER(39, 20),
 	CALL_FCNTL = NUMBER(72, 221),
 	CALL_GETEUID = NUMBER(107, 201),
@@ -34,6 +35,7 @@ enum {
 };
 enum { MAP_IS_SHARED = 1, MAP_IS_PRIVATE = 2, MAP_REPLACES = 0x10, MAP_IS_ANONYMOUS = 0x20 };
 enum { MAP_MUST_BE_FREE = 0x100000, FROM_END = 2, LOCK_DESCRIPTION = 37, MAX_ERRNO = 4095 };
+enum { REMAP_MAY_MOVE = 1, REMAP_REPLACES = 2 };
 enum { FUTEX_WAIT, FUTEX_WAKE };
 
 /* In call.S. */
@@ -95,9 +97,16 @@ void *system_map_file(void *address, size_t size, int access, int fd, uint32_t p
 		   fd, page);
 }
 
-bool system_map_code(uintptr_t address, size_t size, int fd)
+void *system_map_code(uintptr_t address, size_t size, int fd, uint32_t page)
 {
-	return map(address, size, MAY_READ | MAY_EXECUTE, MAP_IS_PRIVATE | MAP_REPLACES, fd, 0);
+	return map(address, size, MAY_READ | MAY_EXECUTE,
+		   MAP_IS_PRIVATE | (address ? MAP_REPLACES : 0), fd, page);
+}
+
+bool system_move(void *from, size_t size, uintptr_t to)
+{
+	return system_call(CALL_MREMAP, (long)from, (long)size, (long)size,
+			   REMAP_MAY_MOVE | REMAP_REPLACES, (long)to, 0) == (long)to;
 }
 
 /* An emulator may take the address for a hint. */

@@ -33,8 +33,11 @@ int system_lock_shared(int fd);
 /* With an address, it replaces what is there. */
 void *system_map_file(void *address, size_t size, int access, int fd, uint32_t page);
 
-/* Puts a file in the place of some code. If it fails, that is left as it was. */
-bool system_map_code(uintptr_t address, size_t size, int fd);
+/* Likewise, as private code. If it fails, what was there is left as it was. */
+void *system_map_code(uintptr_t address, size_t size, int fd, uint32_t page);
+
+/* Replaces what is there, in one step as other threads see it. */
+bool system_move(void *from, size_t size, uintptr_t to);
 
 /* Private memory, at this very address if that is free. */
 void *system_map_free_place(uintptr_t address, size_t size, int access);

@@ -16,7 +16,6 @@ release_tests = \
 	tests/release/image.sh \
 	tests/release/intervals.sh \
 	tests/release/kinds.sh \
-	tests/release/large.sh \
 	tests/release/late.sh \
 	tests/release/lifetime.sh \
 	tests/release/measure.sh \

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 # The processes of a large program map one patched copy of its code and its stubs, and count alike.
+# They do not if one of their modules may look the program up in /proc.
 # shellcheck source=tests/release/common.bash
 . "$TOP_SRCDIR/tests/release/common.bash"
 
@@ -29,5 +30,58 @@ check() {
 
 check 2 -pie
 check 2 -fno-pie -no-pie
+
+cat >where.c <<'END'
+#include <stdio.h>
+#include <string.h>
+int where(void *code)
+{
+	FILE *maps = fopen("/proc/self/maps", "r");
+	void *start, *end;
+	char line[1000];
+
+	while (fgets(line, sizeof(line), maps))
+		if (sscanf(line, "%p-%p", &start, &end) == 2 && start <= code && code < end)
+			return fputs(strchr(line, '/'), stdout) < 0;
+	return 1;
+}
+END
+cat >curious.c <<'END'
+#include <dlfcn.h>
+#include <pthread.h>
+static volatile int total, is_done;
+__attribute__((noinline)) void step(void) { total++; }
+void ballast(void) { __asm__ volatile(".fill 9 << 20, 1, 0x90"); }
+static void *spin(void *unused) { while (!is_done) ; return unused; }
+int main(int argc, char **argv)
+{
+	pthread_t thread;
+	int (*where)(void *);
+
+	pthread_create(&thread, 0, spin, 0);
+	step();
+	where = dlsym(dlopen(argv[1], RTLD_NOW), "where");
+	step();
+	is_done = 1;
+	return pthread_join(thread, 0) || where(main);
+}
+END
+
+# finds_itself LIBRARY OPTION...: it opens that library, or itself, while another thread runs.
+finds_itself() {
+	gcc -O2 -pthread curious.c -o curious "${@:2}"
+	alike --calls -- sh -ec "for _ in 1 2 3; do ./curious $1; done"
+	equal "$(sort -u out)" "$PWD/curious"
+	equal "$(field step calls)" 6
+}
+
+gcc -shared -fPIC where.c -o libwhere.so
+finds_itself '' where.c -rdynamic
+finds_itself '' -Wl,--no-as-needed ./libwhere.so
+finds_itself ./libwhere.so -pie
+finds_itself ./libwhere.so -fno-pie -no-pie
+
 need_m32
 check 1 -m32 -pie
+gcc -m32 -shared -fPIC where.c -o libwhere.so
+finds_itself ./libwhere.so -m32

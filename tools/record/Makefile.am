@@ -12,6 +12,7 @@ tools_libcore_a_SOURCES += \
 	tools/record/jumps/jump-plan.c tools/record/jumps/jump-plan.h \
 	tools/record/jumps/jump-run.c tools/record/jumps/jump-run.h \
 	tools/record/jumps/jumper.c tools/record/jumps/jumper.h \
+	tools/record/jumps/maps-readers.c tools/record/jumps/maps-readers.h \
 	tools/record/jumps/newcomers.c tools/record/jumps/newcomers.h \
 	tools/record/jumps/outside.c tools/record/jumps/outside.h \
 	tools/record/jumps/planner.c tools/record/jumps/planner.h \

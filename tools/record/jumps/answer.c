@@ -5,6 +5,7 @@
 
 #include "record/jumps/image.h"
 #include "record/jumps/jumper.h"
+#include "record/jumps/maps-readers.h"
 
 static bool publish(struct jumper *jumper, struct jump_plan *plan, GError **error)
 {
@@ -33,20 +34,19 @@ static struct jump_run *find_run(struct jumper *jumper, struct board_request *re
 	return jump_run_add_file(run, fd, error) ? run : NULL;
 }
 
-static void answer_question(struct jumper *jumper, struct board_request *request,
-			    struct board_question *question, char *line)
+/* Returns the plan that it has given, if any. The run holds that. */
+static struct jump_plan *answer_question(struct jumper *jumper, struct board_request *request,
+					 struct board_question *question,
+					 const struct code_mapping *mapping)
 {
-	g_autoptr(WatchedModule) module = NULL;
+	g_autoptr(WatchedModule) module = module_select_find(
+		jumper->selector, mapping, (pid_t)request->process, question->is_executable);
 	const struct placement *placement = NULL;
-	struct code_mapping mapping;
 	struct jump_run *run = NULL;
 	GError *error = NULL;
 
-	if (code_mapping_parse(&mapping, line))
-		module = module_select_find(jumper->selector, &mapping, (pid_t)request->process,
-					    question->is_executable);
 	if (!module)
-		return;
+		return NULL;
 	if (publish(jumper, jump_plan_of(module), &error))
 		run = find_run(jumper, request, &error);
 	if (run)
@@ -54,22 +54,40 @@ static void answer_question(struct jumper *jumper, struct board_request *request
 					   question->is_executable, &error);
 	if (!placement) {
 		jumper_note_failure(jumper, module->name, error);
-		return;
+		return NULL;
 	}
 	question->plan = placement->plan->plan_file.number;
 	question->data_page = placement->data_page;
-	image_offer(&jumper->board, placement->plan, question);
+	return placement->plan;
 }
 
-void jumper_answer(struct board_request *request, void *jumper)
+void jumper_answer(struct board_request *request, void *data)
 {
+	struct jumper *jumper = data;
+	struct code_mapping mappings[BOARD_QUESTIONS];
+	struct board_question *executable = NULL;
+	struct jump_plan *large = NULL;
 	char *rest = request->text;
+	size_t count = 0;
 
 	for (uint32_t i = 0; i < request->count; i++) {
+		struct board_question *question = &request->questions[i];
 		char *line = strsep(&rest, "\n");
+		struct jump_plan *plan;
 
-		request->questions[i].plan = 0;
-		if (line)
-			answer_question(jumper, request, &request->questions[i], line);
+		question->plan = 0;
+		if (!line || !code_mapping_parse(&mappings[count], line))
+			continue;
+		plan = answer_question(jumper, request, question, &mappings[count++]);
+		if (plan && plan->may_be_mapped && question->is_executable) {
+			executable = question;
+			large = plan;
+		}
 	}
+	request->reads_maps = false;
+	while ((large || request->has_image) && !request->reads_maps && count)
+		request->reads_maps = maps_readers_have(jumper->maps_readers, &mappings[--count],
+							(pid_t)request->process);
+	if (large && !request->reads_maps)
+		image_offer(&jumper->board, large, executable);
 }

@@ -89,13 +89,12 @@ void image_offer(struct board_server *server, struct jump_plan *plan,
 {
 	const struct installation installation = { .plan = plan->plan, .bias = question->bias };
 
-	if (!plan->may_be_mapped || !question->is_executable)
-		return;
 	if (++plan->uses == 2)
 		publish(server, plan, question->bias);
 	if (installation_first_place(&installation) - question->bias != plan->image_distance)
 		return;
 	question->image = plan->image_file.number;
 	question->stubs = plan->stubs_file.number;
+	question->image_page = (uint32_t)(plan->module.code_offset / PAGE_BYTES);
 	question->image_address = question->bias + image_start(plan);
 }

@@ -4,6 +4,6 @@
 
 #include "record/jumps/jump-plan.h"
 
-/* Offers one to an agent, if it is worth making and the program cannot be misled by it. */
+/* Offers one to an agent, for an executable that may be mapped, if it is worth making. */
 void image_offer(struct board_server *server, struct jump_plan *plan,
 		 struct board_question *question);

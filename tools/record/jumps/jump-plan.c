@@ -62,25 +62,10 @@ static void find_jumpers(struct jump_plan *plan, const GArray *entries)
 	}
 }
 
-/* A program that reads that list may find its own file by it. Sanitizers do so for the program. */
 static bool may_be_mapped(const struct watched_module *module, const struct machine_code *code)
 {
-	static const char *const signs[] = { "/maps", "/smaps" };
-	const struct symbol_table *symbols = resolver_symbols(module->resolver);
-
-	if (module->code_bytes < LEAST_IMAGE_BYTES || code->start < module->code_address ||
-	    code->is_writable || !symbols || symbol_table_imports(symbols, "__asan_init") ||
-	    symbol_table_imports(symbols, "__tsan_init"))
-		return false;
-	for (guint i = 0; i < code->data->len; i++) {
-		const struct code *data =
-			&g_array_index(code->data, struct loaded_section, i).content;
-
-		for (size_t j = 0; j < G_N_ELEMENTS(signs); j++)
-			if (memmem(data->bytes, data->size, signs[j], strlen(signs[j]) + 1))
-				return false;
-	}
-	return true;
+	return module->code_bytes >= LEAST_IMAGE_BYTES && code->start >= module->code_address &&
+	       !code->is_writable;
 }
 
 static bool prepare(struct watched_module *module, const struct survey *survey,

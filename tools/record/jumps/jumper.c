@@ -11,6 +11,7 @@
 
 #include "base/text.h"
 #include "record/jumps/edges.h"
+#include "record/jumps/maps-readers.h"
 #include "record/jumps/unseen.h"
 
 #define SWEEP_US 5000 /* at least, between looks for runs that have ended */
@@ -296,6 +297,7 @@ static bool record(struct recorder_job *job, GError **error)
 	g_autoptr(GHashTable) runs = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) failures =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) maps_readers = maps_readers_new();
 	g_autoptr(GArray) files = g_array_new(false, false, sizeof(uint64_t));
 	struct jumper jumper = { .job = job,
 				 .request = job->request,
@@ -303,6 +305,7 @@ static bool record(struct recorder_job *job, GError **error)
 					 module_select_new(&job->request->selection, &jump_method),
 				 .runs = runs,
 				 .failures = failures,
+				 .maps_readers = maps_readers,
 				 .own_files = files };
 	struct unseen unseen;
 	bool has_begun;

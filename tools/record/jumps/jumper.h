@@ -16,6 +16,7 @@ struct jumper {
 	GHashTable *runs; /* by number */
 	uint64_t calls_without_caller;
 	GHashTable *failures; /* a set of lines */
+	GHashTable *maps_readers;
 
 	struct board_server board; /* which has no board if the process was running */
 

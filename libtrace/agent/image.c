@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: MIT */
+#include "agent/image.h"
+
+#include "agent/ask.h"
+#include "agent/proc.h"
+
+/* Only the executable has one. */
+static struct {
+	uintptr_t address;
+	size_t size; /* 0 if it is not mapped */
+	uint32_t page;
+} code;
+
+static bool is_as_we_left_it;
+
+/* Returns its size, or 0. */
+static size_t map_file(uint32_t file, uintptr_t address)
+{
+	int fd = file ? ask_open(file, false) : -1;
+	long size = fd < 0 ? 0 : system_file_size(fd);
+	bool is_mapped = size > 0 && system_map_code(address, (size_t)size, fd, 0);
+
+	system_close(fd);
+	return is_mapped ? (size_t)size : 0;
+}
+
+bool image_map_stubs(const struct board_question *answer, uintptr_t address)
+{
+	return map_file(answer->stubs, address);
+}
+
+bool image_map_code(const struct board_question *answer)
+{
+	if (!answer->image)
+		return false;
+	code.address = (uintptr_t)answer->image_address;
+	code.page = answer->image_page;
+	code.size = map_file(answer->image, code.address);
+	return code.size;
+}
+
+bool image_is_mapped(void)
+{
+	return code.size;
+}
+
+static bool look_at(const struct maps_line *line)
+{
+	is_as_we_left_it = line->start == code.address && line->end - line->start == code.size &&
+			   !line->is_writable;
+	return line->start < code.address;
+}
+
+/* Other threads may be running that code, so it is replaced at once, and by the very same bytes. */
+void image_leave(int memory)
+{
+	void *copy = NULL;
+	int fd = -1;
+
+	is_as_we_left_it = false;
+	maps_read(look_at);
+	if (is_as_we_left_it)
+		fd = system_open("/proc/self/exe", false);
+	if (fd >= 0)
+		copy = system_map_code(0, code.size, fd, code.page);
+	system_close(fd);
+	if (copy && (system_write_at(memory, (const void *)code.address, code.size,
+				     (uintptr_t)copy) != (long)code.size ||
+		     !system_move(copy, code.size, code.address)))
+		system_unmap(copy, code.size);
+	code.size = 0;
+}
