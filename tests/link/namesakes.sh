@@ -19,3 +19,33 @@ done
 echo 'int other(void) { return 0; }' >other.c
 exits 0 hotorder link gcc -shared other.c -o libpart.so
 contains err 'libpart.so is not ordered: hotorder.data is of other programs'
+
+# Where several of them ran, each in runs of its own, a run is charged only for those that it needs.
+for i in 1 2 3 4 5 6; do
+	for j in {0..11}; do
+		echo "static __attribute__((noipa)) void step_$j(void) { __asm__ volatile(\".fill 400, 1, 0x90\"); }
+		void entry_${i}_$j(void) { step_$j(); __asm__ volatile(\".fill 400, 1, 0x90\"); }"
+	done >many$i.c
+done
+entries=$(printf '%s,' entry_{1..6}_{0..11})
+echo "#include <stdlib.h>
+	typedef void entry(void);
+	entry ${entries%,}, *const entries[] = { $entries };
+	int main(int argc, char **argv) { while (*++argv) entries[atoi(*argv)](); }" >chooser.c
+release gcc -c chooser.c many?.c
+for i in {0..19}; do echo "./prog $((i * 3)) $((i * 7 % 23 * 3))"; done >commands
+
+# predicts_well VERIFY-STATUS: within a page of what the commands need.
+predicts_well() {
+	hotorder measure --commands commands --format json -o measured
+	exits "$1" hotorder verify --format json prog
+	equal "$(jq -s '.[0].predicted.trained.pages - .[1].mean.pages | fabs < 1' out measured)" true
+}
+
+for linker in "${linkers[@]}"; do
+	gcc -fuse-ld="$linker" chooser.o many?.o -o prog
+	hotorder record --quiet --no-rebuild -- sh commands
+	predicts_well 1
+	hotorder link --strict --quiet gcc -fuse-ld="$linker" chooser.o many?.o -o prog
+	predicts_well 0
+done

@@ -42,7 +42,7 @@ GArray *places_extents(const struct places *places, const struct fit_units *unit
 	GArray *extents = g_array_copy(places->fixed_code);
 
 	for (uint32_t i = 0; i < release->functions->len; i++) {
-		struct extent extent = { units->unit_of[i], places->addresses[i],
+		struct extent extent = { units->bit_of[i], places->addresses[i],
 					 release_function(release, i)->size };
 
 		if (fit_needs(units->fit, i))

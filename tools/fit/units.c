@@ -216,10 +216,47 @@ static void add_units(struct fit_units *units, bool by_file)
 			add_unit(units, g_array_index(wanted, uint32_t, i), by_symbol, by_file);
 }
 
+/* By unit of the workload. */
+static uint32_t *count_functions_that_ran(const struct fit_units *units)
+{
+	uint32_t *counts = g_new0(uint32_t, units->workload->units->len + 1);
+
+	for (uint32_t i = 0; i < units->fit->release->functions->len; i++)
+		if (units->unit_of[i] < units->workload->units->len)
+			counts[units->unit_of[i]] += fit_needs(units->fit, i);
+	return counts;
+}
+
+/* What moves together need not run together, nor lie together before it is moved. */
+static void add_carriers(struct fit_units *units)
+{
+	const struct fit *fit = units->fit;
+	struct workload *workload = units->workload;
+	g_autofree uint32_t *ran = count_functions_that_ran(units);
+
+	units->bit_of = g_memdup2(units->unit_of, fit->release->functions->len * sizeof(uint32_t));
+	for (guint i = 0; i < fit->carriers->len; i++) {
+		struct carrier carrier = g_array_index(fit->carriers, struct carrier, i);
+		const uint32_t function = carrier.unit, unit = units->unit_of[function];
+
+		if (unit >= workload->units->len)
+			continue;
+		if (units->bit_of[function] == unit && fit->functions[function].first != ABSENT &&
+		    ran[unit] > 1) {
+			units->bit_of[function] = workload_bits(workload);
+			workload->piece_count++;
+		}
+		carrier.unit = unit;
+		g_array_append_val(units->carriers, carrier);
+		carrier.unit = units->bit_of[function];
+		if (carrier.unit != unit)
+			g_array_append_val(units->carriers, carrier);
+	}
+}
+
 static void add_calls_and_needs(struct fit_units *units)
 {
 	const struct fit *fit = units->fit;
-	g_autoptr(GArray) carriers = g_array_new(false, false, sizeof(struct carrier));
 	g_autoptr(GHashTable) runs = runs_by_module(fit->profile);
 
 	for (guint i = 0; i < fit->calls->len; i++) {
@@ -230,16 +267,9 @@ static void add_calls_and_needs(struct fit_units *units)
 		if (call.caller != NONE && call.callee != NONE)
 			g_array_append_val(units->workload->calls, call);
 	}
-	for (guint i = 0; i < fit->carriers->len; i++) {
-		struct carrier carrier = g_array_index(fit->carriers, struct carrier, i);
-
-		carrier.unit = units->unit_of[carrier.unit];
-		if (carrier.unit != NONE)
-			g_array_append_val(carriers, carrier);
-	}
 	workload_add_needs(units->workload, fit->profile, runs, fit->modules,
 			   &(struct carrying){ 0, fit->recorded_functions.of_function,
-					       fit->recorded_functions.all->len, carriers });
+					       fit->recorded_functions.all->len, units->carriers });
 }
 
 static void unit_clear(void *pointer)
@@ -254,15 +284,18 @@ struct fit_units *fit_units_new(const struct fit *fit, bool by_file)
 {
 	struct fit_units *units = g_new(struct fit_units, 1);
 
-	*units =
-		(struct fit_units){ fit,
-				    workload_new(),
-				    g_array_new(false, false, sizeof(struct fit_unit)),
-				    g_new0(uint32_t, fit->release->functions->len),
-				    g_new0(uint64_t, fit->release->functions->len),
-				    g_hash_table_new_full(symbol_hash, g_str_equal, g_free, NULL) };
+	*units = (struct fit_units){
+		.fit = fit,
+		.workload = workload_new(),
+		.all = g_array_new(false, false, sizeof(struct fit_unit)),
+		.unit_of = g_new0(uint32_t, fit->release->functions->len),
+		.carriers = g_array_new(false, false, sizeof(struct carrier)),
+		.offsets = g_new0(uint64_t, fit->release->functions->len),
+		.split = g_hash_table_new_full(symbol_hash, g_str_equal, g_free, NULL),
+	};
 	g_array_set_clear_func(units->all, unit_clear);
 	add_units(units, by_file);
+	add_carriers(units);
 	add_calls_and_needs(units);
 	return units;
 }
@@ -274,6 +307,8 @@ void fit_units_free(struct fit_units *units)
 	workload_free(units->workload);
 	g_array_unref(units->all);
 	g_free(units->unit_of);
+	g_free(units->bit_of);
+	g_array_unref(units->carriers);
 	g_free(units->offsets);
 	g_hash_table_unref(units->split);
 	g_free(units);

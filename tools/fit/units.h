@@ -16,6 +16,8 @@ struct fit_units {
 	struct workload *workload; /* of the units that ran */
 	GArray *all; /* the workload's, then the spares in their order */
 	uint32_t *unit_of; /* by release function; NONE if it is not moved */
+	uint32_t *bit_of; /* by release function: its own piece's in a need, or else its unit's */
+	GArray *carriers; /* of those bits */
 	uint64_t *offsets; /* by release function, in its unit */
 	GHashTable *split; /* the symbols that have a cold part */
 };

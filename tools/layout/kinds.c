@@ -60,7 +60,8 @@ struct workload kinds_select(const struct kinds *kinds, const struct workload *a
 {
 	return (struct workload){ all->units, all->calls,
 				  select_needs(kinds, all->runs, folds, fold, is_wanted),
-				  select_needs(kinds, all->intervals, folds, fold, is_wanted) };
+				  select_needs(kinds, all->intervals, folds, fold, is_wanted),
+				  all->piece_count };
 }
 
 void kinds_clear_selection(struct workload *selection)

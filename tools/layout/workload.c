@@ -45,7 +45,7 @@ struct workload *workload_new(void)
 
 	*workload = (struct workload){ g_array_new(false, false, sizeof(struct unit)),
 				       g_array_new(false, false, sizeof(struct unit_call)),
-				       needs_new(), needs_new() };
+				       needs_new(), needs_new(), 0 };
 	return workload;
 }
 
@@ -141,7 +141,7 @@ static uint64_t *units_of(const struct gathering *gathering, const GArray *recor
 			  uint32_t run, const uint64_t *run_units)
 {
 	const struct carrier *carriers = (struct carrier *)gathering->carrying->carriers->data;
-	uint64_t *units = bitset_new(gathering->workload->units->len);
+	uint64_t *units = bitset_new(workload_bits(gathering->workload));
 	bool any = false;
 
 	for (guint i = 0; i < recorded_functions->len; i++) {

@@ -29,6 +29,11 @@ struct workload {
 	GArray *units;
 	GArray *calls; /* a pair may come more than once */
 	GArray *runs, *intervals; /* of needs; only the weightiest intervals */
+	/*
+	 * Parts of units that can run without the rest. A need has bits for them after the
+	 * units' last word, where the page model looks and strategies do not.
+	 */
+	uint32_t piece_count;
 };
 
 struct run_member {
@@ -42,7 +47,8 @@ struct run_part {
 	GArray *members;
 };
 
-/* A unit is needed when `recorded` runs, in the runs where `via`, unless NONE, runs too. */
+/* A unit or a piece is needed when `recorded` runs, in the runs where `via`, unless NONE, runs too.
+ */
 struct carrier {
 	uint32_t recorded, unit, via;
 };
@@ -63,6 +69,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workload, workload_free)
 static inline struct unit *workload_unit(const struct workload *workload, size_t index)
 {
 	return &g_array_index(workload->units, struct unit, index);
+}
+
+/* The bits of a need, which is also the bit that the next piece gets. */
+static inline uint32_t workload_bits(const struct workload *workload)
+{
+	return (uint32_t)round_up(workload->units->len, 64) + workload->piece_count;
 }
 
 static inline uint64_t unit_room(const struct unit *unit)

@@ -50,7 +50,7 @@ static void add_code(struct relinking *relinking, const struct fit_units *units,
 	for (uint32_t i = 0; i < release->functions->len; i++) {
 		const struct release_function *function = release_function(release, i);
 		struct moved_code code = { function->symbol,
-					   units->unit_of[i],
+					   units->bit_of[i],
 					   function->size,
 					   { function->address, after.addresses[i] },
 					   recorded[i] };
@@ -123,13 +123,6 @@ static void add_recorded(struct relinking *relinking, const struct fit_units *un
 		     !recorded_at(&fit->recorded_functions, recorded)->borrowed))
 			relinking->fates[i] = words[fit->fates[recorded]];
 	}
-	for (guint i = 0; i < fit->carriers->len; i++) {
-		struct carrier carrier = g_array_index(fit->carriers, struct carrier, i);
-
-		carrier.unit = units->unit_of[carrier.unit];
-		if (carrier.unit < units->workload->units->len)
-			g_array_append_val(relinking->carriers, carrier);
-	}
 }
 
 static char *measure_command(const char *binary)
@@ -195,7 +188,7 @@ struct relinking *relinking_new(const struct relinking_source *source)
 		.workload = units->workload,
 		.recorded_of = fit->recorded_functions.of_function,
 		.recorded_count = fit->recorded_functions.all->len,
-		.carriers = g_array_new(false, false, sizeof(struct carrier)),
+		.carriers = units->carriers,
 	};
 	add_commands(relinking->commands, source);
 	add_code(relinking, units, sequence);
@@ -215,7 +208,6 @@ void relinking_free(struct relinking *relinking)
 	g_ptr_array_unref(relinking->warnings);
 	g_array_unref(relinking->code);
 	g_array_unref(relinking->pages);
-	g_array_unref(relinking->carriers);
 	g_array_unref(relinking->extents[BEFORE]);
 	g_array_unref(relinking->extents[AFTER]);
 	g_free(relinking->fates);

@@ -110,7 +110,7 @@ static uint64_t *units_needed(const struct relinking *relinking, const struct re
 			      const uint64_t *members)
 {
 	g_autofree uint64_t *in_part = bitset_new(relinking->recorded_count);
-	uint64_t *units = bitset_new(relinking->workload->units->len);
+	uint64_t *units = bitset_new(workload_bits(relinking->workload));
 
 	for (uint32_t i = 0; i < run->length; i++)
 		if (run->recorded[i] != NONE && bitset_has(members, i))

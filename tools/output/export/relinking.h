@@ -10,7 +10,7 @@ enum side { BEFORE, AFTER, SIDES };
 /* Machine code that ran. */
 struct moved_code {
 	const char *symbol; /* NULL for the PLT, .init and .fini */
-	uint32_t unit; /* NONE if every run needs it */
+	uint32_t unit; /* its bit in a need; NONE if every run needs it */
 	uint64_t size, address[SIDES];
 	const struct function *recorded; /* what shows that it ran, or NULL */
 };
@@ -37,7 +37,7 @@ struct relinking {
 	GArray *extents[SIDES];
 	const uint32_t *recorded_of; /* by function, or NONE */
 	uint32_t recorded_count;
-	GArray *carriers;
+	const GArray *carriers;
 };
 
 /* Fills in the extents and the pages' chances, once all the rest is there. */
