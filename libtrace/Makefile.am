@@ -17,14 +17,15 @@ libtrace_libhotorder_so_0_CFLAGS = $(runtime_cflags)
 libtrace_libhotorder_so_0_LDADD = $(URCU_LIBS)
 libtrace_libhotorder_so_0_LINK = $(link_runtime)
 
-stub_sources = libtrace/assembly.h libtrace/entry/arch/stubs.c libtrace/entry/arch/stubs.h
-i386_sources = $(stub_sources) libtrace/entry/arch/i386/atomic.c \
+x86_sources = libtrace/assembly.h libtrace/entry/arch/stubs.c libtrace/entry/arch/stubs.h \
+	libtrace/entry/arch/long-jumps.c
+i386_sources = $(x86_sources) libtrace/entry/arch/i386/atomic.c \
 	libtrace/entry/arch/i386/stubs.S
 if HOST_I386
 libtrace_libhotorder_so_0_SOURCES += $(i386_sources)
 endif
 if HOST_X86_64
-libtrace_libhotorder_so_0_SOURCES += $(stub_sources) libtrace/entry/arch/x86_64/stubs.S
+libtrace_libhotorder_so_0_SOURCES += $(x86_sources) libtrace/entry/arch/x86_64/stubs.S
 
 moduleexecdir = $(libdir)/hotorder
 moduleexec_PROGRAMS = libtrace/hotorder/libhotorder-clr.so

@@ -5,7 +5,7 @@
 
 /* One entry to a function, as a hook sees it. */
 struct call {
-	uintptr_t function; /* its address, or one of the two values below */
+	uintptr_t function; /* its address, or one of the values below */
 	uintptr_t caller; /* the return address of the code that called the hook */
 	uintptr_t site; /* the hook's own return address */
 	uintptr_t stack; /* where that lies; only the log needs it */
@@ -13,6 +13,7 @@ struct call {
 
 #define CALL_BY_SITE 0 /* the function is whichever holds the site */
 #define CALL_BY_ID UINTPTR_MAX /* the site is a registered ID */
+#define CALL_BY_JUMP 1 /* no entry, but a longjmp to `stack` */
 
 /*
  * To join a function's address to a site or a distance in one word. It sets functions

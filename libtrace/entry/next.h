@@ -4,6 +4,9 @@
 
 #include "sys/imports.h"
 
+/* Declares a wrapper by its symbol, since libc's headers rename some and deprecate others. */
+#define WRAP(type, name) EXPORT type wrap_##name __asm__(#name)
+
 #define NEXT(name) NEXT_AS(name, #name)
 #define NEXT_AS(name, symbol)                                                   \
 	({                                                                      \

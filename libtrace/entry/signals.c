@@ -3,9 +3,6 @@
 #include "entry/next.h"
 #include "sys/bus-error.h"
 
-/* By their symbols, since libc's headers rename some and deprecate others. */
-#define WRAP(type, name) EXPORT type wrap_##name __asm__(#name)
-
 WRAP(action_call, sigaction);
 
 int wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old)

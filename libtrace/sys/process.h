@@ -26,6 +26,7 @@ struct process {
 	struct thread_entry threads[MAX_LISTED_THREADS];
 } __attribute__((aligned(MAX_PAGE_SIZE)));
 
+extern void *__libc_stack_end; /* where the first thread's stack began */
 extern struct process process HIDDEN;
 
 /* The program's own seccomp filters, set or expected. Forks inherit this, as they do those. */

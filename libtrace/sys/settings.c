@@ -14,8 +14,6 @@
 #include "sys/own-path.h"
 #include "sys/process.h"
 
-extern void *__libc_stack_end;
-
 struct settings settings;
 
 /* libc sets environ only after .preinit_array has run; the kernel's copy follows argv. */

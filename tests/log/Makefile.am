@@ -11,6 +11,7 @@ log_tests = \
 	tests/log/progress.sh \
 	tests/log/signals.sh \
 	tests/log/sources.sh \
+	tests/log/stacks.sh \
 	tests/log/threads.sh \
 	tests/log/timeline.sh \
 	tests/log/tree.sh \

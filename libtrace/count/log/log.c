@@ -147,7 +147,7 @@ static bool try_leave(struct log_writer *writer, const struct call *call)
 	if (at.cursor && !position_is_current(at))
 		return false;
 	depth = nesting_leave(frames, depth, call);
-	note_jumped_over(frames + depth + 1, at.top);
+	note_jumped_over(frames + depth + (call->function != CALL_BY_JUMP), at.top);
 	if (at.cursor)
 		return close_to(writer, &at, frames + depth, now());
 	/* A fork starts its own log at its first entry, with what is open by then. */

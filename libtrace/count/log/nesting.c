@@ -22,6 +22,9 @@
 #define OTHER_STACK_DISTANCE (1 << 20)
 #define CHECKED_FRAMES 8
 #define SEARCHED_FRAMES 256
+#define SEARCHED_STACK_BYTES (8 << 20)
+#define LEAST_COROUTINE_BYTES 2048
+#define HOOK_CALL_BYTES 16 /* a function's own `stack` is less far below its stack pointer */
 
 /* The depth of the latest frame that lay above its parent, and so on another stack. */
 static THREAD_LOCAL uint32_t switched_at;
@@ -108,6 +111,53 @@ static uint32_t leave_higher_stack(const struct frame *frames, uint32_t depth,
 		       depth;
 }
 
+/* A thread's own variables lie just above its stack, unless it is the first. */
+static bool is_above_own_stack(const struct frame *outermost, const struct call *call)
+{
+	const uintptr_t variables = (uintptr_t)&switched_at;
+
+	return call->stack - outermost->stack > OTHER_STACK_DISTANCE ||
+	       (outermost->stack < variables && variables < call->stack);
+}
+
+static bool holds_return_address(uintptr_t at, const struct frame *frame)
+{
+	return (uint32_t)(*(const uintptr_t *)at) == frame->marks.caller;
+}
+
+/* Only the first thread's stack is searched: past any other lies what may be unmapped meanwhile. */
+static bool has_return_address_above(const struct frame *frame, uintptr_t start)
+{
+	static THREAD_LOCAL uintptr_t found;
+	const uintptr_t top = (uintptr_t)__libc_stack_end;
+	const uintptr_t limit = frame[-1].stack < top ? frame[-1].stack : top;
+
+	if (top - start > SEARCHED_STACK_BYTES)
+		return false;
+	if (found >= start && found <= limit && can_read(found, start) &&
+	    holds_return_address(found, frame))
+		return true;
+	for (uintptr_t at = start; at <= limit && can_read(at, at - sizeof(at)); at += sizeof(at)) {
+		if (holds_return_address(at, frame)) {
+			found = at;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A coroutine's stack may be an array in an open call, whose return address is then above it. */
+static bool is_inside_frame(const struct frame *frame, const struct call *call, uintptr_t end)
+{
+	if (!CALLS_PUSH_RETURN_ADDRESS || frame->marks.kind == FRAME_BY_SITE ||
+	    frame->marks.caller == (uint32_t)call->caller ||
+	    call->stack - frame->stack < LEAST_COROUTINE_BYTES)
+		return false;
+	if (frame->marks.kind != FRAME_DIRECT)
+		return has_return_address_above(frame, end);
+	return can_read(frame[-1].stack, end) && holds_return_address(frame[-1].stack, frame);
+}
+
 /* The frames above `kept` lie below us. Is that only because we are on another stack? */
 static bool has_switched_stack(const struct frame *frames, uint32_t depth, uint32_t kept,
 			       const struct call *call, uintptr_t end)
@@ -117,7 +167,8 @@ static bool has_switched_stack(const struct frame *frames, uint32_t depth, uint3
 	if (kept == depth || frames[kept + 1].stack >= call->stack || frames[kept].stack == end ||
 	    shares_machine_frame(&frames[kept], call))
 		return false;
-	if (!kept && call->stack - frames[1].stack > OTHER_STACK_DISTANCE)
+	if ((!kept && is_above_own_stack(&frames[1], call)) ||
+	    is_inside_frame(&frames[kept + 1], call, end))
 		return true;
 	return !process_is_sandboxed() && !sigaltstack(NULL, &stack) &&
 	       stack.ss_flags & SS_ONSTACK &&
@@ -129,7 +180,7 @@ static uint32_t drop_overwritten(const struct frame *frames, uint32_t depth, uin
 {
 	uint32_t kept = depth;
 
-	for (uint32_t at = depth; at && depth - at < CHECKED_FRAMES; at--) {
+	for (uint32_t at = depth; at && kept - at < CHECKED_FRAMES; at--) {
 		uintptr_t slot = frames[at].marks.kind == FRAME_DIRECT ?
 					 frames[at - 1].stack :
 					 frames[at].stack + sizeof(uintptr_t);
@@ -139,7 +190,7 @@ static uint32_t drop_overwritten(const struct frame *frames, uint32_t depth, uin
 		if (!can_read(slot, known))
 			break;
 		known = slot;
-		if ((uint32_t)(*(const uintptr_t *)slot) != frames[at].marks.caller)
+		if (!holds_return_address(slot, &frames[at]))
 			kept = at - 1;
 	}
 	return kept;
@@ -204,10 +255,23 @@ static bool is_left_by(const struct frame *frame, const struct call *call)
 	return frame->marks.kind != FRAME_BY_ID && frame->function == call->function;
 }
 
+/* A jump that would end them all may be to a coroutine. The next entry tells. */
+static uint32_t depth_after_jump(const struct frame *frames, uint32_t depth, uintptr_t stack)
+{
+	uint32_t kept = depth;
+
+	while (kept && frames[kept].stack + HOOK_CALL_BYTES < stack)
+		if (starts_stack(&frames[kept--]))
+			break;
+	return kept ? kept : depth;
+}
+
 uint32_t nesting_leave(const struct frame *frames, uint32_t depth, const struct call *call)
 {
 	uint32_t found = depth, searched = 0;
 
+	if (call->function == CALL_BY_JUMP)
+		return depth_after_jump(frames, depth, call->stack);
 	while (found && !is_left_by(&frames[found], call)) {
 		searched += call->function != CALL_BY_ID && frames[found].stack > call->stack;
 		found = searched < SEARCHED_FRAMES ? found - 1 : 0;
