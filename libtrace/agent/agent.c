@@ -99,7 +99,7 @@ static bool on_line(const struct maps_line *line)
 }
 
 /* Returns whether any new modules may be left. */
-static bool ask_about_some(int memory)
+static bool ask_about_some(void)
 {
 	uint32_t count;
 
@@ -123,13 +123,13 @@ static bool ask_about_some(int memory)
 		return false;
 	run = request.run;
 	if (request.reads_maps && image_is_mapped())
-		image_leave(memory);
+		image_leave();
 	for (uint32_t i = 0; i < count; i++) {
 		asked[i]->is_new = false;
 		if (may_have_breakpoints)
 			request.questions[i].image = 0;
 		if (request.questions[i].plan)
-			module_install(asked[i], &request.questions[i], run, memory);
+			module_install(asked[i], &request.questions[i], run);
 	}
 	return true;
 }
@@ -176,12 +176,10 @@ static void give_up_new_modules(void)
 	}
 }
 
-/* Takes the descriptor. */
-static void patch_new_modules(int memory)
+static void patch_new_modules(void)
 {
-	while (ask_about_some(memory))
+	while (ask_about_some())
 		continue;
-	system_close(memory);
 }
 
 static void on_loader_event(void)
@@ -192,7 +190,7 @@ static void on_loader_event(void)
 	if (!list_modules())
 		return;
 	if (is_safe_to_act())
-		patch_new_modules(system_open("/proc/self/mem", true));
+		patch_new_modules();
 	give_up_new_modules();
 }
 
@@ -213,9 +211,10 @@ static void start(void)
 		return;
 	work = loader_work();
 	list_modules();
-	memory = system_open("/proc/self/mem", true);
+	memory = proc_open_memory();
 	may_have_breakpoints = !loader_divert_hook(first_namespace, memory, on_loader_event);
-	patch_new_modules(memory);
+	system_close(memory);
+	patch_new_modules();
 	give_up_new_modules();
 	if (may_have_breakpoints)
 		module_note_missed();

@@ -51,8 +51,18 @@ static bool look_at(const struct maps_line *line)
 	return line->start < code.address;
 }
 
+static bool fill(void *copy)
+{
+	int memory = proc_open_memory();
+	long written =
+		system_write_at(memory, (const void *)code.address, code.size, (uintptr_t)copy);
+
+	system_close(memory);
+	return written == (long)code.size;
+}
+
 /* Other threads may be running that code, so it is replaced at once, and by the very same bytes. */
-void image_leave(int memory)
+void image_leave(void)
 {
 	void *copy = NULL;
 	int fd = -1;
@@ -64,9 +74,7 @@ void image_leave(int memory)
 	if (fd >= 0)
 		copy = system_map_code(0, code.size, fd, code.page);
 	system_close(fd);
-	if (copy && (system_write_at(memory, (const void *)code.address, code.size,
-				     (uintptr_t)copy) != (long)code.size ||
-		     !system_move(copy, code.size, code.address)))
+	if (copy && !(fill(copy) && system_move(copy, code.size, code.address)))
 		system_unmap(copy, code.size);
 	code.size = 0;
 }

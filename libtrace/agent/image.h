@@ -11,5 +11,5 @@ bool image_map_code(const struct board_question *answer);
 
 bool image_is_mapped(void);
 
-/* Has /proc name the executable's own file again. `memory` is /proc/self/mem. */
-void image_leave(int memory);
+/* Has /proc name the executable's own file again. */
+void image_leave(void);

@@ -8,6 +8,7 @@
 
 #include "agent/ask.h"
 #include "agent/image.h"
+#include "agent/proc.h"
 
 struct own_installation {
 	struct installation installation;
@@ -155,18 +156,19 @@ void module_note_missed(void)
 		store(&run_page->may_lack_libraries, true);
 }
 
-void module_install(struct module *module, const struct board_question *answer, uint32_t run,
-		    int memory)
+void module_install(struct module *module, const struct board_question *answer, uint32_t run)
 {
 	int run_file = ask_open(run, true);
 
 	if (hold_run(run_file, run)) {
+		int memory = proc_open_memory();
 		long failure = memory < 0 ? -memory : map_plan(module, answer->plan);
 
 		if (!failure && module->plan)
 			failure = install(module, answer, run_file, memory);
 		if (failure)
 			store(&run_page->failure, (uint32_t)failure);
+		system_close(memory);
 	} else {
 		module_note_missed();
 	}

@@ -20,9 +20,8 @@ struct module {
 	uint32_t stub_bytes;
 };
 
-/* `memory` is /proc/self/mem, or a negative errno. A failure is told to the recorder. */
-void module_install(struct module *module, const struct board_question *answer, uint32_t run,
-		    int memory);
+/* A failure is told to the recorder, which takes only one free descriptor. */
+void module_install(struct module *module, const struct board_question *answer, uint32_t run);
 
 /* Tells the recorder, if there is a run, that a library may have gone unrecorded. */
 void module_note_missed(void);

@@ -67,6 +67,11 @@ void maps_read(bool (*on_line)(const struct maps_line *line))
 	read_lines("/proc/self/maps", pass_mapping, &on_line);
 }
 
+int proc_open_memory(void)
+{
+	return system_open("/proc/self/mem", true);
+}
+
 static bool add_filters(const char *text, size_t size, void *data)
 {
 	const char *mode = text_after(text, "Seccomp:\t"),

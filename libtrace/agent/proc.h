@@ -16,5 +16,8 @@ struct maps_line {
  */
 void maps_read(bool (*on_line)(const struct maps_line *line));
 
+/* For writing to code. Returns a descriptor, or a negative errno. */
+int proc_open_memory(void);
+
 /* The thread's seccomp mode plus its number of filters, or UINT32_MAX. */
 uint32_t proc_count_filters(void);

@@ -86,7 +86,9 @@ echo 'int setrlimit(int, long *); void *dlopen(const char *, int);
 	int main(void) { return setrlimit(7, (long[]){ 4, 4 }) || !dlopen("./libplug.so", 2); }' >cramped.c
 gcc cramped.c -o cramped
 exits 0 hotorder record --no-rebuild -- bash -c 'exec ./cramped 3>&-'
-contains err 'cramped may have loaded libraries that are not recorded'
+contains err 'cramped is not recorded whole: .*Too many open files'
+exits 0 hotorder record --no-rebuild -- bash -c 'exec 3>&-; ulimit -n 4; exec ./prog'
+contains err 'prog is not recorded whole: .*Too many open files'
 
 need go
 cat >tasks.go <<-'END'
