@@ -33,6 +33,7 @@ struct run_page {
 	uint32_t recorder; /* its process ID */
 	uint32_t failure; /* an errno, if a plan could not be put in */
 	uint32_t may_lack_libraries; /* the agent could not ask about some, or hear of them */
+	uint32_t shows_image; /* to a library that may look the program up in /proc */
 };
 
 struct plan {

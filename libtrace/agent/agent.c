@@ -122,8 +122,8 @@ static bool ask_about_some(void)
 	if (!ask_recorder(&request, text_bytes + 1))
 		return false;
 	run = request.run;
-	if (request.reads_maps && image_is_mapped())
-		image_leave();
+	if (request.reads_maps && image_is_mapped() && !image_leave())
+		module_note_image_seen();
 	for (uint32_t i = 0; i < count; i++) {
 		asked[i]->is_new = false;
 		if (may_have_breakpoints)

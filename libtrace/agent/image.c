@@ -11,8 +11,6 @@ static struct {
 	uint32_t page;
 } code;
 
-static bool is_as_we_left_it;
-
 /* Returns its size, or 0. */
 static size_t map_file(uint32_t file, uintptr_t address)
 {
@@ -44,13 +42,6 @@ bool image_is_mapped(void)
 	return code.size;
 }
 
-static bool look_at(const struct maps_line *line)
-{
-	is_as_we_left_it = line->start == code.address && line->end - line->start == code.size &&
-			   !line->is_writable;
-	return line->start < code.address;
-}
-
 static bool fill(void *copy)
 {
 	int memory = proc_open_memory();
@@ -61,20 +52,22 @@ static bool fill(void *copy)
 	return written == (long)code.size;
 }
 
-/* Other threads may be running that code, so it is replaced at once, and by the very same bytes. */
-void image_leave(void)
+/*
+ * Other threads may be running that code, so it is replaced at once, and by the very same bytes.
+ * What the program has done to the mapping, such as locking it, would be lost.
+ */
+bool image_leave(void)
 {
-	void *copy = NULL;
-	int fd = -1;
+	const uint64_t state = proc_mapping_state(code.address, code.size);
+	int fd = state ? system_open("/proc/self/exe", false) : -1;
+	void *copy = fd < 0 ? NULL : system_map_code(0, code.size, fd, code.page);
+	bool has_left;
 
-	is_as_we_left_it = false;
-	maps_read(look_at);
-	if (is_as_we_left_it)
-		fd = system_open("/proc/self/exe", false);
-	if (fd >= 0)
-		copy = system_map_code(0, code.size, fd, code.page);
 	system_close(fd);
-	if (copy && !(fill(copy) && system_move(copy, code.size, code.address)))
+	has_left = copy && proc_mapping_state((uintptr_t)copy, code.size) == state && fill(copy) &&
+		   system_move(copy, code.size, code.address);
+	if (!has_left)
 		system_unmap(copy, code.size);
 	code.size = 0;
+	return has_left;
 }

@@ -11,5 +11,5 @@ bool image_map_code(const struct board_question *answer);
 
 bool image_is_mapped(void);
 
-/* Has /proc name the executable's own file again. */
-void image_leave(void);
+/* Has /proc name the executable's own file again. Returns false if it cannot do so unnoticed. */
+bool image_leave(void);

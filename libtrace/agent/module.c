@@ -156,6 +156,12 @@ void module_note_missed(void)
 		store(&run_page->may_lack_libraries, true);
 }
 
+void module_note_image_seen(void)
+{
+	if (run_page)
+		store(&run_page->shows_image, true);
+}
+
 void module_install(struct module *module, const struct board_question *answer, uint32_t run)
 {
 	int run_file = ask_open(run, true);

@@ -26,6 +26,9 @@ void module_install(struct module *module, const struct board_question *answer, 
 /* Tells the recorder, if there is a run, that a library may have gone unrecorded. */
 void module_note_missed(void);
 
+/* Tells it that the image stays, though a library may see it in /proc. */
+void module_note_image_seen(void);
+
 /* Once the loader has unmapped it. */
 void module_forget(struct module *module);
 

@@ -25,7 +25,6 @@ static struct maps_line parse(const char *text, size_t size)
 
 	line.start = (uintptr_t)take_number(&text, 16);
 	line.end = (uintptr_t)take_number(&text, 16);
-	line.is_writable = text[1] == 'w';
 	text += sizeof("rw-p");
 	for (int skipped = 0; skipped < 3; skipped++)
 		take_number(&text, 16);
@@ -65,6 +64,37 @@ static bool pass_mapping(const char *text, size_t size, void *data)
 void maps_read(bool (*on_line)(const struct maps_line *line))
 {
 	read_lines("/proc/self/maps", pass_mapping, &on_line);
+}
+
+struct mapping_state {
+	uintptr_t start, end;
+	uint64_t hash;
+};
+
+/* A mapping's line is followed by lines that begin with capitals, of which VmFlags is the last. */
+static bool add_state(const char *text, size_t size, void *data)
+{
+	struct mapping_state *state = data;
+	const bool is_last = text_after(text, "VmFlags:");
+
+	if (*text < 'A' || *text > 'Z') {
+		const struct maps_line line = parse(text, size);
+
+		state->hash = line.start == state->start && line.end == state->end;
+		return line.start <= state->start;
+	}
+	if (state->hash && (is_last || text_after(text, "ProtectionKey:")))
+		for (size_t i = 0; i < size; i++)
+			state->hash = 31 * state->hash + (uint8_t)text[i];
+	return !(state->hash && is_last);
+}
+
+uint64_t proc_mapping_state(uintptr_t start, size_t size)
+{
+	struct mapping_state state = { start, start + size, 0 };
+
+	read_lines("/proc/self/smaps", add_state, &state);
+	return state.hash;
 }
 
 int proc_open_memory(void)

@@ -7,7 +7,6 @@
 struct maps_line {
 	uintptr_t start, end;
 	uint64_t inode;
-	bool is_writable;
 	const char *text; /* with its newline */
 	size_t size;
 };
@@ -15,6 +14,12 @@ struct maps_line {
 /* The one sure way to tell which file a module came from. It goes on until on_line() returns false.
  */
 void maps_read(bool (*on_line)(const struct maps_line *line));
+
+/*
+ * A hash of all that a program can set for a mapping, such as its protection, its lock and advice.
+ * It is 0 if no mapping has just those bounds.
+ */
+uint64_t proc_mapping_state(uintptr_t start, size_t size);
 
 /* For writing to code. Returns a descriptor, or a negative errno. */
 int proc_open_memory(void);

@@ -81,6 +81,30 @@ finds_itself '' -Wl,--no-as-needed ./libwhere.so
 finds_itself ./libwhere.so -pie
 finds_itself ./libwhere.so -fno-pie -no-pie
 
+# What a program has done to the mapping of its code stays, whatever it loads afterwards.
+cat >careful.c <<'END'
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+extern char _init[], _fini[];
+void ballast(void) { __asm__ volatile(".fill 9 << 20, 1, 0x90"); }
+int main(int argc, char **argv)
+{
+	char command[200];
+	return CHANGE || !dlopen("./libwhere.so", RTLD_NOW) ||
+	       !sprintf(command, "grep -A99 ^%lx- /proc/%d/%s | grep -m1 VmFlags", (long)_init, getpid(), argv[1]) ||
+	       system(command);
+}
+END
+for change in 'mprotect(_init, _fini + 1 - _init, PROT_EXEC)' 'mlock(_init, 4096)' \
+	'madvise(_init, _fini + 1 - _init, MADV_RANDOM)'; do
+	gcc -O2 -pie -DCHANGE="$change" careful.c -o careful
+	alike --module careful -- sh -ec 'for _ in 1 2 3; do ./careful smaps; done'
+	contains err 'careful changed the mapping of its code'
+done
+
 need_m32
 check 1 -m32 -pie
 gcc -m32 -shared -fPIC where.c -o libwhere.so

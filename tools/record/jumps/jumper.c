@@ -87,6 +87,13 @@ static void note_agents_failures(struct jumper *jumper, const struct jump_run *r
 				"%s may have loaded libraries that are not recorded, under a seccomp "
 				"filter, a chroot or a debugger, or with no descriptor to spare",
 				name));
+	if (run->page->shows_image)
+		g_hash_table_add(
+			jumper->failures,
+			g_strdup_printf(
+				"%s changed the mapping of its code, and then loaded a library that "
+				"may find a patched copy's name for it in /proc; --traps uses no copy",
+				name));
 }
 
 static void end_run(struct jumper *jumper, struct jump_run *run)
