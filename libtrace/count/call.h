@@ -13,7 +13,7 @@ struct call {
 
 #define CALL_BY_SITE 0 /* the function is whichever holds the site */
 #define CALL_BY_ID UINTPTR_MAX /* the site is a registered ID */
-#define CALL_BY_JUMP 1 /* no entry, but a longjmp to `stack` */
+#define CALL_BY_JUMP 1 /* no entry, but a longjmp of the stack pointer from `site` to `stack` */
 
 /*
  * To join a function's address to a site or a distance in one word. It sets functions

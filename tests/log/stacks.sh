@@ -8,6 +8,7 @@ need clang
 cat >prelude.h <<-'END'
 	#include <pthread.h>
 	#include <setjmp.h>
+	#include <signal.h>
 	#include <stdlib.h>
 	#include <sys/mman.h>
 	#include <ucontext.h>
@@ -53,9 +54,22 @@ cat >jump.c <<-'END'
 	APART void large(void) { char buffer[100000]; USE(buffer); }
 	APART int compare(const void *a, const void *b) { return 0; }
 	APART void deep(int levels) { if (levels) deep(levels - 1); else longjmp(back, 1); USE(0); }
+	APART void handle(int signal) { deep(3); }
+	APART void interrupt(void *stack)
+	{
+		sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = 65536 }, 0);
+		sigaction(SIGUSR1, &(struct sigaction){ handle, .sa_flags = SA_ONSTACK | SA_NODEFER }, 0);
+		raise(SIGUSR1);
+		USE(0);
+	}
 	int main(int argc, char **argv)
 	{
+		char own[65536];
 		int pair[2] = { 0 };
+		if (!setjmp(back)) interrupt(malloc(65536));
+		qsort(pair, 2, sizeof(int), compare);
+		if (!setjmp(back)) interrupt(own);
+		qsort(pair, 2, sizeof(int), compare);
 		if (!setjmp(back)) deep(0);
 		qsort(pair, 2, sizeof(int), compare);
 		if (!setjmp(back)) deep(30);
@@ -73,6 +87,8 @@ levels() {
 	nested | awk -v wanted="^($1)\$" '$1 ~ wanted { print $1 "=" index($0, $1) / 2 - 0.5 }' | xargs
 }
 
+after_jumps='compare=1 compare=1 compare=1 compare=1 large=1 leaf=1'
+
 check() {
 	local resumed='coroutine|in_coroutine|resume|after' mode place
 
@@ -88,12 +104,16 @@ check() {
 		equal "$(levels "$resumed")" \
 			'resume=1 coroutine=2 in_coroutine=3 after=2 resume=1 in_coroutine=2 after=2 after=1'
 		hotorder record --quiet --log=$mode ./jump
-		equal "$(levels 'compare|large|leaf')" 'compare=1 compare=1 large=1 leaf=1'
+		equal "$(levels 'compare|large|leaf')" "$after_jumps"
 	done
 }
 
 check gcc -U_FORTIFY_SOURCE
 check gcc -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 check clang
+gcc -O2 -fprofile -mfentry -c jump.c
+gcc jump.o -o jump
+hotorder record --quiet --log ./jump
+equal "$(levels 'compare|large|leaf')" "$after_jumps"
 need_32_bits
 check gcc -m32

@@ -255,12 +255,22 @@ static bool is_left_by(const struct frame *frame, const struct call *call)
 	return frame->marks.kind != FRAME_BY_ID && frame->function == call->function;
 }
 
-/* A jump that would end them all may be to a coroutine. The next entry tells. */
-static uint32_t depth_after_jump(const struct frame *frames, uint32_t depth, uintptr_t stack)
+/* A hook that is called first of all has no frame below it, which leaves less of a margin. */
+static bool is_jumped_over(const struct frame *frame, uintptr_t stack)
 {
+	return frame->stack + (frame->marks.kind == FRAME_BY_SITE ? 0 : HOOK_CALL_BYTES) < stack;
+}
+
+/* A jump that would end them all may be to a coroutine. The next entry tells. */
+static uint32_t depth_after_jump(const struct frame *frames, uint32_t depth,
+				 const struct call *jump)
+{
+	const bool goes_down = jump->stack < jump->site;
 	uint32_t kept = depth;
 
-	while (kept && frames[kept].stack + HOOK_CALL_BYTES < stack)
+	if (goes_down && switched_at && switched_at <= depth && starts_stack(&frames[switched_at]))
+		kept = switched_at - 1;
+	while (kept && is_jumped_over(&frames[kept], jump->stack))
 		if (starts_stack(&frames[kept--]))
 			break;
 	return kept ? kept : depth;
@@ -271,7 +281,7 @@ uint32_t nesting_leave(const struct frame *frames, uint32_t depth, const struct 
 	uint32_t found = depth, searched = 0;
 
 	if (call->function == CALL_BY_JUMP)
-		return depth_after_jump(frames, depth, call->stack);
+		return depth_after_jump(frames, depth, call);
 	while (found && !is_left_by(&frames[found], call)) {
 		searched += call->function != CALL_BY_ID && frames[found].stack > call->stack;
 		found = searched < SEARCHED_FRAMES ? found - 1 : 0;

@@ -13,9 +13,6 @@ enum { SAVED_STACK = 6, SECRET = 6, ROTATION = 17 };
 enum { SAVED_STACK = 4, SECRET = 6, ROTATION = 9 };
 #endif
 
-/* A jump that goes farther, or downwards, is to another stack. */
-#define MAX_JUMP_BYTES (64 << 20)
-
 typedef void jump_call(const uintptr_t *buffer, int value);
 
 static void note_jump(const uintptr_t *buffer)
@@ -24,12 +21,12 @@ static void note_jump(const uintptr_t *buffer)
 	const uintptr_t *thread = __builtin_thread_pointer();
 	const struct call call = {
 		.function = CALL_BY_JUMP,
+		.site = (uintptr_t)__builtin_frame_address(0),
 		.stack = (saved >> ROTATION | saved << (8 * sizeof(saved) - ROTATION)) ^
 			 thread[SECRET],
 	};
 
-	if (call.stack - (uintptr_t)&call < MAX_JUMP_BYTES)
-		log_leave(&call);
+	log_leave(&call);
 }
 
 #define WRAP_JUMP(name)                                      \
