@@ -26,6 +26,8 @@ static bool judge(const struct unseen *unseen, pid_t process, const char *path)
 	    !memory_map_read(&map, process, NULL) || maps_any(map.shared, RUN_FILE_MARK) ||
 	    maps_any(map.code, "/" PART_AGENT "/"))
 		return true;
+	if (!map.code->len) /* it is ending */
+		return false;
 	if (program.is_privileged)
 		reason = PRIVILEGED_REASON;
 	else if (!unseen->has_agent)
