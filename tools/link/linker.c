@@ -12,6 +12,7 @@
 
 #define HOT_TIERS 48
 #define MAX_PASSENGER_BYTES PAGE_BYTES /* of namesakes that may move along, which saves a copy */
+#define PASSENGER_SHARE 32 /* all together may add no more than this part to the code that ran */
 
 /* The sections that have one name. */
 struct namesakes {
@@ -134,10 +135,32 @@ static bool instruct_ld(const struct briefing *briefing, GError **error)
 		error);
 }
 
-/* None may move along if markers could lie between. */
-static uint64_t passengers_allowed(const struct briefing *briefing)
+static uint64_t hot_bytes_of(const GArray *moves)
 {
-	return markers_has_own(briefing->markers) ? 0 : MAX_PASSENGER_BYTES;
+	uint64_t bytes = 0;
+
+	for (guint i = 0; i < moves->len; i++)
+		bytes += move_at(moves, i)->is_hot ? move_at(moves, i)->section->size : 0;
+	return bytes;
+}
+
+/* `passengers` is by move. None may move along if markers could lie between. */
+static uint64_t passengers_allowed(const struct briefing *briefing, const uint64_t *passengers)
+{
+	const GArray *moves = briefing->moves;
+	const uint64_t room = hot_bytes_of(moves) / PASSENGER_SHARE;
+	uint64_t allowed = markers_has_own(briefing->markers) ? 0 : MAX_PASSENGER_BYTES;
+
+	for (; allowed; allowed /= 2) {
+		uint64_t bytes = 0;
+
+		for (guint i = 0; i < moves->len; i++)
+			if (move_at(moves, i)->is_hot && passengers[i] <= allowed)
+				bytes += passengers[i];
+		if (bytes <= room)
+			break;
+	}
+	return allowed;
 }
 
 static bool instruct_gold(const struct briefing *briefing, GError **error)
@@ -151,17 +174,21 @@ static bool instruct_gold(const struct briefing *briefing, GError **error)
 		g_hash_table_new_full(symbol_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) names = no_new_names(moves);
 	g_autoptr(GString) order = g_string_new(NULL);
-	uint64_t allowed = passengers_allowed(briefing);
+	g_autofree uint64_t *passengers = g_new(uint64_t, moves->len + 1);
 	bool gathers = has_loose_large_code(briefing->release);
+	uint64_t allowed;
 
+	for (guint i = 0; i < moves->len; i++)
+		passengers[i] = namesakes_of(by_name, move_at(moves, i))->bytes -
+				move_at(moves, i)->section->size;
+	allowed = passengers_allowed(briefing, passengers);
 	for (guint i = 0; i < moves->len; i++) {
 		const struct move *move = move_at(moves, i);
 
 		/* Only one name brings these into one output section, where they have no order. */
 		if (gathers && section_is_large(move->section->name))
 			names->pdata[i] = unique_name(LARGE_TEXT, move->group);
-		else if (section_is_common(move->section->name) ||
-			 namesakes_of(by_name, move)->bytes > move->section->size + allowed)
+		else if (section_is_common(move->section->name) || passengers[i] > allowed)
 			names->pdata[i] = unique_name(move->section->name, i);
 	}
 	if (!copies_rename(briefing->line, moves, names, RENAME_SECTION, briefing->scratch, error))
@@ -193,6 +220,14 @@ struct bearers {
 	guint count;
 	bool has_data;
 };
+
+/* It is not 0 if any other symbol has the name. */
+static uint64_t passengers_of(const struct bearers *bearers, const struct move *move)
+{
+	if (bearers->count < 2)
+		return 0;
+	return bearers->bytes > move->section->size ? bearers->bytes - move->section->size : 1;
+}
 
 /* By move. */
 static struct bearers *find_bearers(const struct briefing *briefing)
@@ -242,15 +277,18 @@ static bool instruct_lld(const struct briefing *briefing, GError **error)
 	g_autofree bool *is_nameable = g_new(bool, moves->len + 1);
 	g_autoptr(GPtrArray) names = no_new_names(moves);
 	g_autoptr(GString) order = g_string_new(NULL);
-	uint64_t allowed = passengers_allowed(briefing);
+	g_autofree uint64_t *passengers = g_new(uint64_t, moves->len + 1);
+	uint64_t allowed;
 
+	for (guint i = 0; i < moves->len; i++)
+		passengers[i] = passengers_of(&bearers[i], move_at(moves, i));
+	allowed = passengers_allowed(briefing, passengers);
 	for (guint i = 0; i < moves->len; i++) {
 		const struct move *move = move_at(moves, i);
 
 		is_nameable[i] =
 			symbol_of(move) && lld_can_name(symbol_of(move)) && !bearers[i].has_data;
-		if (!is_nameable[i] ||
-		    (bearers[i].count > 1 && bearers[i].bytes >= move->section->size + allowed))
+		if (!is_nameable[i] || passengers[i] > allowed)
 			names->pdata[i] = unique_name("", i);
 	}
 	if (!copies_rename(briefing->line, moves, names, RENAME_ITS_SYMBOL, briefing->scratch,
@@ -280,11 +318,10 @@ static bool instruct_mold(const struct briefing *briefing, GError **error)
 {
 	const GArray *moves = briefing->moves;
 	g_autoptr(GPtrArray) names = no_new_names(moves);
-	uint64_t hot_bytes = 0, tier_bytes = 0;
+	const uint64_t hot_bytes = hot_bytes_of(moves);
+	uint64_t tier_bytes = 0;
 	guint tier = 0;
 
-	for (guint i = 0; i < moves->len; i++)
-		hot_bytes += move_at(moves, i)->is_hot ? move_at(moves, i)->section->size : 0;
 	for (guint i = 0; i < moves->len; i++) {
 		struct move *move = move_at(moves, i);
 

@@ -151,7 +151,7 @@ static bool fit_plain_output(struct attempt *attempt, const char *map_path, GErr
 		return has_no_order(error, " is of other programs, or stale; train again",
 				    attempt->assignment.input);
 	arrangement_make(&attempt->arrangement, fitting->fit,
-			 strategy_find(attempt->assignment.strategy, NULL), true);
+			 strategy_find(attempt->assignment.strategy, NULL), TELL_BY_FILE);
 	attempt->markers = markers_choose(labels, attempt->plain, fitting->fit);
 	return check_compiled_markers(attempt, error);
 }
