@@ -49,3 +49,22 @@ for linker in "${linkers[@]}"; do
 	hotorder link --strict --quiet gcc -fuse-ld="$linker" chooser.o many?.o -o prog
 	predicts_well 0
 done
+
+# Where each run keeps to one file, moving them by name is far worse than the plain link.
+for i in {0..5}; do echo "./prog $(seq -s ' ' $((i * 12)) $((i * 12 + 11)))"; done >commands
+pages() {
+	hotorder measure --commands commands --format json | jq '.mean.pages | round'
+}
+for linker in "${linkers[@]}"; do
+	gcc -fuse-ld="$linker" chooser.o many?.o -o prog
+	hotorder record --quiet --no-rebuild -- sh commands
+	plain=$(pages)
+	hotorder link --strict --quiet gcc -fuse-ld="$linker" chooser.o many?.o -o prog
+	[ "$(pages)" -le $((plain + 1)) ] || fail "$linker: $(pages) pages, from $plain"
+	exits 0 hotorder verify prog
+done
+exits 0 hotorder order --binary prog --format lld -o order
+contains err 'warning: this file moves 60 functions with others of the same name'
+gcc -fuse-ld=lld chooser.o many?.o -o prog -Wl,--symbol-ordering-file,order
+exits 1 hotorder verify prog
+contains out 'names that several functions have'

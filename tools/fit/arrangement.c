@@ -179,10 +179,10 @@ static void find_likely(struct arrangement *arrangement)
 }
 
 void arrangement_make(struct arrangement *arrangement, const struct fit *fit,
-		      const struct strategy *strategy, bool by_file)
+		      const struct strategy *strategy, enum telling telling)
 {
 	*arrangement =
-		(struct arrangement){ .units = fit_units_new(fit, by_file), .strategy = strategy };
+		(struct arrangement){ .units = fit_units_new(fit, telling), .strategy = strategy };
 	arrangement->sequence = strategy_order(strategy, arrangement->units->workload);
 	code_graph_of_release(&arrangement->graph, fit->release);
 	kinds_find(&arrangement->kinds, arrangement->units->workload);

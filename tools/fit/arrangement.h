@@ -20,9 +20,8 @@ struct arrangement {
 
 typedef struct arrangement Arrangement;
 
-/* `by_file` is as for fit_units_new(). */
 void arrangement_make(struct arrangement *arrangement, const struct fit *fit,
-		      const struct strategy *strategy, bool by_file);
+		      const struct strategy *strategy, enum telling telling);
 void arrangement_clear(struct arrangement *arrangement);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arrangement, arrangement_clear)
 

@@ -39,7 +39,8 @@ static const struct explanation explanations[STRAY_CAUSE_COUNT] = {
 
 static const struct explanation diluted = {
 	"wider-order",
-	"what each run needs lies among other code: it was never ordered, or by another profile",
+	"what each run needs lies among other code: it was never ordered, or by another profile, "
+	"or by names that several functions have",
 	"Link again with `hotorder link`."
 };
 
@@ -189,7 +190,7 @@ static void forecast(struct judgement *judgement, const struct fit *fit)
 
 	if (fit->profile->runs->len < 2)
 		return;
-	arrangement_make(&arrangement, fit, strategy_find(NULL, NULL), true);
+	arrangement_make(&arrangement, fit, strategy_find(NULL, NULL), TELL_APART);
 	arrangement_forecast(&arrangement, &judgement->unseen);
 }
 
@@ -257,7 +258,7 @@ void judgement_make(struct judgement *judgement, const struct fitting *fitting, 
 	judgement->is_stale = judgement->causes->len;
 	forecast(judgement, fitting->fit);
 	indivisible_mark(fitting->fit);
-	units = fit_units_new(fitting->fit, true);
+	units = fit_units_new(fitting->fit, TELL_APART);
 	strays_find(&judgement->strays, units);
 	is_ordered = weigh_layout(judgement, units);
 	bound_forecast(judgement, is_ordered);

@@ -5,7 +5,7 @@
 
 static struct footprint largest_run(const struct fit *fit)
 {
-	g_autoptr(FitUnits) units = fit_units_new(fit, true);
+	g_autoptr(FitUnits) units = fit_units_new(fit, TELL_BY_FILE);
 	g_autoptr(GArray) extents = NULL;
 	g_auto(Places) places = { 0 };
 

@@ -116,6 +116,10 @@ static void take_namesakes(struct fit_units *units, struct fit_unit *unit, const
 
 		if (units->unit_of[index] != NONE)
 			continue;
+		if (fit_needs(units->fit, index) && units->telling == TELL_APART &&
+		    !function->section)
+			continue;
+		units->hot_passengers += fit_needs(units->fit, index);
 		if (by_file && can_stay_behind(units->fit, namesakes, index))
 			g_ptr_array_add(unit->bystanders, (char *)function->unit_source);
 		else
@@ -154,9 +158,9 @@ static struct unit measure_unit(struct fit_units *units, const struct fit_unit *
 	return sum;
 }
 
-static void gather(struct fit_units *units, struct fit_unit *unit, const GArray *namesakes,
-		   bool by_file)
+static void gather(struct fit_units *units, struct fit_unit *unit, const GArray *namesakes)
 {
+	const bool by_file = units->telling != TELL_BY_NAME;
 	const struct release_function *function =
 		release_function(units->fit->release, unit->leader);
 	const struct input_section *section = function->section;
@@ -174,7 +178,7 @@ static void gather(struct fit_units *units, struct fit_unit *unit, const GArray 
 		unit->section = section->name;
 }
 
-static void add_unit(struct fit_units *units, uint32_t leader, GHashTable *by_symbol, bool by_file)
+static void add_unit(struct fit_units *units, uint32_t leader, GHashTable *by_symbol)
 {
 	const struct fit *fit = units->fit;
 	const struct release_function *function = release_function(fit->release, leader);
@@ -182,7 +186,7 @@ static void add_unit(struct fit_units *units, uint32_t leader, GHashTable *by_sy
 				 .leader = leader,
 				 .bystanders = g_ptr_array_new() };
 
-	gather(units, &unit, g_hash_table_lookup(by_symbol, function->symbol), by_file);
+	gather(units, &unit, g_hash_table_lookup(by_symbol, function->symbol));
 	g_ptr_array_add(unit.bystanders, NULL);
 	g_array_append_val(units->all, unit);
 	if (fit_needs(fit, leader)) {
@@ -192,7 +196,7 @@ static void add_unit(struct fit_units *units, uint32_t leader, GHashTable *by_sy
 	}
 }
 
-static void add_units(struct fit_units *units, bool by_file)
+static void add_units(struct fit_units *units)
 {
 	const struct fit *fit = units->fit;
 	g_autoptr(GHashTable) by_symbol = NULL;
@@ -213,7 +217,7 @@ static void add_units(struct fit_units *units, bool by_file)
 	g_array_sort_with_data(wanted, compare_functions, (void *)fit);
 	for (guint i = 0; i < wanted->len; i++)
 		if (units->unit_of[g_array_index(wanted, uint32_t, i)] == NONE)
-			add_unit(units, g_array_index(wanted, uint32_t, i), by_symbol, by_file);
+			add_unit(units, g_array_index(wanted, uint32_t, i), by_symbol);
 }
 
 /* By unit of the workload. */
@@ -280,12 +284,13 @@ static void unit_clear(void *pointer)
 	g_ptr_array_unref(unit->bystanders);
 }
 
-struct fit_units *fit_units_new(const struct fit *fit, bool by_file)
+struct fit_units *fit_units_new(const struct fit *fit, enum telling telling)
 {
 	struct fit_units *units = g_new(struct fit_units, 1);
 
 	*units = (struct fit_units){
 		.fit = fit,
+		.telling = telling,
 		.workload = workload_new(),
 		.all = g_array_new(false, false, sizeof(struct fit_unit)),
 		.unit_of = g_new0(uint32_t, fit->release->functions->len),
@@ -294,7 +299,7 @@ struct fit_units *fit_units_new(const struct fit *fit, bool by_file)
 		.split = g_hash_table_new_full(symbol_hash, g_str_equal, g_free, NULL),
 	};
 	g_array_set_clear_func(units->all, unit_clear);
-	add_units(units, by_file);
+	add_units(units);
 	add_carriers(units);
 	add_calls_and_needs(units);
 	return units;

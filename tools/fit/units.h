@@ -11,8 +11,17 @@ struct fit_unit {
 	GPtrArray *bystanders; /* the sources of namesakes that can stay behind, up to a NULL */
 };
 
+/* Linkers move all the functions that have one name, unless they are told more. */
+enum telling {
+	TELL_BY_NAME,
+	TELL_BY_FILE, /* the link map's objects, or else the sources of those that did not run */
+	TELL_APART, /* also those that ran, as `hotorder link` would with the map of its own link */
+};
+
 struct fit_units {
 	const struct fit *fit;
+	enum telling telling;
+	uint32_t hot_passengers; /* functions that ran, and move only with another of their name */
 	struct workload *workload; /* of the units that ran */
 	GArray *all; /* the workload's, then the spares in their order */
 	uint32_t *unit_of; /* by release function; NONE if it is not moved */
@@ -22,11 +31,7 @@ struct fit_units {
 	GHashTable *split; /* the symbols that have a cold part */
 };
 
-/*
- * Linkers move all the functions that have one name. With `by_file`, they can be
- * told to leave those of some objects.
- */
-struct fit_units *fit_units_new(const struct fit *fit, bool by_file);
+struct fit_units *fit_units_new(const struct fit *fit, enum telling telling);
 void fit_units_free(struct fit_units *units);
 typedef struct fit_units FitUnits;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FitUnits, fit_units_free)

@@ -160,7 +160,7 @@ static struct footprint forecast(const struct relinking_source *source)
 	g_auto(Arrangement) arrangement = { 0 };
 	struct footprint unseen = { 0, 0 };
 
-	arrangement_make(&arrangement, source->units->fit, source->strategy, true);
+	arrangement_make(&arrangement, source->units->fit, source->strategy, TELL_BY_FILE);
 	arrangement_forecast(&arrangement, &unseen);
 	return unseen;
 }

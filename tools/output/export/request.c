@@ -77,7 +77,7 @@ bool export_write(const struct export_request *request, struct profile *profile,
 bool export_write_fitted(const struct export_request *request, const struct fitting *fitting,
 			 GError **error)
 {
-	g_autoptr(FitUnits) units = fit_units_new(fitting->fit, true);
+	g_autoptr(FitUnits) units = fit_units_new(fitting->fit, TELL_BY_FILE);
 	g_autoptr(Relinking) relinking = relinking_new(
 		&(struct relinking_source){ fitting, units, request->strategy, request->inputs,
 					    request->job.symbols, &request->fit });

@@ -168,7 +168,7 @@ bool order_write_fitted(const struct order_request *request, const struct fittin
 	if (!request->format->write)
 		return split_fitted(request, fitting, error);
 	arrangement_make(&arrangement, fitting->fit, request->strategy,
-			 request->format->names_files);
+			 request->format->names_files ? TELL_BY_FILE : TELL_BY_NAME);
 	order_init(&order, fitting->title, request->strategy);
 	order_add_fitted(&order, &arrangement, request->format->has_calls);
 	if (!write_order(request, &order, error))
@@ -177,6 +177,10 @@ bool order_write_fitted(const struct order_request *request, const struct fittin
 		print_summary(request, fitting, &arrangement);
 	if (fit_ran_large_code(fitting->fit))
 		say("warning: a file alone does not order the code of -mcmodel=large; use `hotorder link`");
+	if (10 * arrangement.units->hot_passengers > arrangement.sequence->len)
+		say("warning: this file moves %s with others of the same name, which may cost more than "
+		    "it saves; `hotorder link` tells them apart",
+		    COUNTED(arrangement.units->hot_passengers, "function"));
 	fitting_warn(fitting);
 	return true;
 }
