@@ -47,6 +47,26 @@ cat >coroutine.c <<-'END'
 		return pthread_create(&thread, &below, schedule, block + 8 * SIZE) || pthread_join(thread, 0);
 	}
 END
+cat >switch.c <<-'END'
+	#include "prelude.h"
+	static jmp_buf outside, inside;
+	static ucontext_t first;
+	APART void in_coroutine(void) { USE(0); }
+	APART void after(void) { USE(0); }
+	APART void coroutine(void) { for (;;) { in_coroutine(); if (!_setjmp(inside)) _longjmp(outside, 1); } }
+	APART void resume(int again) { if (!_setjmp(outside)) { if (again) _longjmp(inside, 1); setcontext(&first); } after(); }
+	APART void schedule(void)
+	{
+		char own[65536];
+		getcontext(&first);
+		first.uc_stack = (stack_t){ .ss_sp = own, .ss_size = sizeof(own) };
+		makecontext(&first, coroutine, 0);
+		resume(0);
+		resume(1);
+		after();
+	}
+	int main(void) { schedule(); }
+END
 cat >jump.c <<-'END'
 	#include "prelude.h"
 	static jmp_buf back;
@@ -94,7 +114,11 @@ check() {
 
 	instrument "$@" -pthread coroutine.c -o coroutine
 	instrument "$@" jump.c -o jump
+	instrument "$@" -U_FORTIFY_SOURCE switch.c -o switch
 	for mode in 1 timed; do
+		hotorder record --quiet --log=$mode ./switch
+		equal "$(levels "$resumed")" \
+			'resume=2 coroutine=3 in_coroutine=4 after=3 resume=2 in_coroutine=3 after=3 after=2'
 		for place in heap main schedule; do
 			hotorder record --quiet --log=$mode ./coroutine $place
 			equal "$place $(levels "$resumed")" \

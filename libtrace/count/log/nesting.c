@@ -273,6 +273,9 @@ static uint32_t depth_after_jump(const struct frame *frames, uint32_t depth,
 	while (kept && is_jumped_over(&frames[kept], jump->stack))
 		if (starts_stack(&frames[kept--]))
 			break;
+	if (kept < depth && frames[kept].stack > jump->stack + HOOK_CALL_BYTES &&
+	    is_inside_frame(&frames[kept + 1], jump, jump->stack))
+		return depth;
 	return kept ? kept : depth;
 }
 
