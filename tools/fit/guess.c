@@ -99,7 +99,7 @@ static void account_for(struct walk *walk, uint32_t recorded, bool at_last)
 
 	if (!all_found && !at_last && (trace->copies || home != NONE))
 		return;
-	if (trace->copies && !all_found) {
+	if (trace->copies && (!all_found || recorded_of(walk, recorded)->exact)) {
 		for (guint i = 0; i < trace->copies->len; i++)
 			walk_mark(walk, g_array_index(trace->copies, uint32_t, i), recorded, NONE);
 	} else if (trace->copies) {

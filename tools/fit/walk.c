@@ -183,6 +183,31 @@ static void enter_if_loose(struct walk *walk, uint32_t from, uint32_t target)
 	}
 }
 
+/*
+ * The profile has one function for all the copies of a header's static one. A copy whose
+ * address is not taken can have run only if one of its callers did.
+ */
+static bool waits_for_caller(const struct walk *walk, uint32_t function, uint32_t recorded)
+{
+	const struct release_function *copy = function_of(walk, function);
+	const GArray *copies = walk->traces[recorded].copies;
+
+	return recorded_of(walk, recorded)->exact && copies && copies->len > 1 && copy->is_local &&
+	       !copy->escapes && !symbol_is_cold_part(copy->symbol);
+}
+
+static void enter_if_waiting(struct walk *walk, uint32_t from, uint32_t target)
+{
+	const struct fitted_function *caller = &walk->fit->functions[from];
+	const struct fitted_function *fitted = &walk->fit->functions[target];
+
+	for (uint32_t i = 0; i < fitted->match_count; i++)
+		if (waits_for_caller(walk, target, fit_recorded(walk->fit, fitted, i)))
+			walk_mark(walk, target, fit_recorded(walk->fit, fitted, i),
+				  caller->match_count == 1 ? fit_recorded(walk->fit, caller, 0) :
+							     NONE);
+}
+
 static void follow_call(struct walk *walk, uint32_t from, const struct direct_call *call)
 {
 	struct frame site = fit_graph_site(&walk->graph, from, call);
@@ -200,6 +225,7 @@ static void follow_call(struct walk *walk, uint32_t from, const struct direct_ca
 	} else {
 		enter_if_loose(walk, from, call->target);
 	}
+	enter_if_waiting(walk, from, call->target);
 	walk->notes[from].calls_strangers |= is_stranger(walk, call->target);
 	walk->notes[call->target].is_called = true;
 	walk->notes[call->target].is_called_blindly |= !function_of(walk, from)->scope;
@@ -235,6 +261,8 @@ static void mark_entry(struct walk *walk, uint32_t function, uint32_t recorded)
 	const struct recorded_function *seen = recorded_of(walk, recorded);
 	const struct fit_graph *graph = &walk->graph;
 
+	if (waits_for_caller(walk, function, recorded))
+		return;
 	if (seen->exact ||
 	    (seen->ran_as_code &&
 	     !strcmp(seen->function->name.symbol, function_of(walk, function)->symbol)) ||
@@ -251,6 +279,18 @@ static void add_to_list(GArray **list, uint32_t function)
 		g_array_append_val(*list, function);
 }
 
+static void find_copies(struct walk *walk)
+{
+	const struct fit *fit = walk->fit;
+
+	for (uint32_t i = 0; i < fit->release->functions->len; i++)
+		for (uint32_t j = 0; j < fit->functions[i].match_count; j++)
+			if (!symbol_is_cold_part(function_of(walk, i)->symbol))
+				add_to_list(&walk->traces[fit_recorded(fit, &fit->functions[i], j)]
+						     .copies,
+					    i);
+}
+
 static void mark_entries(struct walk *walk)
 {
 	struct fit *fit = walk->fit;
@@ -258,13 +298,8 @@ static void mark_entries(struct walk *walk)
 	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
 		const struct release_function *function = function_of(walk, i);
 
-		for (uint32_t j = 0; j < fit->functions[i].match_count; j++) {
-			uint32_t recorded = fit_recorded(fit, &fit->functions[i], j);
-
-			mark_entry(walk, i, recorded);
-			if (!symbol_is_cold_part(function->symbol))
-				add_to_list(&walk->traces[recorded].copies, i);
-		}
+		for (uint32_t j = 0; j < fit->functions[i].match_count; j++)
+			mark_entry(walk, i, fit_recorded(fit, &fit->functions[i], j));
 		if (is_stranger(walk, i) && function->escapes &&
 		    symbol_is_static_initialiser(function->symbol))
 			walk_mark(walk, i, NONE, NONE);
@@ -332,6 +367,7 @@ void walk_begin(struct walk *walk, struct fit *fit)
 		walk->traces[i].holder = NONE;
 	fit_graph_init(&walk->graph, fit);
 	find_strangers(walk);
+	find_copies(walk);
 	mark_entries(walk);
 	walk_follow_queue(walk);
 }
