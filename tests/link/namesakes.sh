@@ -67,4 +67,32 @@ exits 0 hotorder order --binary prog --format lld -o order
 contains err 'warning: this file moves 60 functions with others of the same name'
 gcc -fuse-ld=lld chooser.o many?.o -o prog -Wl,--symbol-ordering-file,order
 exits 1 hotorder verify prog
-contains out 'names that several functions have'
+contains out 'static functions of one name were moved together'
+
+# is_as_good ARGUMENT...: as the plain link of the objects, with no warning.
+is_as_good() {
+	gcc "$@" -o prog
+	hotorder record --quiet --no-rebuild -- sh commands
+	exits 0 hotorder link --strict gcc "$@" -o prog
+	lacks err warning
+	[ "$(pages)" -le $((plain + 1)) ] || fail "$*: $(pages) pages, from $plain"
+	exits 0 hotorder verify prog
+}
+
+echo 'static __attribute__((noipa)) void shared(void) { __asm__ volatile(".fill 9000, 1, 0x90"); }' >shared.h
+for i in 1 2 3 4 5 6; do
+	mkdir $i
+	cp many$i.c $i/same.c
+	gcc -O2 -ffunction-sections -c $i/same.c -o $i/same.o
+	sed '1s/^/#include "shared.h"\n/; s/{ step_0()/{ shared(); step_0()/' many$i.c >header$i.c
+done
+for linker in "${linkers[@]}"; do
+	is_as_good -fuse-ld="$linker" -O2 -ffunction-sections chooser.c many?.c
+	is_as_good -fuse-ld="$linker" chooser.o ?/same.o
+done
+
+# With DWARF, the copies of a header's function are recorded as one. A run needs only its own.
+gcc -O2 -g -ffunction-sections -c header?.c
+plain=$((plain + 2))
+is_as_good chooser.o header?.o
+predicts_well 0

@@ -232,6 +232,14 @@ char *object_split(const char *object, char **member)
 	return bracket ? g_strndup(object, (size_t)(bracket - object)) : g_strdup(object);
 }
 
+bool object_exists(const char *object)
+{
+	g_autofree char *member = NULL;
+	g_autofree char *path = object_split(object, &member);
+
+	return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 bool object_is_lasting(const char *object)
 {
 	g_autofree char *base = g_path_get_basename(object);

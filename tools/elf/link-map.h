@@ -46,3 +46,6 @@ char *object_split(const char *object, char **member);
 
 /* False for the objects that a compiler driver makes, and names anew, for each link. */
 bool object_is_lasting(const char *object);
+
+/* It, or its archive, is still there. */
+bool object_exists(const char *object);

@@ -39,9 +39,13 @@ static const struct explanation explanations[STRAY_CAUSE_COUNT] = {
 
 static const struct explanation diluted = {
 	"wider-order",
-	"what each run needs lies among other code: it was never ordered, or by another profile, "
-	"or by names that several functions have",
+	"what each run needs lies among other code: it was never ordered, or by another profile",
 	"Link again with `hotorder link`."
+};
+
+static const struct explanation moved_by_name = {
+	"same-function-names", "static functions of one name were moved together",
+	"Link with `hotorder link`. Under ThinLTO, or in archive members of one name, rename them."
 };
 
 static const struct explanation stale_profile = {
@@ -143,11 +147,29 @@ static void add_cause(struct judgement *judgement, const struct explanation *exp
 	g_array_append_val(judgement->causes, cause);
 }
 
+static bool was_ordered_by_name(const struct judgement *judgement)
+{
+	const struct fit *fit = judgement->fitting->fit;
+	g_autoptr(FitUnits) units = fit_units_new(fit, TELL_BY_NAME);
+	g_autoptr(GArray) order = NULL;
+	struct footprint by_name;
+
+	if (!fit_units_are_crowded(units) || !inputs_were_rearranged(fit))
+		return false;
+	order = strategy_order(strategy_find(NULL, NULL), units->workload);
+	by_name = fit_units_predict(units, order, false);
+	return excess_of(judgement->actual, by_name, LUCK) <= judgement->threshold;
+}
+
 static void add_stray_causes(struct judgement *judgement)
 {
 	const struct strays *strays = &judgement->strays;
 	guint before = judgement->causes->len;
 
+	if (was_ordered_by_name(judgement)) {
+		add_cause(judgement, &moved_by_name, 100, g_ptr_array_new());
+		return;
+	}
 	for (size_t i = 0; i < STRAY_CAUSE_COUNT; i++)
 		if (strays->symbols[i]->len)
 			add_cause(judgement, &explanations[i],

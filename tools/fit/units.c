@@ -168,7 +168,8 @@ static void gather(struct fit_units *units, struct fit_unit *unit, const GArray 
 
 	take_section(units, unit, unit->leader);
 	if (section && by_file && (is_common || namesakes->len > 1) &&
-	    object_is_lasting(section->object))
+	    (object_is_lasting(section->object) ||
+	     (units->telling == TELL_APART && object_exists(section->object))))
 		unit->object = section->object;
 	else
 		take_namesakes(units, unit, namesakes,

@@ -15,7 +15,7 @@ struct fit_unit {
 enum telling {
 	TELL_BY_NAME,
 	TELL_BY_FILE, /* the link map's objects, or else the sources of those that did not run */
-	TELL_APART, /* also those that ran, as `hotorder link` would with the map of its own link */
+	TELL_APART, /* as `hotorder link` does, which has a map and even the temporary objects */
 };
 
 struct fit_units {
@@ -32,6 +32,13 @@ struct fit_units {
 };
 
 struct fit_units *fit_units_new(const struct fit *fit, enum telling telling);
+
+/* Whether much of the code that ran moves only with other functions of its name. */
+static inline bool fit_units_are_crowded(const struct fit_units *units)
+{
+	return 10 * units->hot_passengers > units->workload->units->len;
+}
+
 void fit_units_free(struct fit_units *units);
 typedef struct fit_units FitUnits;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FitUnits, fit_units_free)

@@ -94,6 +94,13 @@ static bool gold_has_large_code(const struct account *account)
 	       fit_ran_large_code(account->units->fit);
 }
 
+static bool has_many_namesakes(const struct fit *fit)
+{
+	g_autoptr(FitUnits) by_name = fit_units_new(fit, TELL_BY_NAME);
+
+	return fit_units_are_crowded(by_name);
+}
+
 static char *blame_option(const struct account *account, const struct argument *option)
 {
 	g_autofree char *words = g_strjoin(" ", option->words[0], option->words[1], NULL);
@@ -123,6 +130,10 @@ static char *cause_of_shortfall(const struct account *account)
 	if (gold_has_large_code(account))
 		return g_strdup(
 			"gold takes no order for the code of -mcmodel=large; use another linker");
+	if (has_many_namesakes(account->units->fit))
+		return g_strdup(
+			"functions of one name cannot be told apart under ThinLTO, or in archive "
+			"members of one name");
 	return g_strdup_printf("%s did not follow the order", account->linker);
 }
 
@@ -143,14 +154,15 @@ bool account_check_gain(const struct account *account, GError **error)
 void account_warn(const struct account *account)
 {
 	g_autoptr(GPtrArray) sections = fit_output_sections(account->units->fit);
-	g_autofree char *names = list_symbols(sections), *cause = cause_of_shortfall(account);
+	g_autofree char *names = list_symbols(sections);
+	g_autofree char *cause = falls_short(account) ? cause_of_shortfall(account) : NULL;
 	double percent;
 	enum obstacle obstacle = worst_obstacle(account->moves, &percent);
 
 	if (percent > TOLERATED_PERCENT)
 		say("warning: %.0f%% of the code that ran is not ordered: %s %s", percent,
 		    account->linker, cause_of(obstacle, account->linker));
-	else if (falls_short(account))
+	else if (cause)
 		say("warning: %s needs %.0f pages, where its order needs %.0f: %s",
 		    line_output(account->line), account->achieved.pages, account->planned.pages,
 		    cause);
@@ -158,25 +170,69 @@ void account_warn(const struct account *account)
 		say(SECTION_MAKERS " spreads the code that ran over %s", names);
 }
 
-struct footprint account_footprint(const struct fit_units *units, const struct outline *plain,
-				   const struct outline *ordered)
+static int compare_planned(const void *a, const void *b, void *planned)
 {
-	const struct release *release = units->fit->release;
+	return COMPARE(((const uint64_t *)planned)[*(const uint32_t *)a],
+		       ((const uint64_t *)planned)[*(const uint32_t *)b]);
+}
+
+/* By release function; those that the order does not have come last. */
+static uint64_t *planned_addresses(const struct arrangement *arrangement)
+{
+	const struct fit_units *units = arrangement->units;
+	g_auto(Places) places = { 0 };
+
+	places_in_order(&places, units, arrangement->sequence, false);
+	for (uint32_t i = 0; i < units->fit->release->functions->len; i++)
+		if (units->unit_of[i] >= units->workload->units->len)
+			places.addresses[i] = UINT64_MAX;
+	return g_steal_pointer(&places.addresses);
+}
+
+/* Adds the functions of the symbols from `first` on that are alike, and returns how many those are.
+ */
+static guint take_twins(GArray *twins, const struct release *release, const GArray *symbols,
+			guint first)
+{
+	const struct outline_symbol *model = outline_symbol(symbols, first);
+	guint end = first;
+
+	for (; end < symbols->len; end++) {
+		const struct outline_symbol *symbol = outline_symbol(symbols, end);
+		uint32_t function;
+
+		if (symbol->key != model->key || symbol->size != model->size ||
+		    symbol->type != model->type)
+			break;
+		function = symbol->type == STT_FUNC ?
+				   release_function_at(release, symbol->address) :
+				   NONE;
+		if (function != NONE)
+			g_array_append_val(twins, function);
+	}
+	return end - first;
+}
+
+/* Statics of one name and size, from sources of one name, are taken to lie in the planned order. */
+struct footprint account_footprint(const struct arrangement *arrangement,
+				   const struct outline *plain, const struct outline *ordered)
+{
+	const struct release *release = arrangement->units->fit->release;
+	g_autofree uint64_t *planned = planned_addresses(arrangement);
+	g_autoptr(GArray) twins = g_array_new(false, false, sizeof(uint32_t));
 	g_auto(Places) places = { 0 };
 
 	places_as_linked(&places, release);
 	g_array_unref(places.fixed_code);
 	places.fixed_code = g_array_ref(ordered->sections.fixed_code);
-	for (guint i = 0; i < plain->symbols->len; i++) {
-		const struct outline_symbol *symbol = outline_symbol(plain->symbols, i);
-		uint32_t function = symbol->type == STT_FUNC ?
-					    release_function_at(release, symbol->address) :
-					    NONE;
-
-		if (function != NONE)
-			places.addresses[function] = outline_symbol(ordered->symbols, i)->address;
+	for (guint first = 0, count; first < plain->symbols->len; first += count) {
+		count = take_twins(g_array_set_size(twins, 0), release, plain->symbols, first);
+		g_array_sort_with_data(twins, compare_planned, planned);
+		for (guint i = 0; i < twins->len; i++)
+			places.addresses[g_array_index(twins, uint32_t, i)] =
+				outline_symbol(ordered->symbols, first + i)->address;
 	}
-	return places_footprint(&places, units);
+	return places_footprint(&places, arrangement->units);
 }
 
 void account_suggest_packing(const char *output)

@@ -27,8 +27,8 @@ bool account_check_gain(const struct account *account, GError **error);
 void account_warn(const struct account *account);
 
 /* What the ordered output needs, by where its functions really lie. */
-struct footprint account_footprint(const struct fit_units *units, const struct outline *plain,
-				   const struct outline *ordered);
+struct footprint account_footprint(const struct arrangement *arrangement,
+				   const struct outline *plain, const struct outline *ordered);
 
 /* The option is left to the user, since the output would need a newer C library. */
 void account_suggest_packing(const char *output);

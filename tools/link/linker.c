@@ -79,14 +79,6 @@ static bool has_loose_large_code(const struct release *release)
 	return has_any;
 }
 
-static bool object_exists(const char *object)
-{
-	g_autofree char *member = NULL;
-	g_autofree char *path = object_split(object, &member);
-
-	return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static void put_ld_pattern(GString *patterns, struct move *move, const char *new_name,
 			   GHashTable *by_name)
 {

@@ -151,7 +151,7 @@ static bool fit_plain_output(struct attempt *attempt, const char *map_path, GErr
 		return has_no_order(error, " is of other programs, or stale; train again",
 				    attempt->assignment.input);
 	arrangement_make(&attempt->arrangement, fitting->fit,
-			 strategy_find(attempt->assignment.strategy, NULL), TELL_BY_FILE);
+			 strategy_find(attempt->assignment.strategy, NULL), TELL_APART);
 	attempt->markers = markers_choose(labels, attempt->plain, fitting->fit);
 	return check_compiled_markers(attempt, error);
 }
@@ -242,7 +242,7 @@ static bool link_in_order(struct attempt *attempt, GError **error)
 	ordered = outline_read(attempt->draft.path, error);
 	if (!ordered || !outlines_agree(attempt->plain, ordered, attempt->markers, error))
 		return false;
-	account.achieved = account_footprint(units, attempt->plain, ordered);
+	account.achieved = account_footprint(&attempt->arrangement, attempt->plain, ordered);
 	if (!account_check_gain(&account, error) || !finish(attempt, &step, error))
 		return false;
 	step_replay(&step);

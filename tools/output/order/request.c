@@ -177,7 +177,7 @@ bool order_write_fitted(const struct order_request *request, const struct fittin
 		print_summary(request, fitting, &arrangement);
 	if (fit_ran_large_code(fitting->fit))
 		say("warning: a file alone does not order the code of -mcmodel=large; use `hotorder link`");
-	if (10 * arrangement.units->hot_passengers > arrangement.sequence->len)
+	if (fit_units_are_crowded(arrangement.units))
 		say("warning: this file moves %s with others of the same name, which may cost more than "
 		    "it saves; `hotorder link` tells them apart",
 		    COUNTED(arrangement.units->hot_passengers, "function"));
