@@ -19,16 +19,20 @@
 #define FUNCTION_KEY(address) ((address) << 1)
 #define FRAMES_KEY(address) ((address) << 1 | 1)
 
+/* Questions come mostly by rising address. Neighbours share an entry, which is then in the cache.
+ */
+#define DISTRICT_OF(key) ((key) >> 9)
+
 struct answer {
 	uint64_t key;
-	const struct answer *previous;
+	const struct answer *previous, *neighbour;
 	const struct function_name *names[]; /* ends with NULL */
 };
 
 struct build_names {
 	struct name_store *store;
 	struct build build;
-	GHashTable *answers; /* by key */
+	GHashTable *answers; /* the latest of each district */
 	const struct answer *last_answer;
 	GPtrArray *names; /* of numbered_name */
 	struct arena memory; /* of both */
@@ -97,12 +101,32 @@ static struct numbered_name *keep_name(struct build_names *names, const struct f
 	return kept;
 }
 
+static guint district_hash(const void *key)
+{
+	return (guint)DISTRICT_OF(*(const uint64_t *)key);
+}
+
+static gboolean district_equal(const void *a, const void *b)
+{
+	return DISTRICT_OF(*(const uint64_t *)a) == DISTRICT_OF(*(const uint64_t *)b);
+}
+
+static const struct answer *find_answer(const struct build_names *names, uint64_t key)
+{
+	const struct answer *answer = g_hash_table_lookup(names->answers, &key);
+
+	while (answer && answer->key != key)
+		answer = answer->neighbour;
+	return answer;
+}
+
 static struct answer *add_answer(struct build_names *names, uint64_t key, const GPtrArray *kept)
 {
 	struct answer *answer =
 		arena_take(&names->memory, sizeof(*answer) + (kept->len + 1) * sizeof(void *));
 
-	*answer = (struct answer){ key, names->last_answer };
+	*answer = (struct answer){ key, names->last_answer,
+				   g_hash_table_lookup(names->answers, &key) };
 	names->last_answer = answer;
 	answer->names[kept->len] = NULL;
 	for (guint i = 0; i < kept->len; i++)
@@ -124,7 +148,8 @@ static void parse_answer(struct build_names *names, struct reader *reader, GPtrA
 		else
 			reader_fail(reader, "a name is not defined");
 	} while (reader_has_field(reader));
-	add_answer(names, key, scratch);
+	if (!find_answer(names, key))
+		add_answer(names, key, scratch);
 }
 
 void build_names_parse(struct build_names *names, GString *content)
@@ -176,7 +201,7 @@ struct build_names *name_store_build(struct name_store *store, const struct buil
 	names->build = *build;
 	names->build.path = g_strdup(build->path);
 	names->build.id = g_strdup(build->id);
-	names->answers = g_hash_table_new(g_int64_hash, g_int64_equal);
+	names->answers = g_hash_table_new(district_hash, district_equal);
 	names->names = g_ptr_array_new();
 	names->found = g_ptr_array_new();
 	names->kept_by_resolved = g_ptr_array_new();
@@ -213,7 +238,7 @@ static struct resolver *resolver_of(struct build_names *names)
 static const struct function_name *const *answer_for(struct build_names *names, uint64_t key)
 {
 	static const struct function_name *const nothing[] = { NULL };
-	const struct answer *known = g_hash_table_lookup(names->answers, &key);
+	const struct answer *known = find_answer(names, key);
 	GPtrArray *found = names->found;
 	uint64_t address = key >> 1;
 

@@ -78,6 +78,17 @@ static struct function *add_function(struct resolution *resolution, uint64_t pla
 	return function;
 }
 
+/* This spares entered_function() its search, and the name's other edges theirs. */
+static struct function *add_entered(struct resolution *resolution, uint64_t place,
+				    const struct function_name *name)
+{
+	void **known = numbered_name_slot(state_of(resolution, place)->entered, name);
+
+	if (!*known)
+		*known = add_function(resolution, place, name);
+	return *known;
+}
+
 static struct function stem_identity(struct module *module, const struct function_name *name,
 				     char *stem)
 {
@@ -141,7 +152,7 @@ static struct function *name_callee(struct resolution *resolution, const struct 
 	if (!name)
 		return is_foreign ? add_function(resolution, edge->site, frames[0]) : NULL;
 	if (!is_foreign && name->size)
-		return add_function(resolution, edge->site, name);
+		return add_entered(resolution, edge->site, name);
 	for (; *frames; frames++)
 		if (function_name_has_symbol(name, (*frames)->symbol) ||
 		    function_name_has_symbol(*frames, name->symbol))
