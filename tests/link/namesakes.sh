@@ -88,7 +88,7 @@ for i in 1 2 3 4 5 6; do
 done
 for linker in "${linkers[@]}"; do
 	is_as_good -fuse-ld="$linker" -O2 -ffunction-sections chooser.c many?.c
-	is_as_good -fuse-ld="$linker" chooser.o ?/same.o
+	is_as_good -fuse-ld="$linker" chooser.o ./?/same.o
 done
 
 # With DWARF, the copies of a header's function are recorded as one. A run needs only its own.
