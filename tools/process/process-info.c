@@ -4,7 +4,6 @@
 #include <elf.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -298,6 +297,12 @@ void memory_map_clear(struct memory_map *map)
 	g_clear_pointer(&map->code, g_array_unref);
 	g_clear_pointer(&map->shared, g_array_unref);
 	g_clear_pointer(&map->text, g_free);
+}
+
+char *code_mapping_version(const struct code_mapping *mapping, const struct stat *status)
+{
+	return g_strdup_printf("%s %jd.%ld", mapping->file, (intmax_t)status->st_ctim.tv_sec,
+			       status->st_ctim.tv_nsec);
 }
 
 /* The plain path comes first, since a debug file may lie beside it. */

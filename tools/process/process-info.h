@@ -2,6 +2,7 @@
 /* What /proc tells of a process. */
 #pragma once
 
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #include "base/error.h"
@@ -103,6 +104,9 @@ static inline const struct code_mapping *memory_map_shared(const struct memory_m
 
 /* A path by which we can open the very file that is mapped, or NULL. */
 char *code_mapping_find_file(const struct code_mapping *mapping, pid_t thread);
+
+/* Differs for another file, and for the same one once it has been written to. */
+char *code_mapping_version(const struct code_mapping *mapping, const struct stat *status);
 
 /* Its memory, for pread() and pwrite() at any address, code included. */
 int process_open_memory(pid_t thread);

@@ -54,8 +54,7 @@ bool maps_readers_have(GHashTable *known, const struct code_mapping *mapping, pi
 	readable = code_mapping_find_file(mapping, process);
 	if (!readable || stat(readable, &status))
 		return true;
-	key = g_strdup_printf("%s %jd.%ld", mapping->file, (intmax_t)status.st_ctim.tv_sec,
-			      status.st_ctim.tv_nsec);
+	key = code_mapping_version(mapping, &status);
 	if (!g_hash_table_lookup_extended(known, key, NULL, &answer)) {
 		answer = GINT_TO_POINTER(may_read_maps(readable));
 		g_hash_table_insert(known, g_steal_pointer(&key), answer);

@@ -227,9 +227,8 @@ static struct watched_module *find_cached(struct module_select *selector, const 
 					  const struct code_mapping *mapping,
 					  const struct stat *status, bool is_executable)
 {
-	g_autofree char *key =
-		g_strdup_printf("%s %jd.%ld %d %s", mapping->file, (intmax_t)status->st_ctim.tv_sec,
-				status->st_ctim.tv_nsec, is_executable, mapping->path);
+	g_autofree char *version = code_mapping_version(mapping, status);
+	g_autofree char *key = g_strdup_printf("%s %d %s", version, is_executable, mapping->path);
 	struct cached_module *cached = g_hash_table_lookup(selector->by_file, key);
 
 	if (!cached) {
