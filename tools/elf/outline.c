@@ -47,15 +47,19 @@ static bool depends_on_layout(const struct outline_symbol *symbol)
 	return *name == '$' || strstr(name, "$thunk") || g_str_has_prefix(name, "e843419@");
 }
 
+int outline_symbol_compare(const struct outline_symbol *a, const struct outline_symbol *b)
+{
+	if (a->key != b->key)
+		return COMPARE(a->key, b->key);
+	return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->type, b->type);
+}
+
 static int compare_symbols(const void *left, const void *right)
 {
 	const struct outline_symbol *a = left, *b = right;
+	const int order = outline_symbol_compare(a, b);
 
-	if (a->key != b->key)
-		return COMPARE(a->key, b->key);
-	if (a->size != b->size)
-		return COMPARE(a->size, b->size);
-	return a->type != b->type ? COMPARE(a->type, b->type) : COMPARE(a->address, b->address);
+	return order ? order : COMPARE(a->address, b->address);
 }
 
 static struct outline_symbol symbol_of(const GElf_Sym *entry, const char *name, const GArray *homes)

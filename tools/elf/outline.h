@@ -35,6 +35,9 @@ struct outline {
 
 struct outline *outline_read(const char *path, GError **error);
 
+/* By what no link changes. Those that compare equal lie side by side in an outline, by address. */
+int outline_symbol_compare(const struct outline_symbol *a, const struct outline_symbol *b);
+
 /* A script may call its output sections anything, so only the map tells which hold .text. */
 void outline_narrow_text(struct outline *outline, const struct link_map *map);
 

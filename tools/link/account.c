@@ -189,8 +189,7 @@ static uint64_t *planned_addresses(const struct arrangement *arrangement)
 	return g_steal_pointer(&places.addresses);
 }
 
-/* Adds the functions of the symbols from `first` on that are alike, and returns how many those are.
- */
+/* Adds the functions of the symbols from `first` on that are alike, and counts those. */
 static guint take_twins(GArray *twins, const struct release *release, const GArray *symbols,
 			guint first)
 {
@@ -201,8 +200,7 @@ static guint take_twins(GArray *twins, const struct release *release, const GArr
 		const struct outline_symbol *symbol = outline_symbol(symbols, end);
 		uint32_t function;
 
-		if (symbol->key != model->key || symbol->size != model->size ||
-		    symbol->type != model->type)
+		if (outline_symbol_compare(symbol, model))
 			break;
 		function = symbol->type == STT_FUNC ?
 				   release_function_at(release, symbol->address) :
