@@ -136,8 +136,8 @@ static uint64_t hot_bytes_of(const GArray *moves)
 	return bytes;
 }
 
-/* `passengers` is by move. None may move along if markers could lie between. */
-static uint64_t passengers_allowed(const struct briefing *briefing, const uint64_t *passengers)
+/* None may move along if markers could lie between. */
+static uint64_t passengers_allowed(const struct briefing *briefing)
 {
 	const GArray *moves = briefing->moves;
 	const uint64_t room = hot_bytes_of(moves) / PASSENGER_SHARE;
@@ -147,8 +147,9 @@ static uint64_t passengers_allowed(const struct briefing *briefing, const uint64
 		uint64_t bytes = 0;
 
 		for (guint i = 0; i < moves->len; i++)
-			if (move_at(moves, i)->is_hot && passengers[i] <= allowed)
-				bytes += passengers[i];
+			if (move_at(moves, i)->is_hot &&
+			    move_at(moves, i)->passenger_bytes <= allowed)
+				bytes += move_at(moves, i)->passenger_bytes;
 		if (bytes <= room)
 			break;
 	}
@@ -166,21 +167,21 @@ static bool instruct_gold(const struct briefing *briefing, GError **error)
 		g_hash_table_new_full(symbol_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) names = no_new_names(moves);
 	g_autoptr(GString) order = g_string_new(NULL);
-	g_autofree uint64_t *passengers = g_new(uint64_t, moves->len + 1);
 	bool gathers = has_loose_large_code(briefing->release);
 	uint64_t allowed;
 
 	for (guint i = 0; i < moves->len; i++)
-		passengers[i] = namesakes_of(by_name, move_at(moves, i))->bytes -
-				move_at(moves, i)->section->size;
-	allowed = passengers_allowed(briefing, passengers);
+		move_at(moves, i)->passenger_bytes =
+			namesakes_of(by_name, move_at(moves, i))->bytes -
+			move_at(moves, i)->section->size;
+	allowed = passengers_allowed(briefing);
 	for (guint i = 0; i < moves->len; i++) {
 		const struct move *move = move_at(moves, i);
 
 		/* Only one name brings these into one output section, where they have no order. */
 		if (gathers && section_is_large(move->section->name))
 			names->pdata[i] = unique_name(LARGE_TEXT, move->group);
-		else if (section_is_common(move->section->name) || passengers[i] > allowed)
+		else if (section_is_common(move->section->name) || move->passenger_bytes > allowed)
 			names->pdata[i] = unique_name(move->section->name, i);
 	}
 	if (!copies_rename(briefing->line, moves, names, RENAME_SECTION, briefing->scratch, error))
@@ -269,18 +270,17 @@ static bool instruct_lld(const struct briefing *briefing, GError **error)
 	g_autofree bool *is_nameable = g_new(bool, moves->len + 1);
 	g_autoptr(GPtrArray) names = no_new_names(moves);
 	g_autoptr(GString) order = g_string_new(NULL);
-	g_autofree uint64_t *passengers = g_new(uint64_t, moves->len + 1);
 	uint64_t allowed;
 
 	for (guint i = 0; i < moves->len; i++)
-		passengers[i] = passengers_of(&bearers[i], move_at(moves, i));
-	allowed = passengers_allowed(briefing, passengers);
+		move_at(moves, i)->passenger_bytes = passengers_of(&bearers[i], move_at(moves, i));
+	allowed = passengers_allowed(briefing);
 	for (guint i = 0; i < moves->len; i++) {
 		const struct move *move = move_at(moves, i);
 
 		is_nameable[i] =
 			symbol_of(move) && lld_can_name(symbol_of(move)) && !bearers[i].has_data;
-		if (!is_nameable[i] || passengers[i] > allowed)
+		if (!is_nameable[i] || move->passenger_bytes > allowed)
 			names->pdata[i] = unique_name("", i);
 	}
 	if (!copies_rename(briefing->line, moves, names, RENAME_ITS_SYMBOL, briefing->scratch,

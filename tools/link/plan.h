@@ -19,6 +19,7 @@ struct move {
 	const struct release_function *function; /* one that it holds, or NULL */
 	const char *label; /* the marker that it holds, or NULL */
 	uint32_t group; /* rises along the plan. Only in a hot one does the order matter. */
+	uint64_t passenger_bytes; /* what the linker would move along, for having its name */
 	bool is_hot;
 	enum obstacle obstacle;
 };
