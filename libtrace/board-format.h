@@ -42,8 +42,7 @@ struct board_request {
 	uint32_t run; /* 0 at first. The recorder changes it to begin a new one. */
 	uint32_t count;
 	uint32_t has_image; /* for its executable */
-	uint32_t
-		reads_maps; /* the answer: a module may look for the executable in /proc/PID/maps */
+	uint32_t reads_maps; /* the answer: a module may look for that in /proc/PID/maps */
 	struct board_question questions[BOARD_QUESTIONS];
 	/* For each question, a line of /proc/PID/maps that names the module's file. */
 	char text[BOARD_TEXT_BYTES];

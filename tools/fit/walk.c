@@ -283,12 +283,14 @@ static void find_copies(struct walk *walk)
 {
 	const struct fit *fit = walk->fit;
 
-	for (uint32_t i = 0; i < fit->release->functions->len; i++)
-		for (uint32_t j = 0; j < fit->functions[i].match_count; j++)
-			if (!symbol_is_cold_part(function_of(walk, i)->symbol))
-				add_to_list(&walk->traces[fit_recorded(fit, &fit->functions[i], j)]
-						     .copies,
-					    i);
+	for (uint32_t i = 0; i < fit->release->functions->len; i++) {
+		const struct fitted_function *fitted = &fit->functions[i];
+
+		if (!fitted->match_count || symbol_is_cold_part(function_of(walk, i)->symbol))
+			continue;
+		for (uint32_t j = 0; j < fitted->match_count; j++)
+			add_to_list(&walk->traces[fit_recorded(fit, fitted, j)].copies, i);
+	}
 }
 
 static void mark_entries(struct walk *walk)

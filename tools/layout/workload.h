@@ -47,8 +47,7 @@ struct run_part {
 	GArray *members;
 };
 
-/* A unit or a piece is needed when `recorded` runs, in the runs where `via`, unless NONE, runs too.
- */
+/* A unit or piece is needed when `recorded` runs, in runs where `via`, unless NONE, runs too. */
 struct carrier {
 	uint32_t recorded, unit, via;
 };

@@ -19,8 +19,7 @@
 #define FUNCTION_KEY(address) ((address) << 1)
 #define FRAMES_KEY(address) ((address) << 1 | 1)
 
-/* Questions come mostly by rising address. Neighbours share an entry, which is then in the cache.
- */
+/* Questions come mostly by rising address. Neighbours share an entry, which stays cached. */
 #define DISTRICT_OF(key) ((key) >> 9)
 
 struct answer {

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Which modules may look for the executable in /proc/PID/maps, where an image would mislead them.
- */
+/* Which modules may look for the executable in /proc/PID/maps, and be misled by an image. */
 #pragma once
 
 #include "process/process-info.h"
