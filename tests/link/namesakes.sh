@@ -96,3 +96,10 @@ gcc -O2 -g -ffunction-sections -c header?.c
 plain=$((plain + 2))
 is_as_good chooser.o header?.o
 predicts_well 0
+
+# Members of one name cannot be told apart, and link gives that as the cause.
+ar qcs same.a ./?/same.o
+gcc -fuse-ld=gold chooser.o same.a -o prog
+hotorder record --quiet --no-rebuild -- sh commands
+exits 0 hotorder link gcc -fuse-ld=gold chooser.o same.a -o prog
+contains err 'functions of one name cannot be told apart'
